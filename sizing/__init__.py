@@ -1,0 +1,1 @@
+"""The Django app that stores profiles, and the pure packages that size them."""

@@ -1,0 +1,1 @@
+"""The calculation: frozen values in and out, with no clock, file or network."""

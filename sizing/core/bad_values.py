@@ -1,0 +1,32 @@
+"""Refusals of a single value, worded alike wherever it stands."""
+
+import math
+import re
+from fractions import Fraction
+
+from sizing.core.findings import Code, Refusal, finding
+from sizing.core.placeholders import PLACEHOLDER, variable_name
+from sizing.core.values import Json, quoted
+
+_SIZE_AS_MEANT = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?) *(?:([kmgt])i?b?)?", re.IGNORECASE)
+
+
+def bad_value(
+    code: Code, setting: str, text: str, problem: str, fix: str, changes: Json | None = None
+) -> Refusal:
+    if placeholder := PLACEHOLDER.search(text):
+        problem = f"holds the placeholder {placeholder[0]}, and the pods depend on it"
+        fix = f"Give it a value with --var {variable_name(placeholder)}=VALUE, or render the file."
+        changes = None
+    message = f"{setting} is {quoted(text)}, which {problem}."
+    return Refusal(finding(code, message, fix, setting, changes))
+
+
+def mib_as_meant(text: str, bare_is_mib: bool = False) -> int | None:
+    """The size that a person meant by a spelling that neither grammar may accept."""
+    match = _SIZE_AS_MEANT.fullmatch(text.strip())
+    if not match or not (match[2] or (bare_is_mib and match[1].isdigit())):
+        return None
+    power = "kmgt".index((match[2] or "m").lower()) - 1
+    mib = math.floor(Fraction(match[1]) * Fraction(1024) ** power)
+    return mib if 0 < mib < 2**24 else None

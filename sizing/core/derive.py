@@ -1,0 +1,173 @@
+"""From a wanted pod to the settings that make Spark build it."""
+
+from bisect import bisect_right
+
+from sizing.core import keys
+from sizing.core.findings import Code, Refusal, Refusals, finding, set_key
+from sizing.core.job import ROLES, Conf, Job, RoleName
+from sizing.core.kube import PodSpec
+from sizing.core.pod import build_pod
+from sizing.core.quantity import MEMORY, MIB, describe_amount, format_briefly, whole_units
+from sizing.core.spark.memory import MIN_HEAP_MIB, MemoryRule, read_heap_mib, read_memory_rule
+from sizing.core.spark.settings import Settings, parse_cpu_millis
+from sizing.core.spark.versions import SparkRules
+from sizing.core.template import parse_pod_memory, read_template
+from sizing.core.values import Value, quoted
+
+
+class Derived(Value, frozen=True):
+    """The job's own settings plus the derived ones, and the reason for each derived one."""
+
+    conf: Conf
+    reasons: dict[str, str]
+
+
+def derive_conf(job: Job, rules: SparkRules) -> Derived:
+    derived = Derived(dict(job.conf), {})
+    given = Settings(job.conf, rules)
+    refusals = Refusals()
+    refusals.attempt(_check_twins, job)
+    refusals.attempt(_derive_instances, job, given, derived)
+    for role in ROLES:
+        refusals.attempt(_derive_cpu, job, role, given, derived)
+        if wanted := job.role(role).pod_memory:
+            refusals.attempt(_derive_memory, job, role, wanted, given, derived)
+    refusals.raise_any()
+    return derived
+
+
+def _disagreement(field: str, key: str, values: str = "") -> Refusal:
+    message = f"{field} and {key} disagree{values}."
+    return Refusal(finding(Code.CONFLICTING_SETTINGS, message, "Remove one of them.", key))
+
+
+def _check_twins(job: Job) -> None:
+    twins: list[tuple[str, str | None, str]] = [
+        ("namespace", job.namespace, keys.NAMESPACE),
+        ("deploy_mode", job.deploy_mode, keys.DEPLOY_MODE),
+        ("app.image", job.app.image, keys.IMAGE),
+        ("app.service_account", job.app.service_account, keys.SERVICE_ACCOUNT),
+    ]
+    for role in ROLES:
+        wish, of = job.role(role), keys.KEYS[role]
+        twins += [(f"{role}.labels", v, of.label_prefix + k) for k, v in wish.labels.items()]
+        twins += [
+            (f"{role}.annotations", v, of.annotation_prefix + k) for k, v in wish.annotations.items()
+        ]
+    for field, value, key in twins:
+        if value is not None and job.conf.get(key, value) != value:
+            raise _disagreement(field, key)
+
+
+def _derive_instances(job: Job, given: Settings, derived: Derived) -> None:
+    if (wanted := job.executor.instances) is None:
+        return
+    if (stated := given.integer(keys.INSTANCES)) not in (None, wanted):
+        raise _disagreement("executor.instances", keys.INSTANCES, f": {wanted} and {stated}")
+    derived.conf[keys.INSTANCES] = str(wanted)
+
+
+def _derive_cpu(job: Job, role: RoleName, given: Settings, derived: Derived) -> None:
+    wish, of, conf = job.role(role), keys.KEYS[role], derived.conf
+    if wish.cpu_request is None and wish.cpu_limit is None:
+        return
+    for field, text, key in (
+        (f"{role}.cpu_request", wish.cpu_request, of.cpu_request),
+        (f"{role}.cpu_limit", wish.cpu_limit, of.cpu_limit),
+    ):
+        if text is not None:
+            if given.cpu_millis(key) not in (None, parse_cpu_millis(field, text)):
+                raise _disagreement(field, key, f": {quoted(text)} and {quoted(conf[key])}")
+            conf.setdefault(key, text.strip())
+    if wish.cpu_limit and of.cpu_request not in conf and job.request_mode == "EQUAL_TO_LIMIT":
+        conf[of.cpu_request] = conf[of.cpu_limit]
+        derived.reasons[of.cpu_request] = f"equal to the cpu limit of {conf[of.cpu_limit]}"
+    if of.cores not in conf:
+        side, key = ("limit", of.cpu_limit) if of.cpu_limit in conf else ("request", of.cpu_request)
+        conf[of.cores] = str(max(whole_units(parse_cpu_millis(key, conf[key])), 1))
+        derived.reasons[of.cores] = f"the cpu {side} of {conf[key]}, rounded up"
+
+
+def _derive_memory(job: Job, role: RoleName, text: str, given: Settings, derived: Derived) -> None:
+    of, field = keys.KEYS[role], f"{role}.pod_memory"
+    wanted = parse_pod_memory(role, "pod_memory", text)
+    template = read_template(job.role(role).template, f"{role}.template")
+    sidecars = _sidecar_memory(template, wanted, field)
+    container_mib = (wanted - sidecars) // MIB
+    rule = read_memory_rule(given, job, role)
+    if of.heap in job.conf:
+        heap_mib = read_heap_mib(given, role)
+        _check_fixed_heap(rule, heap_mib, container_mib, role)
+    else:
+        heap_mib = largest_heap_mib(rule, container_mib)
+        if heap_mib < MIN_HEAP_MIB:
+            raise _too_small(rule, role, text, sidecars)
+        derived.conf[of.heap] = f"{heap_mib}m"
+        derived.reasons[of.heap] = (
+            f"the largest heap that fits {container_mib} MiB: "
+            f"{heap_mib + 1} would need {rule.pools(heap_mib + 1).total}"
+        )
+    if rule.overhead.fixed_mib is None:
+        overhead_mib = container_mib - heap_mib - rule.off_heap_mib - rule.pyspark_mib
+        derived.conf[of.overhead] = f"{overhead_mib}m"
+        derived.reasons[of.overhead] = (
+            f"the {overhead_mib} that is left of {container_mib} MiB; "
+            f"Spark's own rule is {rule.overhead.explain_factor(heap_mib)}"
+        )
+
+
+def largest_heap_mib(rule: MemoryRule, container_mib: int) -> int:
+    heaps = range(1, container_mib + 1)
+    return bisect_right(heaps, container_mib, key=lambda heap_mib: rule.pools(heap_mib).total)
+
+
+def _sidecar_memory(template: PodSpec, wanted: int, field: str) -> int:
+    others = build_pod(template).containers[1:]
+    started = 0
+    for each in others:
+        memory = each.resources.requests.get(MEMORY, 0)
+        if each.kind == "native-sidecar":
+            started += memory
+        elif each.kind == "init" and started + memory > wanted:
+            needed = describe_amount(MEMORY, started + memory)
+            message = (
+                f"{field} is {describe_amount(MEMORY, wanted)}, but the pod needs {needed} "
+                f"while its init container {quoted(each.name)} runs."
+            )
+            fix = f"Ask for {needed} or more, or shrink that container."
+            raise Refusal(finding(Code.CONFLICTING_SETTINGS, message, fix, field))
+    return sum(each.resources.requests.get(MEMORY, 0) for each in others if each.kind != "init")
+
+
+def _check_fixed_heap(rule: MemoryRule, heap_mib: int, container_mib: int, role: RoleName) -> None:
+    total_mib, heap_key = rule.pools(heap_mib).total, keys.KEYS[role].heap
+    overhead_is_free = rule.overhead.fixed_mib is None
+    if total_mib == container_mib or (overhead_is_free and total_mib < container_mib):
+        return
+    raise Refusal(
+        finding(
+            Code.CONFLICTING_SETTINGS,
+            f"{role}.pod_memory leaves Spark {container_mib} MiB, but {heap_key} of {heap_mib} MiB "
+            f"and what Spark adds to it make {total_mib} MiB.",
+            f"Remove {heap_key} to keep the pod's size, or {role}.pod_memory to keep the heap.",
+            heap_key,
+            set_key(heap_key, None),
+        )
+    )
+
+
+def _too_small(rule: MemoryRule, role: RoleName, text: str, sidecars: int) -> Refusal:
+    smallest_mib = rule.pools(MIN_HEAP_MIB).total + -(-sidecars // MIB)
+    smallest = format_briefly(MEMORY, smallest_mib * MIB)
+    overhead = rule.overhead
+    kept = set_key(overhead.fixed_key, f"{overhead.fixed_mib}m") if overhead.fixed_key else {}
+    return Refusal(
+        finding(
+            Code.HEAP_TOO_SMALL,
+            f"{role}.pod_memory is {text}, which leaves less than the {MIN_HEAP_MIB} MiB heap that "
+            f"Spark needs: everything else in the pod takes {smallest_mib - MIN_HEAP_MIB} MiB.",
+            f"Ask for {smallest} or more.",
+            f"{role}.pod_memory",
+            {role: {"pod_memory": smallest}, **kept},
+        )
+    )

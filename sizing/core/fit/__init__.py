@@ -1,0 +1,1 @@
+"""Will the pods start here? Admission and placement, judged against a snapshot."""

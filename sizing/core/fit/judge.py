@@ -1,0 +1,163 @@
+"""The verdict: admission and placement together."""
+
+from collections.abc import Iterator
+
+from sizing.core import keys
+from sizing.core.findings import Code, Finding, finding, set_key
+from sizing.core.fit.admission import Admitted, admit, on_refusal
+from sizing.core.fit.caveats import caveats
+from sizing.core.fit.ledger import Line, deadlock_at, ledger_of, whole_copies
+from sizing.core.fit.placement import Placed, place, room_on
+from sizing.core.fit.surcharges import Surcharges
+from sizing.core.fit.target import Target
+from sizing.core.fit.verdict import Copies, Fit, QuotaRow, SnapshotStamp, Verdict
+from sizing.core.quantity import format_quantity
+from sizing.core.values import quoted
+from sizing.core.workload import Workload
+
+
+def judge(workload: Workload, target: Target) -> tuple[Fit, list[Finding]]:
+    snapshot = target.snapshot
+    name, namespace = target.namespace_for(workload.job)
+    stamp = SnapshotStamp(snapshot.taken_at, target.cluster) if snapshot else None
+    if snapshot is None or namespace is None:
+        missing = _no_snapshot(target, name)
+        return Fit("unknown", missing.message, target.basis, name, stamp), [missing]
+
+    own_pods = target.own_pods(workload.job, namespace)
+    left_out = own_pods if target.basis == "now" else None
+    lines = ledger_of(workload, namespace.quotas, snapshot.default_priority_class, left_out)
+    admitted, surcharges = admit(workload, snapshot, namespace, lines), Surcharges(workload)
+    placed = None
+    if snapshot.nodes:
+        placed = place(workload, snapshot.nodes, room_on(snapshot.nodes, target.basis, own_pods))
+    verdict, summary = _outcome(workload, admitted, placed)
+    copies = _copies(workload, lines, admitted, placed)
+    fit = Fit(
+        verdict=verdict,
+        summary=summary,
+        basis=target.basis,
+        namespace=name,
+        snapshot=stamp,
+        quotas=tuple(_row(workload, line, admitted, surcharges) for line in lines),
+        admission=admitted.admission,
+        placement=placed.placement if placed else None,
+        copies=copies,
+    )
+    findings = [*admitted.findings, *(placed.findings if placed else ())]
+    findings += surcharges.findings(lines)
+    findings += _on_growth(workload, admitted)
+    findings += _on_deadlock(workload, copies, target)
+    if target.caveat:
+        fix = "Refresh the cluster, and look at its state if that fails."
+        findings.append(finding(Code.STALE_SNAPSHOT, target.caveat, fix))
+    return fit, [*findings, *caveats(workload, snapshot, namespace)]
+
+
+def _no_snapshot(target: Target, namespace: str | None) -> Finding:
+    if target.snapshot is None:
+        message = target.caveat or "The cluster has no snapshot yet."
+        fix = "Refresh the cluster, and look at its state if that fails."
+    elif namespace is None:
+        message = "The job names no namespace, and the snapshot has several."
+        fix = "Give the job a namespace."
+    else:
+        message = f"The snapshot does not cover the namespace {quoted(namespace)}."
+        fix = "Check its spelling, or take a snapshot that lists the namespace or its quota."
+    return finding(Code.NO_SNAPSHOT, message, fix, "namespace")
+
+
+def _outcome(workload: Workload, admitted: Admitted, placed: Placed | None) -> tuple[Verdict, str]:
+    first = "The driver" if workload.driver else "The job's first pod"
+    if not admitted.can_start:
+        return "refused", f"{first} is refused by the namespace."
+    if placed and not placed.can_start:
+        return "refused", f"{first} is admitted, but no node takes it."
+    count = workload.executor_count
+    fewest = most = admitted.admission.executors
+    rooms = [admitted.admission.executor_room]
+    if placed:
+        span = placed.placement.executors
+        fewest, most = min(fewest, span.min), min(most, span.max)
+        rooms.append(placed.placement.executor_room)
+    room = min((each for each in rooms if each is not None), default=None)
+    if fewest < count:
+        starting = str(most) if fewest == most else f"{fewest} to {most}"
+        return "partial", f"Only {starting} of {count} executors start."
+    if workload.executor is None:
+        return "fits", "The job starts; it has no executors."
+    if room == 0:
+        return "partial", "The job starts with no executors, and can never get one."
+    summary = "The one executor starts" if count == 1 else f"All {count} executors start"
+    if room is not None and workload.dynamic:
+        ceiling = workload.executor.size.max_count or room
+        return "fits", f"{summary}, and dynamic allocation can grow to {min(room, ceiling)}."
+    return "fits", summary + ("." if room is None else f", with room for {room} in all.")
+
+
+def _copies(
+    workload: Workload, lines: list[Line], admitted: Admitted, placed: Placed | None
+) -> Copies:
+    count = workload.executor_count
+    if not admitted.can_start or admitted.admission.executors < count:
+        at_once: int | None = 0
+    else:
+        bounds = (whole_copies(lines, count), placed.copies if placed else None)
+        at_once = min((bound for bound in bounds if bound is not None), default=None)
+    return Copies(at_once, deadlock_at(lines))
+
+
+def _row(workload: Workload, line: Line, admitted: Admitted, surcharges: Surcharges) -> QuotaRow:
+    def optional(amount: int | None) -> str | None:
+        return format_quantity(line.key, amount) if amount else None
+
+    need = line.need(workload.executor_count)
+    return QuotaRow(
+        quota=line.quota.name,
+        key=line.key,
+        hard=format_quantity(line.key, line.hard),
+        used=format_quantity(line.key, line.used),
+        need=format_quantity(line.key, need),
+        missing=optional(max(need - line.free, 0)),
+        binds=any(line is each for each in admitted.binding),
+        operator_need=optional(surcharges.operator_need(line)),
+        gang_need=optional(surcharges.gang_need(line)),
+    )
+
+
+def _on_growth(workload: Workload, admitted: Admitted) -> Iterator[Finding]:
+    room = admitted.admission.executor_room
+    if not (workload.dynamic and workload.executor) or admitted.findings or room is None:
+        return
+    ceiling = workload.executor.size.max_count
+    is_fatal = workload.rules.fails_on_refused_executors and ceiling is not None and room < ceiling
+    if admitted.binding and (is_fatal or room == 0):
+        line = admitted.binding[0]
+        yield finding(
+            Code.GROWTH_LIMITED,
+            f"Dynamic allocation may ask for {ceiling or 'any number of'} executors, but "
+            f"{line.key} of quota {quoted(line.quota.name)} stops it at {room}. "
+            f"{on_refusal(workload)}",
+            f"Set {keys.MAX_EXECUTORS} to {room}." if room else "Make the executors smaller.",
+            keys.MAX_EXECUTORS,
+            set_key(keys.MAX_EXECUTORS, room) if room else None,
+        )
+
+
+def _on_deadlock(workload: Workload, copies: Copies, target: Target) -> Iterator[Finding]:
+    """Any job deadlocks at some number of copies; only a number that can come about is news."""
+    schedule = workload.job.declared.schedule
+    may_overlap = schedule is not None and schedule.concurrency_policy == "Allow"
+    drivers = copies.deadlock_at
+    if drivers is None or not (may_overlap or drivers <= target.copies):
+        return
+    subject = "The driver leaves" if drivers == 1 else f"{drivers} drivers at once leave"
+    fix = "Make the driver smaller, or raise the quota."
+    if drivers > 1:
+        fix = f"Run at most {copies.at_once or 1} at once, or give drivers a quota of their own."
+    yield finding(
+        Code.DRIVER_DEADLOCK,
+        f"{subject} no room in the quota for a single executor, so the job waits while it holds "
+        "what it waits for." + (" Its schedule lets runs pile up." if may_overlap else ""),
+        fix,
+    )

@@ -1,0 +1,52 @@
+"""Where a job is to run, and on what basis it is judged there."""
+
+from typing import Literal
+
+from sizing.core import keys
+from sizing.core.fit.snapshot import ANY_NAMESPACE, Namespace, RunningPods, Snapshot
+from sizing.core.job import Job
+from sizing.core.names import as_label
+from sizing.core.requirements import NOTHING, Requirements
+from sizing.core.values import Value
+
+Basis = Literal["now", "empty"]
+
+
+class Target(Value, frozen=True):
+    """`snapshot` is None until a cluster has been read; `caveat` says why, or why it is stale."""
+
+    snapshot: Snapshot | None
+    basis: Basis = "now"
+    cluster: str | None = None
+    caveat: str | None = None
+    exclude_running: bool = False
+    copies: int = 1
+
+    def namespace_for(self, job: Job) -> tuple[str | None, Namespace | None]:
+        """The namespace's name, and its state if the snapshot covers it."""
+        name = job.namespace or job.conf.get(keys.NAMESPACE)
+        if self.snapshot is None:
+            return name, None
+        namespaces = self.snapshot.namespaces
+        if name is None:
+            ruled = [n for n, each in namespaces.items() if n and (each.quotas or each.limits)]
+            # A whole cluster has many namespaces, whether or not they have quotas.
+            candidates = list(namespaces) if self.cluster else ruled
+            if len(candidates) > 1:
+                return None, None
+            name = next(iter(candidates), None)
+        if name in namespaces:
+            return name, namespaces[name]
+        if self.snapshot.covers_unlisted:
+            return name, namespaces.get(ANY_NAMESPACE, Namespace())
+        return name, None
+
+    def defaults_for(self, job: Job) -> Requirements:
+        _, namespace = self.namespace_for(job)
+        return namespace.defaults() if namespace else NOTHING
+
+    def own_pods(self, job: Job, namespace: Namespace) -> list[RunningPods]:
+        """The job's running pods, where they are to be left out."""
+        if not (self.exclude_running and job.name and self.basis == "now"):
+            return []
+        return namespace.running.get(job.name) or namespace.running.get(as_label(job.name), [])

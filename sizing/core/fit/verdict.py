@@ -1,0 +1,76 @@
+"""The `fit` of a result."""
+
+from typing import Literal
+
+from sizing.core.fit.target import Basis
+from sizing.core.values import Value
+
+Verdict = Literal["fits", "partial", "refused", "unknown"]
+
+
+class SnapshotStamp(Value, frozen=True):
+    taken_at: str | None
+    cluster: str | None
+
+
+class QuotaRow(Value, frozen=True):
+    """One key of one quota. `binds` marks those that stop this job, or would stop it first."""
+
+    quota: str
+    key: str
+    hard: str
+    used: str
+    need: str
+    missing: str | None
+    binds: bool
+    # What Kubeflow's quota webhook would charge, and the peak with YuniKorn's placeholders.
+    operator_need: str | None = None
+    gang_need: str | None = None
+
+
+class Admission(Value, frozen=True):
+    """`executor_room` is the most executors that the quotas allow, or null if they set no bound."""
+
+    driver: bool | None
+    executors: int
+    executor_room: int | None
+
+
+class Span(Value, frozen=True):
+    min: int
+    max: int
+
+
+class Placement(Value, frozen=True):
+    """`largest_executor` is the most cpu and memory that one eligible node still offers."""
+
+    driver: bool | None
+    executors: Span
+    executor_room: int
+    eligible_nodes: int
+    largest_executor: dict[str, str] | None
+
+
+class Copies(Value, frozen=True):
+    """Null where nothing bounds it. At `deadlock_at` drivers, the quota admits no executor."""
+
+    at_once: int | None
+    deadlock_at: int | None
+
+
+class Fit(Value, frozen=True):
+    verdict: Verdict
+    summary: str
+    basis: Basis
+    namespace: str | None
+    snapshot: SnapshotStamp | None
+    quotas: tuple[QuotaRow, ...] = ()
+    admission: Admission | None = None
+    placement: Placement | None = None
+    copies: Copies | None = None
+
+    @property
+    def executor_room(self) -> int | None:
+        """How many executors could run, by quotas and nodes together."""
+        rooms = [each.executor_room for each in (self.admission, self.placement) if each]
+        return min((room for room in rooms if room is not None), default=None)

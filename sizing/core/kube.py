@@ -1,0 +1,120 @@
+"""The parts of a Kubernetes PodSpec that decide where a pod goes and what it is charged.
+
+Decoding into these types drops everything else, environment and arguments included.
+"""
+
+import msgspec
+
+Quantities = dict[str, str | int | float]
+
+
+class KubeValue(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True, gc=False):
+    pass
+
+
+class Resources(KubeValue, frozen=True):
+    requests: Quantities | None = None
+    limits: Quantities | None = None
+
+
+class Container(KubeValue, frozen=True):
+    name: str = ""
+    resources: Resources | None = None
+    restart_policy: str | None = None
+
+
+class Toleration(KubeValue, frozen=True):
+    key: str | None = None
+    operator: str | None = None
+    value: str | None = None
+    effect: str | None = None
+
+
+class Expression(KubeValue, frozen=True):
+    key: str
+    operator: str
+    values: tuple[str, ...] | None = None
+
+
+class SelectorTerm(KubeValue, frozen=True):
+    match_expressions: tuple[Expression, ...] | None = None
+    match_fields: tuple[Expression, ...] | None = None
+
+
+class NodeSelector(KubeValue, frozen=True):
+    node_selector_terms: tuple[SelectorTerm, ...] = ()
+
+
+class NodeAffinity(KubeValue, frozen=True):
+    required: NodeSelector | None = msgspec.field(
+        default=None, name="requiredDuringSchedulingIgnoredDuringExecution"
+    )
+
+
+class PodAffinityTerm(KubeValue, frozen=True):
+    namespaces: tuple[str, ...] | None = None
+    namespace_selector: dict[str, object] | None = None
+
+
+class WeightedTerm(KubeValue, frozen=True):
+    pod_affinity_term: PodAffinityTerm = PodAffinityTerm()
+
+
+class PodAffinity(KubeValue, frozen=True):
+    required: tuple[PodAffinityTerm, ...] | None = msgspec.field(
+        default=None, name="requiredDuringSchedulingIgnoredDuringExecution"
+    )
+    preferred: tuple[WeightedTerm, ...] | None = msgspec.field(
+        default=None, name="preferredDuringSchedulingIgnoredDuringExecution"
+    )
+
+
+class Affinity(KubeValue, frozen=True):
+    node_affinity: NodeAffinity | None = None
+    pod_affinity: PodAffinity | None = None
+    pod_anti_affinity: PodAffinity | None = None
+
+
+class SpreadConstraint(KubeValue, frozen=True):
+    when_unsatisfiable: str | None = None
+
+
+class EmptyDir(KubeValue, frozen=True):
+    medium: str | None = None
+    size_limit: str | int | float | None = None
+
+
+class ClaimSpec(KubeValue, frozen=True):
+    storage_class_name: str | None = None
+    resources: Resources | None = None
+
+
+class ClaimTemplate(KubeValue, frozen=True):
+    spec: ClaimSpec = ClaimSpec()
+
+
+class EphemeralVolume(KubeValue, frozen=True):
+    volume_claim_template: ClaimTemplate = ClaimTemplate()
+
+
+class Volume(KubeValue, frozen=True):
+    name: str = ""
+    empty_dir: EmptyDir | None = None
+    ephemeral: EphemeralVolume | None = None
+
+
+class PodSpec(KubeValue, frozen=True):
+    containers: tuple[Container, ...] | None = None
+    init_containers: tuple[Container, ...] | None = None
+    resources: Resources | None = None
+    overhead: Quantities | None = None
+    node_name: str | None = None
+    node_selector: dict[str, str] | None = None
+    affinity: Affinity | None = None
+    tolerations: tuple[Toleration, ...] | None = None
+    topology_spread_constraints: tuple[SpreadConstraint, ...] | None = None
+    priority_class_name: str | None = None
+    runtime_class_name: str | None = None
+    scheduler_name: str | None = None
+    active_deadline_seconds: int | None = None
+    volumes: tuple[Volume, ...] | None = None

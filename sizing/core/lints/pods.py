@@ -1,0 +1,92 @@
+"""Findings on pods that start, and then disappoint."""
+
+from collections.abc import Iterator
+
+from sizing.core import keys
+from sizing.core.findings import Code, Finding, finding
+from sizing.core.quantity import DISK, MEMORY, MIB, describe_amount
+from sizing.core.spark.volumes import scratch_volumes
+from sizing.core.workload import SparkRole, Workload
+
+
+def findings(workload: Workload) -> Iterator[Finding]:
+    for role in workload.roles:
+        yield from _thin_overhead(workload, role)
+        yield from _raised_limit(role)
+    # Shuffles and spills are written wherever tasks run.
+    if worker := workload.executor or workload.driver:
+        yield from _scratch(workload, worker)
+    if workload.executor:
+        yield from _growth(workload, workload.executor)
+
+
+def _thin_overhead(workload: Workload, role: SparkRole) -> Iterator[Finding]:
+    rule, pools = role.memory_rule.overhead, role.size.memory_mib
+    usual_mib = rule.by_factor_mib(pools.heap)
+    if rule.fixed_key in workload.job.conf and pools.overhead < usual_mib:
+        yield finding(
+            Code.OVERHEAD_BELOW_DEFAULT,
+            f"{rule.fixed_key} gives the {role.name} {pools.overhead} MiB of overhead, where Spark "
+            f"would add {usual_mib}: {rule.explain_factor(pools.heap)}. A container that outgrows "
+            "its overhead is killed.",
+            f"Remove it or raise it to {usual_mib}m, unless runs have shown that this is enough.",
+            rule.fixed_key,
+        )
+
+
+def _raised_limit(role: SparkRole) -> Iterator[Finding]:
+    pools, limit = role.size.memory_mib, role.size.container.limits[MEMORY]
+    if limit > pools.total * MIB:
+        yield finding(
+            Code.MEMORY_LIMIT_NOT_HEAP,
+            f"The {role.name}'s memory limit is {describe_amount(MEMORY, limit)}, but its heap "
+            f"stays {pools.heap} MiB and its request {pools.total}Mi. The rest is not reserved, "
+            "and only memory outside the heap can use it.",
+            f"For more heap, raise {keys.KEYS[role.name].heap}.",
+            f"{role.name}.memory_limit",
+        )
+
+
+def _scratch(workload: Workload, role: SparkRole) -> Iterator[Finding]:
+    volumes = scratch_volumes(workload.conf, role.name, role.pods.spec)
+    in_memory = [each.setting for each in volumes if each.in_memory]
+    if not volumes and workload.conf.get(keys.TMPFS, "").strip().lower() == "true":
+        in_memory.append(keys.TMPFS)
+    if in_memory:
+        yield finding(
+            Code.TMPFS_SCRATCH,
+            f"{in_memory[0]} keeps shuffle and spill files in memory. Spark adds nothing to the "
+            f"pod for them, so they share the {role.name}'s {role.size.memory_mib.overhead} MiB "
+            "of overhead.",
+            f"Add their size to {keys.KEYS[role.name].overhead}, or keep them on disk.",
+            in_memory[0],
+        )
+    elif DISK not in role.size.pod.limits and (
+        not volumes or any(each.is_empty_dir and not each.size_limit for each in volumes)
+    ):
+        yield finding(
+            Code.UNBOUNDED_SCRATCH,
+            "Shuffle and spill files go to the node's disk with no limit, so a large shuffle can "
+            "get pods evicted.",
+            f"For such a job, give {role.name}.template an {DISK} request and limit, or mount a "
+            "volume named spark-local-dir-1.",
+        )
+
+
+def _growth(workload: Workload, executor: SparkRole) -> Iterator[Finding]:
+    if executor.size.max_count is None:
+        yield finding(
+            Code.UNBOUNDED_EXECUTORS,
+            f"Dynamic allocation starts with {executor.size.count} executors and has no ceiling.",
+            f"Set {keys.MAX_EXECUTORS}.",
+            keys.DYNAMIC,
+        )
+    plugins = workload.conf.get("spark.plugins", "")
+    for plugin, grows in (("ExecutorResizePlugin", "memory"), ("ExecutorPVCResizePlugin", "claim")):
+        if plugin in plugins:
+            yield finding(
+                Code.PODS_RESIZE,
+                f"{plugin} grows an executor's {grows} while it runs; these are starting sizes.",
+                "Leave room for that in the quota.",
+                "spark.plugins",
+            )

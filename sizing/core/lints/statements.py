@@ -1,0 +1,71 @@
+"""Findings on how a job is stated, whatever its size."""
+
+from collections.abc import Iterator
+
+from sizing.core import keys
+from sizing.core.findings import Code, Finding, finding
+from sizing.core.job import ROLES, Job, language_of_file
+from sizing.core.placeholders import PLACEHOLDER
+from sizing.core.spark.versions import NEWEST, RELEASES, parse_release
+from sizing.core.values import quoted
+from sizing.core.workload import Workload
+
+_LANGUAGE_OF_TYPE = {"Java": "jvm", "Scala": "jvm", "Python": "python", "R": "r"}
+
+
+def on_file(job: Job) -> Iterator[Finding]:
+    declared = job.declared
+    for place, reason in declared.refused.items():
+        yield finding(Code.INVALID_SETTING, f"{place}: {reason}.", "Change or remove it.", place)
+    for place, winner in declared.overridden.items():
+        message = f"{place} has no effect: {winner} overrides it."
+        changes = {"declared": {"overridden": {place: None}}}
+        yield finding(Code.IGNORED_SETTING, message, "Remove it.", place, changes)
+    for place, nearest in declared.unknown_fields.items():
+        message = f"The operator has no field {place}. The nearest is {nearest}."
+        yield finding(Code.IGNORED_SETTING, message, f"Use {nearest}, or remove it.", place)
+    for place, missing in declared.unresolved.items():
+        message = f"{place} brings in {missing}, so the real pods may differ from these."
+        fix = "Pass the file that it names as well, or give its variable a value with --var."
+        yield finding(Code.INCOMPLETE_JOB, message, fix, place)
+    for role in ROLES:
+        key = keys.KEYS[role].template_file
+        if key in job.conf and job.role(role).template is None:
+            message = f"The file that {key} names was not read, so its containers are not counted."
+            fix = f"Pass that file as well, or give its spec as {role}.template."
+            yield finding(Code.INCOMPLETE_JOB, message, fix, key)
+    yield from _on_language(job)
+
+
+def _on_language(job: Job) -> Iterator[Finding]:
+    by_file = language_of_file(job.app.main_file)
+    stated = _LANGUAGE_OF_TYPE.get(job.declared.app_type or "", job.language)
+    if by_file and stated != by_file and job.operator != "apache":
+        yield finding(
+            Code.LANGUAGE_MISMATCH,
+            f"The job is declared as {job.declared.app_type or stated}, but Spark goes by the main "
+            f"file's ending, and will size it as {by_file}.",
+            "Correct the language or the main file.",
+            "language",
+        )
+
+
+def on_version_and_master(workload: Workload) -> Iterator[Finding]:
+    version, rules = workload.job.spark_version, workload.rules
+    if version and parse_release(version) != rules.release:
+        yield finding(
+            Code.UNKNOWN_SPARK_VERSION,
+            f"Spark {version} is outside {RELEASES[0].name} to {NEWEST.name}, so it is sized by "
+            f"the rules of {rules.name}.",
+            "Compare one real pod with these figures.",
+            "spark_version",
+        )
+    master = workload.conf.get(keys.MASTER, "k8s").strip()
+    if not master.startswith(("k8s", "local")) and not PLACEHOLDER.search(master):
+        yield finding(
+            Code.NOT_KUBERNETES,
+            f"The master is {quoted(master.partition(':')[0])}, not Kubernetes. These are the "
+            "pods that the job would get there.",
+            "Nothing, unless the job is meant for Kubernetes.",
+            keys.MASTER,
+        )

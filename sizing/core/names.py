@@ -1,0 +1,19 @@
+"""Names as Kubernetes wants them."""
+
+import re
+
+_LABEL = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
+_NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
+
+
+def is_label(name: str) -> bool:
+    return _LABEL.fullmatch(name) is not None
+
+
+def is_namespace(name: str) -> bool:
+    return _NAMESPACE.fullmatch(name) is not None
+
+
+def as_label(name: str) -> str:
+    """As Spark turns an application's name into its spark-app-name label."""
+    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:63].strip("-")

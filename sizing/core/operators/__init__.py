@@ -1,0 +1,60 @@
+"""What each operator adds to a job: its own pods, objects and findings."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from sizing.core import keys
+from sizing.core.findings import Finding
+from sizing.core.job import Job
+from sizing.core.operators import apache, kubeflow, stackable
+from sizing.core.requirements import Requirements
+from sizing.core.workload import PodSet, Workload
+
+_MODULES = {"kubeflow": kubeflow, "stackable": stackable, "apache": apache}
+_ALLOCATOR_OBJECTS = {"statefulset": "statefulsets.apps", "deployment": "deployments.apps"}
+
+
+def own_pods(job: Job, defaults: Requirements) -> tuple[PodSet, ...]:
+    if job.operator == "stackable":
+        return (stackable.submit_pod(job, defaults),)
+    if job.operator == "kubeflow" and job.server:
+        return (kubeflow.server_pod(job.server, defaults),)
+    return ()
+
+
+def objects_of(workload: Workload) -> dict[str, int]:
+    """Counts by the name that a quota's count/ keys use, pods and volume claims aside."""
+    job = workload.job
+    objects = _spark_objects(workload)
+    if job.operator:
+        objects.update(_MODULES[job.operator].own_objects(workload))
+    objects.update(job.declared.extra_objects)
+    return {name: count for name, count in objects.items() if count > 0}
+
+
+def operator_findings(workload: Workload) -> Iterator[Finding]:
+    if operator := workload.job.operator:
+        yield from _MODULES[operator].findings(workload)
+
+
+def _spark_objects(workload: Workload) -> Counter[str]:
+    job, conf = workload.job, workload.conf
+    objects: Counter[str] = Counter()
+    if workload.driver:
+        # Kubeflow and Stackable always pass a template, if only a stub.
+        has_template = (
+            job.operator in ("kubeflow", "stackable")
+            or job.executor.template is not None
+            or keys.EXECUTOR.template_file in conf
+        )
+        objects["services"] = 1
+        objects["configmaps"] = 2 if has_template else 1
+        has_policy = workload.rules.creates_network_policy or job.operator == "apache"
+        objects["networkpolicies.networking.k8s.io"] = int(has_policy)
+    if workload.executor:
+        if conf.get("spark.kubernetes.executor.disableConfigMap", "").lower() != "true":
+            objects["configmaps"] += 1
+        allocator = conf.get("spark.kubernetes.allocation.pods.allocator", "")
+        if allocator in _ALLOCATOR_OBJECTS:
+            objects[_ALLOCATOR_OBJECTS[allocator]] = 1
+    return objects

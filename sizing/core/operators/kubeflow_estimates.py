@@ -1,0 +1,100 @@
+"""The Kubeflow operator's own ideas of a job's size, each of which differs from Spark's.
+
+They read the manifest's typed fields only, so settings given in sparkConf count as unset.
+"""
+
+from contextlib import suppress
+
+from sizing.core import keys
+from sizing.core.job import ROLES, Conf, RoleName
+from sizing.core.quantity import CPU, MEMORY, MIB, ONE, parse_quantity
+from sizing.core.spark.allocation import DEFAULT_INSTANCES
+from sizing.core.spark.memory import JVM_FACTOR, MIN_OVERHEAD_MIB, NON_JVM_FACTOR
+from sizing.core.spark.sizes import MIB_BYTES, parse_size_bytes
+from sizing.core.workload import Workload
+
+
+class Estimates:
+    def __init__(self, workload: Workload) -> None:
+        job, declared = workload.job, workload.job.declared
+        untyped = {*declared.untyped_keys, *declared.inherited_keys}
+        self._workload = workload
+        self._type = declared.app_type or {"jvm": "Scala", "python": "Python", "r": "R"}[job.language]
+        # The defaults that its admission webhook writes into the typed fields.
+        defaults = {of.heap: "1g" for of in keys.KEYS.values()}
+        defaults |= {of.cores: "1" for of in keys.KEYS.values()}
+        self._typed: Conf = {
+            key: value for key, value in (defaults | workload.conf).items() if key not in untyped
+        }
+
+    def yunikorn_member(self, role: RoleName) -> dict[str, int]:
+        of, conf = keys.KEYS[role], self._workload.conf
+        memory_bytes = self._heap_and_overhead_bytes(role, self._type in ("Java", "Scala"))
+        if role == "executor":
+            if conf.get(keys.OFF_HEAP_ENABLED, "false") != "false":
+                memory_bytes += _bytes(conf.get(keys.OFF_HEAP))
+            if self._type == "Python":
+                memory_bytes += _bytes(conf.get(keys.PYSPARK_MEMORY), MIB_BYTES)
+        return {
+            CPU: self._first_quantity(of.cpu_request, of.cores) or ONE,
+            MEMORY: memory_bytes // MIB_BYTES * MIB,
+        }
+
+    def gang_executors(self) -> int:
+        if self._typed.get(keys.DYNAMIC, "").lower() == "true":
+            floors = (keys.INSTANCES, keys.INITIAL_EXECUTORS, keys.MIN_EXECUTORS)
+            return max(self._first_quantity(key) for key in floors) // ONE
+        return self._first_quantity(keys.INSTANCES) // ONE or DEFAULT_INSTANCES
+
+    def pod_group(self) -> dict[str, int]:
+        """It reads Spark's sizes as Kubernetes quantities: 512m is half a byte, 4g nothing."""
+        driver, executor = keys.DRIVER, keys.EXECUTOR
+        count, drivers = self.gang_executors(), int(self._workload.driver is not None)
+        cpu = drivers * self._first_quantity(driver.cores, driver.cpu_limit)
+        cpu += count * self._first_quantity(executor.cpu_request, executor.cores, executor.cpu_limit)
+        memory = sum(
+            pods * self._first_quantity(key)
+            for pods, of in ((drivers, driver), (count, executor))
+            for key in (of.heap, of.overhead)
+        )
+        return {CPU: cpu, MEMORY: memory}
+
+    def quota_charge(self) -> dict[str, int]:
+        """By quota key. Its sum of limits returns the requests again, so memory counts twice."""
+        counts = {"driver": 1, "executor": self._first_quantity(keys.INSTANCES) // ONE or 1}
+        cpu = cpu_limit = memory = 0
+        for role in ROLES:
+            of, count = keys.KEYS[role], counts[role]
+            cpu += count * (self._first_quantity(of.cores) or ONE)
+            cpu_limit += count * (self._first_quantity(of.cpu_limit, of.cores) or ONE)
+            memory += count * 2 * ONE * self._heap_and_overhead_bytes(role, self._type == "Java")
+        return {
+            "cpu": cpu,
+            "requests.cpu": cpu,
+            "limits.cpu": cpu_limit,
+            "memory": memory,
+            "requests.memory": memory,
+        }
+
+    def kueue_memory(self, role: RoleName) -> int:
+        return _bytes(self._typed.get(keys.KEYS[role].heap)) * ONE
+
+    def _heap_and_overhead_bytes(self, role: RoleName, is_jvm: bool) -> int:
+        of = keys.KEYS[role]
+        heap_bytes = _bytes(self._typed.get(of.heap))
+        if of.overhead in self._typed:
+            return heap_bytes + _bytes(self._typed[of.overhead], MIB_BYTES)
+        factor = JVM_FACTOR if is_jvm else NON_JVM_FACTOR
+        with suppress(KeyError, ValueError):
+            factor = float(self._typed[keys.SHARED_FACTOR])
+        return heap_bytes + int(max(heap_bytes * factor, MIN_OVERHEAD_MIB * MIB_BYTES))
+
+    def _first_quantity(self, *candidates: str) -> int:
+        for key in candidates:
+            with suppress(KeyError, ValueError):
+                return parse_quantity(self._typed[key])
+        return 0
+
+
+def _bytes(text: str | None, bare_unit_bytes: int = 1) -> int:
+    return parse_size_bytes(text or "0", bare_unit_bytes, True) or 0

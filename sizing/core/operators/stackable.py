@@ -1,0 +1,121 @@
+"""The Stackable operator: its arithmetic, its submit pod, and the pods it undersizes."""
+
+import struct
+from collections.abc import Iterator
+
+from sizing.core import keys
+from sizing.core.findings import Code, Finding, finding, set_key
+from sizing.core.job import Job, PodWish
+from sizing.core.pod import build_pod
+from sizing.core.quantity import CPU, MEMORY, MIB, parse_quantity
+from sizing.core.requirements import Requirements
+from sizing.core.spark.memory import (
+    JVM_FACTOR,
+    MIN_OVERHEAD_MIB,
+    NON_JVM_FACTOR,
+    default_factor,
+)
+from sizing.core.spark.settings import parse_cpu_millis
+from sizing.core.template import parse_pod_memory, read_template, with_main_container
+from sizing.core.workload import PodSet, SparkRole, Workload
+
+DEFAULT_SUBMIT = PodWish(pod_memory="512Mi", cpu_request="100m", cpu_limit="400m")
+
+
+def _float32(value: float) -> float:
+    rounded: float = struct.unpack("f", struct.pack("f", value))[0]
+    return rounded
+
+
+def heap_mib_for(limit: int, has_main_class: bool) -> int:
+    """The operator works in 32-bit floats, which now and then costs a MiB."""
+    exact_mib = _float32(limit / MIB)
+    limit_mib = int(exact_mib)
+    if limit_mib < MIN_OVERHEAD_MIB:
+        return limit_mib
+    factor = _float32(JVM_FACTOR if has_main_class else NON_JVM_FACTOR)
+    reduced_mib = int(_float32(exact_mib * _float32(1 / _float32(1 + factor))))
+    return limit_mib - max(MIN_OVERHEAD_MIB, limit_mib - reduced_mib)
+
+
+def submit_wish(job: Job) -> tuple[str, str, str]:
+    """The submit pod's memory, cpu request and cpu limit. Defaults apply to each alone."""
+    wish = job.submit or DEFAULT_SUBMIT
+    return (
+        str(wish.pod_memory or DEFAULT_SUBMIT.pod_memory),
+        str(wish.cpu_request or DEFAULT_SUBMIT.cpu_request),
+        str(wish.cpu_limit or DEFAULT_SUBMIT.cpu_limit),
+    )
+
+
+def submit_pod(job: Job, defaults: Requirements) -> PodSet:
+    pod_memory, cpu_request, cpu_limit = submit_wish(job)
+    memory = parse_pod_memory("submit", "pod_memory", pod_memory)
+    resources = Requirements(
+        {CPU: parse_cpu_millis("submit.cpu_request", cpu_request), MEMORY: memory},
+        {CPU: parse_cpu_millis("submit.cpu_limit", cpu_limit), MEMORY: memory},
+    )
+    spec = with_main_container(read_template(None, "submit"), "spark-submit", resources)
+    return PodSet("submit", spec, build_pod(spec, defaults))
+
+
+def own_objects(workload: Workload) -> dict[str, int]:
+    return {
+        "configmaps": 3,
+        "serviceaccounts": 1,
+        "rolebindings.rbac.authorization.k8s.io": 1,
+        "jobs.batch": 1,
+        "sparkapplications.spark.stackable.tech": 1,
+    }
+
+
+def findings(workload: Workload) -> Iterator[Finding]:
+    job = workload.job
+    for role in workload.roles:
+        if job.role(role.name).pod_memory:
+            yield from _thin_overhead(job, role)
+        elif declared := job.declared.memory_limits.get(role.name):
+            yield from _smaller_than_declared(role, declared)
+    if releases := job.declared.legacy_shape:
+        yield finding(
+            Code.LEGACY_MANIFEST,
+            f"This manifest has the shape of Stackable {releases}, which today's operator refuses. "
+            "Those releases differed in their rounding, so their pods may differ from these.",
+            "Export it as stackable with --fresh to get today's shape.",
+        )
+
+
+def _smaller_than_declared(role: SparkRole, declared: str) -> Iterator[Finding]:
+    pools, key = role.size.memory_mib, keys.KEYS[role.name].overhead
+    try:
+        missing_mib = parse_quantity(declared) // MIB - pools.total
+    except ValueError:
+        return
+    if missing_mib > 0:
+        overhead = f"{pools.overhead + missing_mib}m"
+        yield finding(
+            Code.POD_SMALLER_THAN_DECLARED,
+            f"The {role.name} declares a memory limit of {declared}, but Spark's container gets "
+            f"{pools.total}Mi: {pools.heap} heap + {pools.overhead} overhead. The operator takes "
+            "overhead out of the heap, then sets Spark's factor to 0.",
+            f"Set {key} to {overhead} in sparkConf.",
+            keys.KEYS[role.name].heap,
+            set_key(key, overhead),
+        )
+
+
+def _thin_overhead(job: Job, role: SparkRole) -> Iterator[Finding]:
+    """A wanted pod honours the operator's factor of 0, which nobody chose."""
+    pools, of = role.size.memory_mib, keys.KEYS[role.name]
+    factor, _ = default_factor(job)
+    usual_mib = int(factor * pools.heap)
+    is_chosen = of.overhead in job.conf or role.memory_rule.overhead.factor > 0
+    if pools.overhead < usual_mib and not is_chosen:
+        yield finding(
+            Code.OVERHEAD_BELOW_DEFAULT,
+            f"With Stackable's factor of 0, the {role.name} has {pools.overhead} MiB of overhead, "
+            f"where Spark's default would be {factor:g} x {pools.heap} = {usual_mib}.",
+            f"Set {of.overhead_factor} to {factor:g}.",
+            of.heap,
+            set_key(of.overhead_factor, factor),
+        )

@@ -1,0 +1,26 @@
+"""Jinja and shell placeholders that are left in a value."""
+
+import re
+from collections.abc import Mapping
+
+PLACEHOLDER = re.compile(
+    r"\{\{-? *(?P<jinja>[^\n{}]{1,500}?) *-?\}\}"
+    r"|\$\{(?P<braced>[A-Za-z_0-9][\w.]{0,200})(?:(?P<test>:?[-=?])(?P<default>[^\n{}]{0,500}))?\}"
+    r"|\$(?P<bare>[A-Za-z_]\w*|[0-9])"
+)
+
+
+def variable_name(placeholder: re.Match[str]) -> str:
+    name: str = placeholder["jinja"] or placeholder["braced"] or placeholder["bare"]
+    return name.partition("|")[0].strip()
+
+
+def fill(text: str, variables: Mapping[str, str]) -> str:
+    """Placeholders with neither a value nor a default of their own stay as they are."""
+
+    def value(placeholder: re.Match[str]) -> str:
+        has_default = (placeholder["test"] or "").endswith(("-", "="))
+        fallback = placeholder["default"] if has_default else placeholder[0]
+        return variables.get(variable_name(placeholder), fallback)
+
+    return PLACEHOLDER.sub(value, text) if "$" in text or "{{" in text else text

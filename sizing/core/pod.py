@@ -1,0 +1,105 @@
+"""What Kubernetes makes of a pod's containers: defaults, the pod's total and its QoS class."""
+
+from typing import Literal
+
+from sizing.core.kube import PodSpec, Resources
+from sizing.core.quantity import CPU, MEMORY, Amounts, parse_amounts
+from sizing.core.requirements import NOTHING, Requirements, add_amounts
+from sizing.core.values import Value
+
+Qos = Literal["Guaranteed", "Burstable", "BestEffort"]
+ContainerKind = Literal["main", "sidecar", "native-sidecar", "init"]
+
+
+class PodContainer(Value, frozen=True):
+    name: str
+    kind: ContainerKind
+    resources: Requirements
+
+
+class Pod(Value, frozen=True):
+    """A pod after defaults. Its main container is the first."""
+
+    containers: tuple[PodContainer, ...]
+    pod_level: Requirements
+    total: Requirements
+    qos: Qos
+
+
+def stated(resources: Resources | None) -> Requirements:
+    """Raises ValueError for an amount that is no quantity."""
+    if resources is None:
+        return NOTHING
+    return Requirements(
+        parse_amounts(resources.requests or {}), parse_amounts(resources.limits or {})
+    )
+
+
+def containers_of(spec: PodSpec) -> list[PodContainer]:
+    containers = [
+        PodContainer(each.name, "sidecar" if index else "main", stated(each.resources))
+        for index, each in enumerate(spec.containers or ())
+    ]
+    for each in spec.init_containers or ():
+        kind: ContainerKind = "native-sidecar" if each.restart_policy == "Always" else "init"
+        containers.append(PodContainer(each.name, kind, stated(each.resources)))
+    return containers
+
+
+def build_pod(spec: PodSpec, defaults: Requirements = NOTHING) -> Pod:
+    """`defaults` are the namespace's, from its LimitRanges."""
+    containers = tuple(
+        PodContainer(each.name, each.kind, _with_defaults(each.resources, defaults))
+        for each in containers_of(spec)
+    )
+    total = _total(containers)
+    pod_level = stated(spec.resources)
+    judged = [each.resources for each in containers]
+    if pod_level.requests or pod_level.limits:
+        unrequested = {name: total.requests.get(name, n) for name, n in pod_level.limits.items()}
+        pod_level = Requirements({**unrequested, **pod_level.requests}, pod_level.limits)
+        total = Requirements(
+            {**total.requests, **pod_level.requests}, {**total.limits, **pod_level.limits}
+        )
+        judged = [pod_level]
+    if spec.overhead:
+        total = _with_overhead(total, parse_amounts(spec.overhead))
+    return Pod(containers, pod_level, total, _qos(judged))
+
+
+def _with_defaults(own: Requirements, defaults: Requirements) -> Requirements:
+    # A container's own limit fills its request before a LimitRange is asked.
+    return Requirements(
+        {**defaults.requests, **own.limits, **own.requests}, {**defaults.limits, **own.limits}
+    )
+
+
+def _total(containers: tuple[PodContainer, ...]) -> Requirements:
+    """The running containers, or the busiest moment of initialisation if that is larger."""
+    if len(containers) == 1:
+        return containers[0].resources
+    running = started = peak = NOTHING
+    for each in containers:
+        if each.kind == "init":
+            peak = peak.at_least(started + each.resources)
+            continue
+        running += each.resources
+        if each.kind == "native-sidecar":
+            started += each.resources
+    return running.at_least(peak)
+
+
+def _with_overhead(total: Requirements, overhead: Amounts) -> Requirements:
+    limited = {name: amount for name, amount in overhead.items() if name in total.limits}
+    return Requirements(add_amounts(total.requests, overhead), add_amounts(total.limits, limited))
+
+
+def _qos(containers: list[Requirements]) -> Qos:
+    pairs = [
+        (each.requests.get(name, 0), each.limits.get(name, 0))
+        for each in containers
+        for name in (CPU, MEMORY)
+    ]
+    if all(0 < request == limit for request, limit in pairs):
+        return "Guaranteed"
+    return "Burstable" if any(request or limit for request, limit in pairs) else "BestEffort"

@@ -1,0 +1,80 @@
+"""Kubernetes quantities, held as integer thousandths: millicores, or thousandths of a byte."""
+
+import math
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+ONE = 1000
+MIB = 2**20 * ONE
+GIB = 1024 * MIB
+
+CPU = "cpu"
+MEMORY = "memory"
+DISK = "ephemeral-storage"
+
+Amounts = Mapping[str, int]
+
+_LARGEST = (2**63 - 1) * ONE
+_SCALES: dict[str, Fraction | int] = {
+    "n": Fraction(1, 10**9),
+    "u": Fraction(1, 10**6),
+    "m": Fraction(1, 1000),
+    "": 1,
+    **{unit: 1000**power for power, unit in enumerate("kMGTPE", 1)},
+    **{f"{unit}i": 1024**power for power, unit in enumerate("KMGTPE", 1)},
+}
+_GRAMMAR = re.compile(
+    r"\+?([0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE]([+-]?[0-9]{1,2})|([A-Za-z]{0,2}))"
+)
+
+
+@lru_cache(maxsize=8192)
+def parse_quantity(text: str | float) -> int:
+    """Thousandths, rounded up as the API server rounds a pod's resources."""
+    match = _GRAMMAR.fullmatch(str(text).strip())
+    if not match or (match[3] or "") not in _SCALES:
+        raise ValueError(f"{str(text)[:60]!r} is not a Kubernetes quantity")
+    scale = Fraction(10) ** int(match[2]) if match[2] else _SCALES[match[3]]
+    return min(math.ceil(Fraction(match[1]) * scale * ONE), _LARGEST)
+
+
+def parse_amounts(quantities: Mapping[str, str | float]) -> dict[str, int]:
+    return {name: parse_quantity(text) for name, text in quantities.items()}
+
+
+def is_bytes(resource: str) -> bool:
+    return resource.endswith(("memory", "storage")) or "hugepages-" in resource
+
+
+def format_quantity(resource: str, amount: int) -> str:
+    """The exact amount, in Mi where that is whole, as Spark writes it."""
+    if amount % ONE:
+        return f"{amount}m"
+    if amount and amount % MIB == 0 and is_bytes(resource):
+        return f"{amount // MIB}Mi"
+    return str(amount // ONE)
+
+
+def format_amounts(amounts: Amounts) -> dict[str, str]:
+    return {name: format_quantity(name, amount) for name, amount in amounts.items()}
+
+
+def format_briefly(resource: str, amount: int) -> str:
+    """The exact amount as a person would type it: 8Gi rather than 8192Mi."""
+    if amount and amount % GIB == 0 and is_bytes(resource):
+        return f"{amount // GIB}Gi"
+    return format_quantity(resource, amount)
+
+
+def describe_amount(resource: str, amount: int) -> str:
+    """For messages: bytes that are no whole MiB are shown to a tenth of one."""
+    if not is_bytes(resource) or amount % MIB == 0:
+        return format_briefly(resource, amount)
+    return f"{amount / MIB:.1f}Mi" if abs(amount) >= MIB else f"{amount / ONE:g} bytes"
+
+
+def whole_units(amount: int) -> int:
+    """Cores or bytes, rounded up."""
+    return -(-amount // ONE)

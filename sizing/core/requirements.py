@@ -1,0 +1,62 @@
+"""Requests and limits, and their arithmetic."""
+
+from collections.abc import Iterable
+
+from sizing.core.quantity import Amounts, format_amounts
+
+
+def add_amounts(left: Amounts, right: Amounts) -> dict[str, int]:
+    total = dict(left)
+    for name, amount in right.items():
+        total[name] = total.get(name, 0) + amount
+    return total
+
+
+def scale_amounts(amounts: Amounts, count: int) -> dict[str, int]:
+    return {name: amount * count for name, amount in amounts.items()}
+
+
+def _larger_amounts(left: Amounts, right: Amounts) -> dict[str, int]:
+    return {name: max(left.get(name, 0), right.get(name, 0)) for name in {**left, **right}}
+
+
+class Requirements:
+    """A plain class, so that the JSON encoder hands it to `as_json` and amounts gain units."""
+
+    __slots__ = ("limits", "requests")
+
+    def __init__(self, requests: Amounts, limits: Amounts) -> None:
+        self.requests = requests
+        self.limits = limits
+
+    def __add__(self, other: "Requirements") -> "Requirements":
+        return Requirements(
+            add_amounts(self.requests, other.requests), add_amounts(self.limits, other.limits)
+        )
+
+    def __mul__(self, count: int) -> "Requirements":
+        return Requirements(scale_amounts(self.requests, count), scale_amounts(self.limits, count))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Requirements) and (
+            (self.requests, self.limits) == (other.requests, other.limits)
+        )
+
+    def __repr__(self) -> str:
+        return f"Requirements({self.as_json()})"
+
+    def at_least(self, other: "Requirements") -> "Requirements":
+        return Requirements(
+            _larger_amounts(self.requests, other.requests),
+            _larger_amounts(self.limits, other.limits),
+        )
+
+    def as_json(self) -> dict[str, dict[str, str]]:
+        return {"requests": format_amounts(self.requests), "limits": format_amounts(self.limits)}
+
+
+NOTHING = Requirements({}, {})
+
+
+def total_of(parts: Iterable[Requirements]) -> Requirements:
+    return sum(parts, NOTHING)

@@ -1,0 +1,60 @@
+"""A job's result: the one thing that pages, responses and reports are views of."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from sizing.core.findings import SEVERITIES, Finding, Location
+from sizing.core.fit.verdict import Fit
+from sizing.core.gang import Gang
+from sizing.core.job import Conf, Job
+from sizing.core.pod import Qos
+from sizing.core.requirements import Requirements
+from sizing.core.values import Json, Value
+from sizing.core.workload import RoleSize
+
+
+class OtherPod(Value, frozen=True):
+    """A pod of the operator's own."""
+
+    name: str
+    qos: Qos
+    pod: Requirements
+
+
+class Totals(Value, frozen=True):
+    """`maximum` is null where dynamic allocation has no ceiling."""
+
+    initial: Requirements
+    maximum: Requirements | None
+
+
+class Result(Value, frozen=True, kw_only=True):
+    """Secrets are masked. `job` is null only for a file that could not be read."""
+
+    name: str | None = None
+    ok: bool = False
+    job: Job | None = None
+    location: Location | None = None
+    spark_version: str | None = None
+    conf: Conf = {}
+    driver: RoleSize | None = None
+    executor: RoleSize | None = None
+    other_pods: tuple[OtherPod, ...] = ()
+    objects: dict[str, int] = {}
+    totals: Totals | None = None
+    gang: Gang | None = None
+    fit: Fit | None = None
+    findings: tuple[Finding, ...] = ()
+
+    def with_findings(self, findings: Iterable[Finding]) -> "Result":
+        ordered = tuple(sorted(findings, key=lambda each: SEVERITIES.index(each.severity)))
+        is_ok = all(each.severity != "error" for each in ordered)
+        return msgspec.structs.replace(self, findings=ordered, ok=is_ok)
+
+
+def _requirements_json(value: Requirements) -> Json:
+    return value.as_json()
+
+
+encode_json = msgspec.json.Encoder(enc_hook=_requirements_json).encode

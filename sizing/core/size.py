@@ -1,0 +1,68 @@
+"""The core's entry point: a job, and perhaps a target, to a result."""
+
+from msgspec.structs import replace
+
+from sizing.core.build import build_workload
+from sizing.core.findings import Refusal
+from sizing.core.fit.judge import judge
+from sizing.core.fit.target import Target
+from sizing.core.gang import Gang, gang_of
+from sizing.core.job import Job
+from sizing.core.lints import statements, unread_keys, workload_findings
+from sizing.core.redaction import Redactor
+from sizing.core.requirements import NOTHING, total_of
+from sizing.core.result import OtherPod, Result, Totals
+from sizing.core.validation import pod_faults
+from sizing.core.workload import Workload
+
+
+def size(job: Job, target: Target | None = None) -> Result:
+    redactor = Redactor(job.conf)
+    shown = redactor.job(job)
+    findings = [*statements.on_file(shown), *unread_keys.misspelt(shown)]
+    try:
+        workload = build_workload(job, target.defaults_for(job) if target else NOTHING)
+    except Refusal as refusal:
+        unsized = Result(name=job.name, job=shown, conf=shown.conf)
+        return unsized.with_findings([*refusal.findings, *findings])
+    for pods in workload.pod_sets:
+        findings += pod_faults(pods)
+    findings += workload_findings(workload)
+    fit = None
+    if target:
+        fit, fit_findings = judge(workload, target)
+        findings += fit_findings
+    result = Result(
+        name=job.name,
+        job=shown,
+        spark_version=workload.rules.name,
+        conf=workload.conf | shown.conf,
+        driver=workload.driver.size if workload.driver else None,
+        executor=workload.executor.size if workload.executor else None,
+        other_pods=tuple(
+            OtherPod(each.name, each.pod.qos, each.pod.total) for each in workload.operator_pods
+        ),
+        objects=workload.objects,
+        totals=totals_of(workload),
+        gang=_masked(gang_of(workload), redactor),
+        fit=fit,
+    )
+    return result.with_findings(findings)
+
+
+def totals_of(workload: Workload) -> Totals:
+    sets = workload.pod_sets
+    initial = total_of(each.pod.total * each.count for each in sets if each.count)
+    if all(each.max_count == each.count for each in sets):
+        return Totals(initial, initial)
+    if any(each.max_count is None for each in sets):
+        return Totals(initial, None)
+    return Totals(initial, total_of(each.pod.total * (each.max_count or 0) for each in sets))
+
+
+def _masked(gang: Gang, redactor: Redactor) -> Gang:
+    groups = tuple(
+        replace(group, labels=redactor.mapping(group.labels)) if group.labels else group
+        for group in gang.task_groups
+    )
+    return replace(gang, task_groups=groups)

@@ -1,0 +1,23 @@
+"""The JVM options that Spark refuses because they would bypass its own settings."""
+
+from sizing.core import keys
+from sizing.core.findings import Code, Refusal, finding
+from sizing.core.job import RoleName
+from sizing.core.spark.settings import Settings
+
+
+def check_java_options(settings: Settings, role: RoleName) -> None:
+    names = ["extraJavaOptions"]
+    if role == "driver" or settings.rules.checks_default_java_options:
+        names.append("defaultJavaOptions")
+    for key in (f"spark.{role}.{name}" for name in names):
+        # The options may hold passwords, so no message quotes them.
+        options = settings.conf.get(key, "")
+        if "-Xmx" in options:
+            message = f"{key} sets the heap with -Xmx, which Spark refuses."
+            fix = f"Remove -Xmx, and set {keys.KEYS[role].heap}."
+            raise Refusal(finding(Code.INVALID_SETTING, message, fix, key))
+        if role == "executor" and "-Dspark" in options:
+            message = f"{key} sets a Spark option with -Dspark, which Spark refuses."
+            fix = "Make it a Spark setting of its own."
+            raise Refusal(finding(Code.INVALID_SETTING, message, fix, key))

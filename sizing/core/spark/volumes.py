@@ -1,0 +1,81 @@
+"""A role's volumes: the claims made for each pod, and where scratch files go."""
+
+from sizing.core import keys
+from sizing.core.bad_values import bad_value
+from sizing.core.findings import Code
+from sizing.core.job import Conf, RoleName
+from sizing.core.kube import PodSpec
+from sizing.core.pod import stated
+from sizing.core.quantity import parse_quantity
+from sizing.core.values import Value
+
+SCRATCH_PREFIX = "spark-local-dir-"
+
+
+class Claim(Value, frozen=True):
+    storage_class: str | None
+    storage: int
+
+
+class ScratchVolume(Value, frozen=True):
+    name: str
+    is_empty_dir: bool
+    in_memory: bool
+    size_limit: str | None
+    setting: str
+
+
+def _conf_volumes(conf: Conf, role: RoleName) -> dict[tuple[str, str], dict[str, str]]:
+    """Each volume's settings, by its type and name."""
+    volumes: dict[tuple[str, str], dict[str, str]] = {}
+    for rest, value in keys.with_prefix(conf, keys.KEYS[role].volume_prefix).items():
+        kind, _, rest = rest.partition(".")
+        name, _, option = rest.partition(".")
+        volumes.setdefault((kind, name), {})[option] = value
+    return volumes
+
+
+def claims_of(conf: Conf, role: RoleName, spec: PodSpec) -> tuple[Claim, ...]:
+    claims = []
+    for (kind, name), options in _conf_volumes(conf, role).items():
+        storage_class, size = options.get("options.storageClass"), options.get("options.sizeLimit")
+        on_demand = options.get("options.claimName") == "OnDemand"
+        if kind == "persistentVolumeClaim" and on_demand and storage_class and size:
+            key = f"{keys.KEYS[role].volume_prefix}{kind}.{name}.options.sizeLimit"
+            claims.append(Claim(storage_class, _parse_storage(key, size)))
+    for volume in spec.volumes or ():
+        if volume.ephemeral:
+            claim = volume.ephemeral.volume_claim_template.spec
+            storage = stated(claim.resources).requests.get("storage", 0)
+            claims.append(Claim(claim.storage_class_name, storage))
+    return tuple(claims)
+
+
+def scratch_volumes(conf: Conf, role: RoleName, spec: PodSpec) -> list[ScratchVolume]:
+    prefix = keys.KEYS[role].volume_prefix
+    volumes = [
+        ScratchVolume(
+            name,
+            kind == "emptyDir",
+            options.get("options.medium") == "Memory",
+            options.get("options.sizeLimit"),
+            f"{prefix}{kind}.{name}.options.medium",
+        )
+        for (kind, name), options in _conf_volumes(conf, role).items()
+    ]
+    for volume in spec.volumes or ():
+        empty_dir = volume.empty_dir
+        in_memory = empty_dir is not None and empty_dir.medium == "Memory"
+        limit = str(empty_dir.size_limit) if empty_dir and empty_dir.size_limit else None
+        volumes.append(
+            ScratchVolume(volume.name, empty_dir is not None, in_memory, limit, f"{role}.template")
+        )
+    return [each for each in volumes if each.name.startswith(SCRATCH_PREFIX)]
+
+
+def _parse_storage(key: str, text: str) -> int:
+    try:
+        return parse_quantity(text)
+    except ValueError:
+        problem, fix = "is not a Kubernetes quantity", "Write a size such as 100Gi."
+        raise bad_value(Code.INVALID_SIZE, key, text, problem, fix) from None

@@ -1,0 +1,82 @@
+"""The base of every value type, and the way from untrusted JSON to one."""
+
+import math
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+MAX_DEPTH = 64
+
+_PLACE = re.compile(r"(.*?)(?: - at (?:`key` in )?`\$(.*)`)?", re.DOTALL)
+_NAMED_FIELD = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
+
+
+class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class InvalidInput(Exception):
+    """Input of the wrong shape, as opposed to a job that Spark would refuse."""
+
+    def __init__(self, field: str | None, message: str, code: str = "invalid") -> None:
+        super().__init__(f"{field}: {message}" if field else message)
+        self.field = field
+        self.message = message
+        self.code = code
+
+    def under(self, parent: str) -> "InvalidInput":
+        field = f"{parent}.{self.field}" if self.field else parent
+        return InvalidInput(field, self.message, self.code)
+
+
+def convert(data: object, kind: type[T], field: str = "") -> T:
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise invalid_input(error, field) from None
+
+
+def invalid_input(error: msgspec.ValidationError, field: str = "") -> InvalidInput:
+    place = _PLACE.fullmatch(str(error))
+    assert place
+    message, path, code = place[1], field + (place[2] or ""), "invalid"
+    if named := _NAMED_FIELD.fullmatch(message):
+        path += f".{named[2]}"
+        unknown = named[1] == "contains unknown"
+        code = "unknown-field" if unknown else "required"
+        message = "Unknown field" if unknown else "This field is required"
+    return InvalidInput(path.lstrip(".") or None, f"{message}.", code)
+
+
+def check_storable(data: object, field: str = "", depth: int = 0) -> None:
+    """Refuse what JSON, a database or a command line could not hold."""
+    if isinstance(data, str):
+        if "\0" in data:
+            raise InvalidInput(field or None, "Text may not contain a NUL character.")
+    elif depth > MAX_DEPTH:
+        raise InvalidInput(field[:80], f"Nested more than {MAX_DEPTH} levels deep.", "too-deep")
+    elif isinstance(data, dict):
+        for key, item in data.items():
+            check_storable(key, field, depth)
+            check_storable(item, f"{field}.{key}" if field else key, depth + 1)
+    elif isinstance(data, list | tuple):
+        for item in data:
+            check_storable(item, field, depth + 1)
+    elif isinstance(data, int | float) and not (abs(data) < 2**63 and math.isfinite(data)):
+        raise InvalidInput(field or None, "The number is out of range.")
+
+
+def as_text(value: object) -> object:
+    """People leave numbers and booleans unquoted where text is meant."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return str(value) if isinstance(value, int | float) else value
+
+
+def quoted(text: str) -> str:
+    """A user's value inside a message: on one line, and not at any length."""
+    return repr(text if len(text) <= 80 else f"{text[:77]}...")

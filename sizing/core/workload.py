@@ -1,0 +1,72 @@
+"""Everything that one run of a job creates in its namespace."""
+
+from sizing.core.job import Conf, Job, RoleName
+from sizing.core.kube import PodSpec
+from sizing.core.pod import Pod, PodContainer, Qos
+from sizing.core.requirements import Requirements
+from sizing.core.spark.heap import HeapRegions, TaskShare
+from sizing.core.spark.memory import MemoryPools, MemoryRule
+from sizing.core.spark.versions import SparkRules
+from sizing.core.spark.volumes import Claim
+from sizing.core.values import Value
+
+
+class PodSet(Value, frozen=True):
+    """Identical pods. `max_count` is None where dynamic allocation has no ceiling."""
+
+    name: str
+    spec: PodSpec
+    pod: Pod
+    count: int = 1
+    max_count: int | None = 1
+    claims: tuple[Claim, ...] = ()
+
+
+class RoleSize(Value, frozen=True):
+    """The pods of one role. `container` is Spark's own; `pod` is what Kubernetes charges."""
+
+    count: int
+    max_count: int | None
+    cores: int
+    task_slots: int | None
+    qos: Qos
+    memory_mib: MemoryPools
+    heap_mib: HeapRegions
+    task_mib: TaskShare | None
+    container: Requirements
+    other_containers: tuple[PodContainer, ...]
+    pod: Requirements
+    explain: dict[str, str]
+
+
+class SparkRole(Value, frozen=True):
+    name: RoleName
+    size: RoleSize
+    pods: PodSet
+    memory_rule: MemoryRule
+
+
+class Workload(Value, frozen=True):
+    """`conf` is the job's settings plus the derived ones, with no secret masked."""
+
+    job: Job
+    rules: SparkRules
+    conf: Conf
+    driver: SparkRole | None
+    executor: SparkRole | None
+    dynamic: bool
+    operator_pods: tuple[PodSet, ...]
+    objects: dict[str, int]
+
+    @property
+    def roles(self) -> list[SparkRole]:
+        return [each for each in (self.driver, self.executor) if each]
+
+    @property
+    def executor_count(self) -> int:
+        return self.executor.size.count if self.executor else 0
+
+    @property
+    def pod_sets(self) -> list[PodSet]:
+        """In the order of their creation."""
+        return [*self.operator_pods, *(each.pods for each in self.roles)]

@@ -1,0 +1,3 @@
+"""Wiring: settings, URLs, the Celery app and the command line."""
+
+__version__ = "1.0.0"
