@@ -27,9 +27,9 @@ def apply(job: Job, changes: object) -> Job:
 def changes_between(old: Job, new: Job) -> Json:
     """The changes for which `apply(old, changes)` is `new`."""
     wanted = new.as_json()
-    changes = _difference(old.as_json(), wanted)
+    changes = difference(old.as_json(), wanted)
     # What a change displaces has to be restated if `new` still has it.
-    while restated := _difference(apply(old, changes).as_json(), wanted):
+    while restated := difference(apply(old, changes).as_json(), wanted):
         combined = combine(changes, restated)
         if combined == changes:  # a null inside a template, which no merge patch can set
             break
@@ -86,6 +86,8 @@ def _rivals(changes: Json) -> Iterator[tuple[Path, Path]]:
         yield (role, "pod_memory"), ("conf", of.overhead)
         yield (role, "pod_memory"), ("conf", of.legacy_overhead)
         yield ("conf", of.overhead), ("conf", of.legacy_overhead)
+        yield (role, "pod_memory"), ("declared", "memory_limits", role)
+        yield ("conf", of.heap), ("declared", "memory_limits", role)
         for field, prefix in (("labels", of.label_prefix), ("annotations", of.annotation_prefix)):
             names = _keys_at(changes, (role, field))
             names += keys.with_prefix(dict.fromkeys(_keys_at(changes, ("conf",)), ""), prefix)
@@ -105,11 +107,12 @@ def _drop(data: Json, path: Path) -> None:
         parent.pop(path[-1], None)
 
 
-def _difference(old: Json, new: Json) -> Json:
+def difference(old: Json, new: Json) -> Json:
+    """The merge patch from one object to another."""
     patch: Json = {key: None for key in old if key not in new}
     for key, value in new.items():
         if isinstance(value, dict) and isinstance(old.get(key), dict):
-            if inner := _difference(old[key], value):
+            if inner := difference(old[key], value):
                 patch[key] = inner
         elif value != old.get(key):
             patch[key] = value

@@ -52,7 +52,8 @@ def _check_twins(job: Job) -> None:
         wish, of = job.role(role), keys.KEYS[role]
         twins += [(f"{role}.labels", v, of.label_prefix + k) for k, v in wish.labels.items()]
         twins += [
-            (f"{role}.annotations", v, of.annotation_prefix + k) for k, v in wish.annotations.items()
+            (f"{role}.annotations", v, of.annotation_prefix + k)
+            for k, v in wish.annotations.items()
         ]
     for field, value, key in twins:
         if value is not None and job.conf.get(key, value) != value:

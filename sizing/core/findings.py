@@ -40,6 +40,7 @@ class Code(StrEnum):
     OVERHEAD_BELOW_DEFAULT = "overhead-below-default", "warning"
     MEMORY_LIMIT_NOT_HEAP = "memory-limit-not-heap", "warning"
     POD_SMALLER_THAN_DECLARED = "pod-smaller-than-declared", "warning"
+    POD_LARGER_THAN_DECLARED = "pod-larger-than-declared", "warning"
     TMPFS_SCRATCH = "tmpfs-scratch", "warning"
     UNKNOWN_SPARK_VERSION = "unknown-spark-version", "warning"
     LANGUAGE_MISMATCH = "language-mismatch", "warning"

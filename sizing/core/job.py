@@ -95,6 +95,10 @@ class Declared(Value, frozen=True, omit_defaults=True):
     extra_objects: dict[str, int] = {}
     # Fields that a job has no place for, and so a conversion cannot carry.
     unread_fields: tuple[str, ...] = ()
+    # Fields that the operator's schema requires, and the manifest lacks.
+    missing_fields: tuple[str, ...] = ()
+    # The fields of a Stackable spec for which its operator adds containers.
+    container_causes: Json = {}
 
 
 class Job(Value, frozen=True):

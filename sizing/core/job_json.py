@@ -24,7 +24,11 @@ def parse_job(data: object) -> Job:
     job = convert(fields, Job)
     if len(job.conf) > MAX_CONF_KEYS:
         raise InvalidInput("conf", f"More than {MAX_CONF_KEYS} settings.", "too-large")
-    for name, holder in (("driver", job.driver), ("executor", job.executor), ("server", job.server)):
+    for name, holder in (
+        ("driver", job.driver),
+        ("executor", job.executor),
+        ("server", job.server),
+    ):
         if holder and holder.template is not None:
             convert(holder.template, PodSpec, f"{name}.template")
     return job

@@ -15,11 +15,11 @@ def variable_name(placeholder: re.Match[str]) -> str:
     return name.partition("|")[0].strip()
 
 
-def fill(text: str, variables: Mapping[str, str]) -> str:
-    """Placeholders with neither a value nor a default of their own stay as they are."""
+def fill(text: str, variables: Mapping[str, str], *, use_defaults: bool = False) -> str:
+    """Placeholders with no value stay as they are. A default is the one in `${NAME:-default}`."""
 
     def value(placeholder: re.Match[str]) -> str:
-        has_default = (placeholder["test"] or "").endswith(("-", "="))
+        has_default = use_defaults and (placeholder["test"] or "").endswith(("-", "="))
         fallback = placeholder["default"] if has_default else placeholder[0]
         return variables.get(variable_name(placeholder), fallback)
 

@@ -17,9 +17,6 @@ from sizing.core.quantity import CPU, MEMORY, Amounts, describe_amount, parse_qu
 from sizing.core.reshape import executor_count_changes, scaled_executor
 from sizing.core.result import Result
 from sizing.core.size import size
-from sizing.core.spark.heap import RESERVED_MIB
-from sizing.core.spark.memory import MIN_OVERHEAD_MIB
-from sizing.core.spark.sizes import format_size
 from sizing.core.values import Json, Value
 from sizing.core.workload import Workload
 
@@ -109,7 +106,9 @@ def _variants(job: Job, workload: Workload, result: Result) -> Iterator[_Variant
     for choice in sorted(_SLOT_CHOICES, key=lambda choice: abs(choice - slots)):
         ratio = Fraction(choice, slots)
         if choice != slots and (executor.cores * ratio).denominator == 1 and not is_device_bound:
-            yield _Variant(apply(job, scaled_executor(workload, ratio)), "Each task keeps its memory.")
+            yield _Variant(
+                apply(job, scaled_executor(workload, ratio)), "Each task keeps its memory."
+            )
     request = executor.container.requests[CPU]
     short = [row for row in result.fit.quotas if row.missing] if result.fit else []
     if short and all(row.key in (CPU, "requests.cpu") for row in short) and executor.count:

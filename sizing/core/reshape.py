@@ -63,5 +63,3 @@ def _instances(job: Job, count: int) -> Json:
     if job.executor.instances is not None:
         return {"executor": {"instances": count}}
     return {"conf": {keys.INSTANCES: str(count)}}
-
-

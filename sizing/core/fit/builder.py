@@ -185,7 +185,9 @@ def snapshot_of(objects: list[object], field: str, taken_at: str | None = None) 
     """Objects of other kinds are passed over, but there must be one that says something."""
     builder, is_empty = SnapshotBuilder(), True
     for kind, data in _flattened(objects, field):
-        name = data.get("metadata", {}).get("name") if isinstance(data.get("metadata"), dict) else ""
+        name = (
+            data.get("metadata", {}).get("name") if isinstance(data.get("metadata"), dict) else ""
+        )
         try:
             builder.add(msgspec.convert(data, kube.KINDS[kind]))
         except ValueError as error:

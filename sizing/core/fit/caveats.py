@@ -37,7 +37,9 @@ def _not_modelled(workload: Workload, namespace: Namespace) -> Iterator[str]:
         if pods.claims:
             yield "where volumes can be attached, or the default storage class"
     defaults = {
-        (resource, amount) for item in namespace.limits for resource, amount in item.default_limit.items()
+        (resource, amount)
+        for item in namespace.limits
+        for resource, amount in item.default_limit.items()
     }
     if len(defaults) > len({resource for resource, _ in defaults}):
         yield "which of two LimitRanges' defaults wins, which varies; it took the first"

@@ -16,7 +16,9 @@ def pod_charge(total: Requirements) -> dict[str, int]:
         charge[f"requests.{name}"] = amount
         if name in _STANDARD or name.startswith("hugepages-"):
             charge[name] = amount
-    return charge | {f"limits.{name}": total.limits[name] for name in _STANDARD if name in total.limits}
+    return charge | {
+        f"limits.{name}": total.limits[name] for name in _STANDARD if name in total.limits
+    }
 
 
 def claims_charge(claims: tuple[Claim, ...]) -> dict[str, int]:
@@ -32,7 +34,11 @@ def claims_charge(claims: tuple[Claim, ...]) -> dict[str, int]:
 
 def objects_charge(objects: dict[str, int]) -> dict[str, int]:
     charge = {f"count/{name}": count * ONE for name, count in objects.items()}
-    return charge | {name: objects[name] * ONE for name in ("services", "configmaps", "secrets") if name in objects}
+    return charge | {
+        name: objects[name] * ONE
+        for name in ("services", "configmaps", "secrets")
+        if name in objects
+    }
 
 
 def node_demand(requests: Amounts) -> dict[str, int]:

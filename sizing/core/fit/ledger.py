@@ -82,7 +82,9 @@ def executor_room(lines: list[Line], drivers: int = 1) -> int | None:
 
 
 def whole_copies(lines: list[Line], executors: int) -> int | None:
-    return min((line.free // line.need(executors) for line in lines if line.need(executors)), default=None)
+    return min(
+        (line.free // line.need(executors) for line in lines if line.need(executors)), default=None
+    )
 
 
 def deadlock_at(lines: list[Line]) -> int | None:

@@ -33,7 +33,9 @@ def violations(pods: PodSet, limits: tuple[LimitItem, ...]) -> Iterator[Finding]
                     "starts in this namespace.",
                     fix,
                     _setting(pods, container, resource),
-                    _limit_at_request(pods, container, item, resources) if resource == CPU else None,
+                    _limit_at_request(pods, container, item, resources)
+                    if resource == CPU
+                    else None,
                 )
 
 

@@ -11,9 +11,8 @@ from sizing.core.result import Result
 from sizing.core.values import Json
 
 
-
 def needed_quotas(job: Job, result: Result, target: Target | None) -> list[Json]:
-    """Each quota that is too small, whole and raised; where there is none, one for the job alone."""
+    """Each quota that is too small, whole and raised; with no quota, one for the job alone."""
     name, namespace = target.namespace_for(job) if target else (job.namespace, None)
     if namespace and namespace.quotas and result.fit:
         raised: dict[str, dict[str, int]] = {}

@@ -18,7 +18,11 @@ def fits_by_node(
             return {}
         column, taken = room[resource], (beside or {}).get(resource, 0)
         fitting = [(column[at] - taken) // amount for at in positions]
-        counts = fitting if counts is None else [a if a < b else b for a, b in zip(counts, fitting, strict=True)]
+        counts = (
+            fitting
+            if counts is None
+            else [a if a < b else b for a, b in zip(counts, fitting, strict=True)]
+        )
     return {at: count for at, count in zip(positions, counts or (), strict=True) if count > 0}
 
 
@@ -32,7 +36,12 @@ def displaced(
 
 
 def packed_copies(
-    room: Room, lead: Amounts, hosts: dict[int, int], each: Amounts, slots: dict[int, int], count: int
+    room: Room,
+    lead: Amounts,
+    hosts: dict[int, int],
+    each: Amounts,
+    slots: dict[int, int],
+    count: int,
 ) -> int:
     """Whole copies of a job, if drivers fill one node after another, those without executors first.
 

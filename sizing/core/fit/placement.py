@@ -39,7 +39,9 @@ def room_on(nodes: Nodes, basis: Basis, own_pods: list[RunningPods]) -> Room:
     for pods in own_pods:
         for resource, amount in node_demand(pods.requests).items():
             for at in pods.nodes if resource in room else ():
-                room[resource][at] = min(room[resource][at] + amount, nodes.allocatable[resource][at])
+                room[resource][at] = min(
+                    room[resource][at] + amount, nodes.allocatable[resource][at]
+                )
     return room
 
 
@@ -108,7 +110,9 @@ def _largest(executor: _Candidate, room: Room) -> dict[str, str] | None:
     others = {name: n for name, n in executor.demand.items() if name not in (CPU, MEMORY)}
     hosts = list(fits_by_node(room, executor.eligible, others))
     cpu, memory, wanted = room[CPU], room[MEMORY], executor.demand.get(CPU, 0)
-    best = max([at for at in hosts if cpu[at] >= wanted] or hosts, key=memory.__getitem__, default=None)
+    best = max(
+        [at for at in hosts if cpu[at] >= wanted] or hosts, key=memory.__getitem__, default=None
+    )
     if best is None:
         return None
     return format_amounts({CPU: cpu[best], MEMORY: memory[best] // MIB * MIB})

@@ -28,6 +28,10 @@ def on_file(job: Job) -> Iterator[Finding]:
         message = f"{place} brings in {missing}, so the real pods may differ from these."
         fix = "Pass the file that it names as well, or give its variable a value with --var."
         yield finding(Code.INCOMPLETE_JOB, message, fix, place)
+    if missing := ", ".join(declared.missing_fields):
+        message = f"The manifest has no {missing}, so the API server refuses it as it stands."
+        fix = "Add what is missing or, if this file is a patch, check the rendered manifest."
+        yield finding(Code.INCOMPLETE_JOB, message, fix)
     for role in ROLES:
         key = keys.KEYS[role].template_file
         if key in job.conf and job.role(role).template is None:

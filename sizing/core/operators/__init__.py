@@ -16,6 +16,7 @@ _ALLOCATOR_OBJECTS = {"statefulset": "statefulsets.apps", "deployment": "deploym
 
 def own_pods(job: Job, defaults: Requirements) -> tuple[PodSet, ...]:
     if job.operator == "stackable":
+        stackable.check_memory_limits(job)
         return (stackable.submit_pod(job, defaults),)
     if job.operator == "kubeflow" and job.server:
         return (kubeflow.server_pod(job.server, defaults),)

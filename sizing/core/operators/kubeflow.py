@@ -44,7 +44,7 @@ def findings(workload: Workload) -> Iterator[Finding]:
         yield from _server_below_heap(workload)
         return
     for key in job.declared.untyped_keys:
-        if key in job.conf and rejects_key(key):
+        if (key in job.conf or key in keys.TWINS.values()) and rejects_key(key):
             yield finding(
                 Code.OPERATOR_REJECTS_SETTING,
                 f"The Kubeflow operator rejects {key} in sparkConf from version 2.5.2.",

@@ -19,7 +19,9 @@ class Estimates:
         job, declared = workload.job, workload.job.declared
         untyped = {*declared.untyped_keys, *declared.inherited_keys}
         self._workload = workload
-        self._type = declared.app_type or {"jvm": "Scala", "python": "Python", "r": "R"}[job.language]
+        self._type = (
+            declared.app_type or {"jvm": "Scala", "python": "Python", "r": "R"}[job.language]
+        )
         # The defaults that its admission webhook writes into the typed fields.
         defaults = {of.heap: "1g" for of in keys.KEYS.values()}
         defaults |= {of.cores: "1" for of in keys.KEYS.values()}
@@ -51,7 +53,9 @@ class Estimates:
         driver, executor = keys.DRIVER, keys.EXECUTOR
         count, drivers = self.gang_executors(), int(self._workload.driver is not None)
         cpu = drivers * self._first_quantity(driver.cores, driver.cpu_limit)
-        cpu += count * self._first_quantity(executor.cpu_request, executor.cores, executor.cpu_limit)
+        cpu += count * self._first_quantity(
+            executor.cpu_request, executor.cores, executor.cpu_limit
+        )
         memory = sum(
             pods * self._first_quantity(key)
             for pods, of in ((drivers, driver), (count, executor))

@@ -1,13 +1,15 @@
 """The Stackable operator: its arithmetic, its submit pod, and the pods it undersizes."""
 
+import re
 import struct
 from collections.abc import Iterator
 
 from sizing.core import keys
+from sizing.core.bad_values import bad_value, mib_as_meant
 from sizing.core.findings import Code, Finding, finding, set_key
-from sizing.core.job import Job, PodWish
+from sizing.core.job import ROLES, Job, PodWish
 from sizing.core.pod import build_pod
-from sizing.core.quantity import CPU, MEMORY, MIB, parse_quantity
+from sizing.core.quantity import CPU, MEMORY, MIB, format_briefly, parse_quantity
 from sizing.core.requirements import Requirements
 from sizing.core.spark.memory import (
     JVM_FACTOR,
@@ -20,6 +22,30 @@ from sizing.core.template import parse_pod_memory, read_template, with_main_cont
 from sizing.core.workload import PodSet, SparkRole, Workload
 
 DEFAULT_SUBMIT = PodWish(pod_memory="512Mi", cpu_request="100m", cpu_limit="400m")
+
+_MEMORY_LIMIT = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?[KMGTPE]i")
+
+
+def is_memory_limit(text: str) -> bool:
+    """Other quantities pass the operator's schema, and then fail in the operator."""
+    return _MEMORY_LIMIT.fullmatch(text) is not None
+
+
+def check_memory_limits(job: Job) -> None:
+    for role in ROLES:
+        text = job.declared.memory_limits.get(role)
+        if text is None or is_memory_limit(text):
+            continue
+        fix, changes = "Write a size such as 512Mi or 8Gi.", None
+        if meant_mib := mib_as_meant(text):
+            meant = format_briefly(MEMORY, meant_mib * MIB)
+            changes = {"declared": {"memory_limits": {role: meant}}}
+            if (heap_key := keys.KEYS[role].heap) not in job.conf:
+                heap_mib = heap_mib_for(meant_mib * MIB, job.app.main_class is not None)
+                changes |= set_key(heap_key, f"{heap_mib}m")
+            fix = f"Write {meant}."
+        problem = "the operator fails on, as it wants Ki, Mi, Gi or Ti"
+        raise bad_value(Code.INVALID_SIZE, f"{role}.memory.limit", text, problem, fix, changes)
 
 
 def _float32(value: float) -> float:
@@ -75,7 +101,7 @@ def findings(workload: Workload) -> Iterator[Finding]:
         if job.role(role.name).pod_memory:
             yield from _thin_overhead(job, role)
         elif declared := job.declared.memory_limits.get(role.name):
-            yield from _smaller_than_declared(role, declared)
+            yield from _unlike_declared(job, role, declared)
     if releases := job.declared.legacy_shape:
         yield finding(
             Code.LEGACY_MANIFEST,
@@ -85,22 +111,39 @@ def findings(workload: Workload) -> Iterator[Finding]:
         )
 
 
-def _smaller_than_declared(role: SparkRole, declared: str) -> Iterator[Finding]:
-    pools, key = role.size.memory_mib, keys.KEYS[role.name].overhead
-    try:
-        missing_mib = parse_quantity(declared) // MIB - pools.total
-    except ValueError:
-        return
-    if missing_mib > 0:
+def _unlike_declared(job: Job, role: SparkRole, declared: str) -> Iterator[Finding]:
+    pools, of = role.size.memory_mib, keys.KEYS[role.name]
+    missing_mib, setting = (
+        parse_quantity(declared) // MIB - pools.total,
+        f"{role.name}.memory.limit",
+    )
+    if missing_mib and of.heap in job.declared.untyped_keys:
+        yield finding(
+            Code.IGNORED_SETTING,
+            f"The {role.name}'s memory limit of {declared} has no effect: {of.heap} in sparkConf "
+            f"overrides it, and Spark's container gets {pools.total}Mi.",
+            f"Declare {pools.total}Mi, or remove {of.heap}.",
+            setting,
+            {"declared": {"memory_limits": {role.name: f"{pools.total}Mi"}}},
+        )
+    elif missing_mib < 0:
+        yield finding(
+            Code.POD_LARGER_THAN_DECLARED,
+            f"The {role.name} declares a memory limit of {declared}, but Spark's container gets "
+            f"{pools.total}Mi, as what sparkConf adds comes on top of the operator's heap.",
+            f"Set {role.name}.pod_memory and export the job, which lowers the heap to make room.",
+            setting,
+        )
+    elif missing_mib > 0:
         overhead = f"{pools.overhead + missing_mib}m"
         yield finding(
             Code.POD_SMALLER_THAN_DECLARED,
             f"The {role.name} declares a memory limit of {declared}, but Spark's container gets "
             f"{pools.total}Mi: {pools.heap} heap + {pools.overhead} overhead. The operator takes "
             "overhead out of the heap, then sets Spark's factor to 0.",
-            f"Set {key} to {overhead} in sparkConf.",
-            keys.KEYS[role.name].heap,
-            set_key(key, overhead),
+            f"Set {of.overhead} to {overhead} in sparkConf.",
+            setting,
+            set_key(of.overhead, overhead),
         )
 
 

@@ -15,7 +15,9 @@ from sizing.core.values import Json
 JAVA_INT_MAX = 2**31 - 1
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,10}")
-_DOUBLE = re.compile(r"([+-]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]+)?)[fFdD]?")
+_DOUBLE = re.compile(
+    r"([+-]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]+)?)[fFdD]?"
+)
 _SHARE = re.compile(r"(0?\.[0-9]{1,6})|([0-9]{1,3}) ?%")
 _FACTOR_OF_OVERHEAD = {of.overhead: of.overhead_factor for of in keys.KEYS.values()}
 

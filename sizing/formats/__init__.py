@@ -1,0 +1,1 @@
+"""Text to jobs (`reading`) and jobs to text (`exporting`), one module a format."""

@@ -1,0 +1,107 @@
+"""The Apache Spark Kubernetes Operator's SparkApplication, which is sized by sparkConf alone."""
+
+from functools import partial
+
+from sizing.core import keys
+from sizing.core.job import ROLES, Job, Language
+from sizing.formats import flat
+from sizing.formats.flat import Key
+from sizing.formats.manifest import METADATA_FIELDS, Manifest
+from sizing.formats.pod_templates import in_stated_order, main_first, read_embedded
+from sizing.formats.sheet import Edit, Reading
+from sizing.formats.yamltext import render
+from sizing.formats.yamltext.draft import Draft
+from sizing.formats.yamltext.tree import Path
+
+GROUP = "spark.apache.org"
+FORMAT = "apache"
+VERSION_PLACEHOLDER = "{{SPARK_VERSION}}"
+
+_PYTHON_RUNNER = "org.apache.spark.deploy.PythonRunner"
+_MODE: Path = ("spec", "deploymentMode")
+_MAIN_FILES: dict[Language, str] = {"jvm": "jars", "python": "pyFiles", "r": "sparkRFiles"}
+_FIELDS: dict[Key, Path] = {
+    **METADATA_FIELDS,
+    flat.SPARK_VERSION: ("spec", "runtimeVersions", "sparkVersion"),
+    flat.MAIN_CLASS: ("spec", "mainClass"),
+}
+_TEMPLATES: dict[Key, Path] = {
+    (role, "template"): ("spec", f"{role}Spec", "podTemplateSpec", "spec") for role in ROLES
+}
+_SERVICE_LISTS = ("driverServiceIngressList", "driverHttpRouteList", "driverGrpcRouteList")
+_SPEC_NAMES = [
+    *_SERVICE_LISTS,
+    *_MAIN_FILES.values(),
+    *("applicationTolerations", "configMapSpecs", "deploymentMode", "driverArgs", "driverSpec"),
+    *("executorSpec", "files", "mainClass", "proxyUser", "runtimeVersions", "sparkConf"),
+]
+_MEANT = {
+    "driver": "sparkConf or driverSpec",
+    "executor": "sparkConf or executorSpec",
+    "dynamicAllocation": "sparkConf",
+    "arguments": "driverArgs",
+    "mainApplicationFile": "jars, pyFiles or sparkRFiles",
+}
+
+
+def read(manifest: Manifest) -> Reading:
+    sheet = manifest.sheet
+    manifest.require(("spec",), ("runtimeVersions",))
+    templates = {
+        role: read_embedded(manifest, role, _TEMPLATES[role, "template"][:-1]) for role in ROLES
+    }
+    manifest.state_spark_conf(("spec", "sparkConf"))
+    for role, pod in templates.items():
+        sheet.landmarks[role] = manifest.place(("spec", "sparkConf")).line
+        if pod:
+            main_name = sheet.values.get(keys.KEYS[role].template_container)
+            place = manifest.place(_TEMPLATES[role, "template"])
+            sheet.state((role, "template"), main_first(pod, main_name), place)
+    manifest.state_all(_FIELDS)
+    manifest.state(keys.DEPLOY_MODE, _MODE, lambda text: text.removesuffix("Mode").lower())
+    manifest.state_arguments(("spec", "driverArgs"))
+    language = _language(manifest)
+    sheet.state(flat.LANGUAGE, language)
+    manifest.state(flat.MAIN_FILE, ("spec", _MAIN_FILES[language]))
+    manifest.check_names(("spec",), _SPEC_NAMES, _MEANT)
+    manifest.note_unread(("spec",))
+    counts = {
+        "configmaps": len(manifest.mappings(("spec", "configMapSpecs"))),
+        "services": sum(len(manifest.mappings(("spec", name))) for name in _SERVICE_LISTS),
+    }
+    sheet.declared["extra_objects"] = {name: count for name, count in counts.items() if count}
+    return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest))
+
+
+def _language(manifest: Manifest) -> Language:
+    """The first match wins, so a job with jars is a JVM job even if it has pyFiles."""
+    spec = manifest.mapping(("spec",))
+    if not spec.get("jars") and spec.get("mainClass") == _PYTHON_RUNNER:
+        return "python"
+    return next((language for language, name in _MAIN_FILES.items() if spec.get(name)), "jvm")
+
+
+def blank(job: Job) -> str:
+    order = ("mainClass", _MAIN_FILES[job.language], "driverArgs", "sparkConf")
+    header = {"apiVersion": f"{GROUP}/v1", "kind": "SparkApplication", "metadata": {}}
+    return render.dump(header | {"spec": {"runtimeVersions": {}, **dict.fromkeys(order)}})
+
+
+def _write(manifest: Manifest, draft: Draft, edit: Edit) -> None:
+    homes = {**_FIELDS, flat.ARGUMENTS: ("spec", "driverArgs")}
+    for key, value in edit.settings.items():
+        if key in _TEMPLATES:
+            stated = draft.get((*_TEMPLATES[key], "containers"))
+            draft.put(_TEMPLATES[key], value and in_stated_order(value, stated))
+        elif key == keys.DEPLOY_MODE:
+            draft.put(_MODE, "ClientMode" if value == "client" else None)
+        elif key in (flat.MAIN_FILE, flat.LANGUAGE):
+            path = ("spec", _MAIN_FILES[edit.job.language])
+            for place in manifest.sheet.places(flat.MAIN_FILE):
+                draft.put(place.handle, None if place.handle != path else edit.job.app.main_file)
+            draft.put(path, edit.job.app.main_file)
+        else:
+            in_conf = ("spec", "sparkConf", key) if isinstance(key, str) else None
+            manifest.put(draft, key, value, homes.get(key, in_conf))
+    if edit.is_fresh:
+        draft.drop_nulls()

@@ -1,0 +1,174 @@
+"""Making a file say what a job says, and proving that by reading it back."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from sizing.core import keys
+from sizing.core.build import build_workload
+from sizing.core.changes import apply, difference
+from sizing.core.findings import Code, Refusal, finding
+from sizing.core.gang import VOLCANO, exact_gang, scheduler_of, states_own_gang
+from sizing.core.job import ROLES, Job
+from sizing.core.values import Value, as_text
+from sizing.formats import apache, flat, kubeflow, plain, pod_group, stackable
+from sizing.formats.flat import Flat
+from sizing.formats.kubeflow import application as kubeflow_application
+from sizing.formats.reading import read_strictly
+from sizing.formats.sheet import Edit, Reading
+from sizing.formats.source import Source, Unreadable, newline_of
+from sizing.formats.stackable import application as stackable_application
+
+OPERATOR_FORMATS = (kubeflow.FORMAT, stackable.FORMAT, apache.FORMAT)
+
+# One edit can change what a format says by itself, which the next then corrects.
+_MAX_ROUNDS = 5
+
+
+class Written(Value, frozen=True):
+    text: str
+    not_carried: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def cannot_export(message: str, fix: str, setting: str | None = None) -> Refusal:
+    return Refusal(finding(Code.CANNOT_EXPORT, message, fix, setting))
+
+
+def pods_of(job: Job) -> object:
+    """All that must survive an export; None for a job with no pods."""
+    try:
+        workload = build_workload(job)
+    except Refusal:
+        return None
+    sizes = [replace(role.size, explain={}, other_containers=()) for role in workload.roles]
+    return sizes, [each.pod.total for each in workload.operator_pods]
+
+
+def reading_of(source: Source, job: Job) -> Reading:
+    """The job's place in the file that it came from."""
+    readings = read_strictly(_with_fallbacks(source, job))
+    index = job.declared.source_index
+    at_index = readings[index : index + 1]
+    named = [each for each in (*at_index, *readings) if each.job.name == job.name]
+    return (named or at_index or readings)[0]
+
+
+def _with_fallbacks(source: Source, job: Job) -> Source:
+    """A version or language that the file never had is no change to it."""
+    options = replace(source.options, spark_version=job.spark_version, language=job.language)
+    return replace(source, options=options)
+
+
+def edit_in_place(source: Source, job: Job) -> Written:
+    source = _with_fallbacks(source, job)
+    reading = reading_of(source, job)
+    before = reading.job
+    is_restated = job.declared.memory_limits != before.declared.memory_limits
+    is_pruned = bool(before.declared.overridden.keys() - job.declared.overridden.keys())
+    if not (differences(before, job) or is_restated or is_pruned):
+        return Written(source.text)
+    is_resized = states_own_gang(job) and pods_of(job) != pods_of(before)
+    if reading.format != plain.JOB and (is_resized or scheduler_of(job) != scheduler_of(before)):
+        job = with_exact_gang(job)
+    return settle(source, reading, job, is_fresh=False)
+
+
+def with_exact_gang(job: Job) -> Job:
+    with suppress(Refusal):
+        return apply(job, exact_gang(build_workload(job)))
+    return job
+
+
+def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Written:
+    """Raises Refusal unless the outcome has the job's pods, and the file's other jobs are as before."""
+    job, index = _prepared(job, reading, is_fresh), reading.job.declared.source_index
+    readings = before = read_strictly(source)
+    for round_number in range(_MAX_ROUNDS):
+        reading = readings[index]
+        settings = differences(reading.job, job)
+        if is_fresh:
+            unstated = {k: v for k, v in flat.flatten(job).items() if not reading.sheet.places(k)}
+            settings = unstated | settings
+        stale = [
+            place
+            for name, place, _ in reading.sheet.overridden()
+            if name in before[index].job.declared.overridden and name not in job.declared.overridden
+        ]
+        text = reading.rewrite(Edit(settings, stale, job, is_fresh, round_number == 0))
+        if text == source.text:
+            break
+        source = replace(source, text=text)
+        readings = _read_back(source, len(before))
+    if needs_pod_group(job, reading.format) and not readings[index].job.declared.gang_resources:
+        source = replace(source, text=_with_document(source.text, pod_group.export(job)))
+        readings = _read_back(source, len(before))
+    after = readings[index].job
+    lost = tuple(
+        flat.name_of(key) for key, value in differences(after, job).items() if value is not None
+    )
+    _verify(job, after, lost, reading.format)
+    for old, new in zip(before, readings, strict=True):
+        if old.job.declared.source_index != index and differences(old.job, new.job):
+            message = "The change would also reach another job in the same file."
+            raise cannot_export(message, "Give each job its own settings, or export a fresh file.")
+    return Written(source.text, lost)
+
+
+def needs_pod_group(job: Job, format_name: str) -> bool:
+    is_wanted = bool(job.declared.gang_resources) and not job.declared.operator_gang
+    return is_wanted and format_name in OPERATOR_FORMATS
+
+
+def _prepared(job: Job, reading: Reading, is_fresh: bool) -> Job:
+    if reading.format == kubeflow.FORMAT and not job.server and not pod_group.stated_name(job):
+        job = kubeflow_application.prepare(job, is_fresh)
+    elif reading.format == stackable.FORMAT:
+        job = stackable_application.prepare(job, is_fresh)
+    is_ungrouped = scheduler_of(job) == VOLCANO and not job.declared.operator_gang
+    return pod_group.as_member(job) if is_ungrouped and job.declared.gang_resources else job
+
+
+def differences(old: Job, new: Job) -> Flat:
+    before, after = flat.flatten(old), flat.flatten(new)
+    changed: Flat = {key: None for key in before if key not in after}
+    return changed | {k: v for k, v in after.items() if _as_text(before.get(k)) != _as_text(v)}
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _as_text(each) for key, each in value.items() if each not in (None, [], {})}
+    return [_as_text(each) for each in value] if isinstance(value, list) else as_text(value)
+
+
+def _with_document(text: str, document: str) -> str:
+    return text.rstrip("\r\n") + f"\n---\n{document}".replace("\n", newline_of(text))
+
+
+def _read_back(source: Source, job_count: int) -> list[Reading]:
+    try:
+        readings = read_strictly(source)
+    except Unreadable as error:
+        message = f"The changed file could not be read back. {error}"
+        raise cannot_export(message, "Export a fresh file, or another format.") from None
+    if len(readings) != job_count:
+        raise cannot_export("The changed file has other jobs.", "Export a fresh file.")
+    return readings
+
+
+def _verify(job: Job, after: Job, lost: tuple[str, ...], format_name: str) -> None:
+    wanted = pods_of(job)
+    if wanted is None or wanted == pods_of(after):
+        return
+    bearing = [
+        n for n in lost if n in keys.SIZING_KEYS or n.partition(".")[0] in (*ROLES, "language")
+    ]
+    unwanted = [key for key, value in difference(after.conf, job.conf).items() if value is None]
+    cause = f"cannot say {', '.join(bearing or lost)}"
+    if not lost:
+        cause = f"cannot do without {', '.join(unwanted) or 'its defaults'}"
+    raise cannot_export(
+        f"This {format_name} file {cause}, and the pods depend on that.",
+        "Export to another format, or change that setting.",
+        next(iter(bearing), None),
+    )

@@ -1,0 +1,219 @@
+"""From a job to a file: its own source with the changes made, or a fresh one."""
+
+import textwrap
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from sizing.core import keys
+from sizing.core.findings import Refusal
+from sizing.core.job import ROLES, Job, Operator
+from sizing.core.names import as_label
+from sizing.core.redaction import masked_places
+from sizing.core.size import size
+from sizing.core.values import Value
+from sizing.formats import apache, flat, in_code, plain, pod_group, pod_templates, portable
+from sizing.formats import properties, spark_submit
+from sizing.formats.editing import (
+    Written,
+    cannot_export,
+    edit_in_place,
+    reading_of,
+    settle,
+    with_exact_gang,
+)
+from sizing.formats.kubeflow import application as kubeflow
+from sizing.formats.kubeflow import connect
+from sizing.formats.reading import read_strictly
+from sizing.formats.source import Source, Unreadable
+from sizing.formats.stackable import application as stackable
+
+# The format of whatever file the job came from.
+SOURCE = "source"
+
+
+class Format(Value, frozen=True):
+    title: str
+    ending: str
+    media_type: str = "application/yaml"
+
+
+FORMATS = {
+    "kubeflow": Format("Kubeflow SparkApplication", ".yaml"),
+    "kubeflow-scheduled": Format("Kubeflow ScheduledSparkApplication", ".yaml"),
+    "kubeflow-connect": Format("Kubeflow SparkConnect", ".yaml"),
+    "stackable": Format("Stackable SparkApplication", ".yaml"),
+    "apache": Format("Apache operator SparkApplication", ".yaml"),
+    "spark-submit": Format("spark-submit script", ".sh", "text/x-shellscript"),
+    "properties": Format("spark-defaults.conf", ".conf", "text/plain"),
+    "python": Format("Python dict", ".py", "text/x-python"),
+    "changes": Format("Changed settings", ".txt", "text/plain"),
+    "driver-template": Format("Driver pod template", "-driver-template.yaml"),
+    "executor-template": Format("Executor pod template", "-executor-template.yaml"),
+    "podgroup": Format("Volcano PodGroup", "-podgroup.yaml"),
+    "json": Format("sparkgauge job as JSON", ".json", "application/json"),
+    "yaml": Format("sparkgauge job as YAML", ".yaml"),
+    SOURCE: Format("The job's own file", ".txt", "text/plain"),
+}
+
+_VIEWS: dict[str, Callable[[Job], str]] = {
+    "driver-template": pod_templates.export_driver,
+    "executor-template": pod_templates.export_executor,
+    "podgroup": pod_group.export,
+    "json": in_code.job_json,
+    "yaml": in_code.job_yaml,
+}
+_OPERATORS: dict[str, Operator] = {
+    "kubeflow": "kubeflow",
+    "stackable": "stackable",
+    "apache": "apache",
+}
+
+
+class Export(Value, frozen=True):
+    file_name: str
+    media_type: str
+    text: str
+    not_carried: tuple[str, ...]
+    notes: tuple[str, ...]
+    # Whether it is the job's source with only the changes made.
+    is_edit: bool
+
+
+def export(
+    job: Job, format_name: str, source: Source | None = None, original: Job | None = None
+) -> Export:
+    """Raises Refusal where the file cannot be written. `original` is the job before its changes."""
+    if place := next(masked_places(job.as_json()), None):
+        message = f"{place} is masked, and an export never writes a mask."
+        raise cannot_export(message, "Send its real value, or export the stored profile.", place)
+    chosen = FORMATS[format_name]
+    file_name = (as_label(job.name or "") or "spark-job") + chosen.ending
+    try:
+        if source and _is_own_format(source, job, format_name):
+            _refuse_errors(job, only_without_pods=True)
+            written, is_edit = edit_in_place(source, job), True
+            own_name = source.path.replace("\\", "/").rpartition("/")[2]
+            file_name = own_name if "." in own_name else file_name
+        else:
+            written, is_edit = _fresh(job, format_name, original), False
+    except Unreadable as error:
+        raise cannot_export(str(error), error.fix) from None
+    return Export(
+        file_name, chosen.media_type, written.text, written.not_carried, written.notes, is_edit
+    )
+
+
+def own_format(source: Source, job: Job) -> str:
+    """The name in FORMATS under which an export edits this source."""
+    name = reading_of(source, job).format
+    if name == plain.JOB:
+        return "json" if source.text.lstrip("\ufeff \t\r\n").startswith(("{", "[")) else "yaml"
+    return name if name in FORMATS else SOURCE
+
+
+def _is_own_format(source: Source, job: Job, format_name: str) -> bool:
+    stated = reading_of(source, job).job
+    kind = (
+        "kubeflow-connect"
+        if stated.server
+        else "kubeflow-scheduled"
+        if stated.declared.schedule
+        else ""
+    )
+    return format_name in (SOURCE, kind, own_format(source, job))
+
+
+def _refuse_errors(job: Job, *, only_without_pods: bool = False) -> None:
+    result = size(job)
+    errors = [each for each in result.findings if each.severity == "error"]
+    if errors and not (only_without_pods and result.totals):
+        raise Refusal(*errors)
+
+
+def _fresh(job: Job, format_name: str, original: Job | None) -> Written:
+    if format_name == SOURCE:
+        raise cannot_export("This job has no source file.", "Choose a format.")
+    _refuse_errors(job, only_without_pods=True)
+    if format_name in _VIEWS:
+        return Written(_VIEWS[format_name](job))
+    if format_name == "changes":
+        return Written(in_code.changed_settings(original or Job(), job))
+    operator = _OPERATORS.get(format_name.partition("-")[0])
+    moved = with_exact_gang(portable.for_operator(_as_kind(job, format_name), operator))
+    _refuse_errors(moved)
+    written = _in_python(moved) if format_name == "python" else _in_file(moved, format_name)
+    gone = [
+        name for name in ("submit", "server") if getattr(job, name) and not getattr(moved, name)
+    ]
+    kept = moved.declared.container_causes
+    unread = [name for name in job.declared.unread_fields if name.removeprefix("spec.") not in kept]
+    not_carried = (*written.not_carried, *gone, *unread)
+    notes = (*written.notes, *_notes(job, moved, format_name))
+    return Written(_with_comments(written.text, not_carried, notes), not_carried, notes)
+
+
+def _as_kind(job: Job, format_name: str) -> Job:
+    if format_name == "kubeflow-scheduled" and not job.declared.schedule:
+        raise cannot_export("The job has no schedule.", "Give its profile a schedule.")
+    return connect.as_server(job) if format_name == "kubeflow-connect" else job
+
+
+def _in_python(job: Job) -> Written:
+    fields = [flat.name_of(key) for key in flat.flatten(job) if not isinstance(key, str)]
+    lost = tuple(name for name in fields if name not in ("language", "spark_version"))
+    return Written(in_code.python_dict(job), lost)
+
+
+def _in_file(job: Job, format_name: str) -> Written:
+    made_up: list[str] = []
+    if not job.operator and keys.APP_NAME in job.conf:
+        conf = dict(job.conf)
+        job = replace(job, name=conf.pop(keys.APP_NAME), conf=conf)
+    if format_name == properties.FORMAT:
+        text = properties.blank(job)
+    else:
+        job, made_up = portable.with_placeholders(job)
+        portable.check_writable(job)
+        if format_name == spark_submit.FORMAT:
+            job = spark_submit.with_template_files(job)
+        text = connect.blank() if job.server else _BLANKS[job.operator](job)
+    source = Source("export", text)
+    written = settle(source, read_strictly(source)[0], job, is_fresh=True)
+    _refuse_errors(read_strictly(Source("export", written.text))[0].job)
+    notes = (f"Replace the placeholders: {', '.join(made_up)}.",) if made_up else ()
+    return replace(written, notes=notes)
+
+
+_BLANKS: dict[Operator | None, Callable[[Job], str]] = {
+    "kubeflow": kubeflow.blank,
+    "stackable": stackable.blank,
+    "apache": apache.blank,
+    None: spark_submit.blank,
+}
+
+
+def _notes(job: Job, moved: Job, format_name: str) -> list[str]:
+    notes = []
+    templates = str([moved.role(role).template for role in ROLES])
+    if pod_templates.PLACEHOLDER_IMAGE in templates:
+        notes.append("A sidecar or init container has no image: give it one, or remove it.")
+    if format_name == "stackable" and job.operator != "stackable" and job.app.image:
+        notes.append("Stackable runs only images that are built on its own.")
+    if format_name == "stackable" and (job.spark_version or "").count(".") < 2:
+        notes.append("Stackable wants a whole release in productVersion, such as 3.5.5.")
+    if moved.declared.gang_resources and not moved.operator:
+        notes.append("Create the job's PodGroup first: export the job as podgroup.")
+    return notes
+
+
+def _with_comments(text: str, not_carried: tuple[str, ...], notes: tuple[str, ...]) -> str:
+    # A name may hold anything, and must neither end its comment nor pass for a template's tag.
+    names = ", ".join(ascii(name)[1:-1].replace("{", "(") for name in not_carried)
+    paragraphs = [*notes, *([f"Not carried over: {names}"] if names else [])]
+    lines = [
+        line for each in paragraphs for line in textwrap.wrap(each, 94, subsequent_indent="  ")
+    ]
+    comments = "".join(f"# {line.replace('sparkgauge:', 'sparkgauge ')}\n" for line in lines)
+    shebang, newline, rest = text.partition("\n")
+    return shebang + newline + comments + rest if text.startswith("#!") else comments + text

@@ -1,0 +1,112 @@
+"""A job as one flat table, which every format reads into and writes from.
+
+A key is a Spark setting or, for what Spark has no setting for, the path of a job's field.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+from sizing.core import keys
+from sizing.core.build import rules_for
+from sizing.core.changes import value_at
+from sizing.core.derive import derive_conf
+from sizing.core.findings import Refusal
+from sizing.core.gang import KUEUE, YUNIKORN
+from sizing.core.job import ROLES, Job
+from sizing.core.values import Json
+
+Field = tuple[str, ...]
+Key = str | Field
+Flat = dict[Key, Any]
+
+NAME = ("name",)
+SPARK_VERSION = ("spark_version",)
+LANGUAGE = ("language",)
+MAIN_FILE = ("app", "main_file")
+MAIN_CLASS = ("app", "main_class")
+ARGUMENTS = ("app", "arguments")
+# A scheduler that the operator arranges, as opposed to the pods' own schedulerName.
+BATCH_SCHEDULER = ("scheduler", "name")
+QUEUE = ("scheduler", "queue")
+GANG_RESOURCES = ("declared", "gang_resources")
+CRON = ("declared", "schedule", "cron")
+TIME_ZONE = ("declared", "schedule", "time_zone")
+CONCURRENCY_POLICY = ("declared", "schedule", "concurrency_policy")
+SERVER_TEMPLATE = ("server", "template")
+
+_FIELDS: tuple[Field, ...] = (
+    *(NAME, SPARK_VERSION, LANGUAGE, MAIN_CLASS, MAIN_FILE, ARGUMENTS),
+    *(CRON, TIME_ZONE, CONCURRENCY_POLICY),
+)
+_LATE_FIELDS: tuple[Field, ...] = (
+    *((role, name) for role in ROLES for name in ("memory_limit", "template")),
+    *(("submit", name) for name in ("cpu_request", "cpu_limit", "pod_memory")),
+    *(SERVER_TEMPLATE, GANG_RESOURCES),
+)
+FIELD_OF_KEY: dict[str, Field] = {
+    keys.NAMESPACE: ("namespace",),
+    keys.DEPLOY_MODE: ("deploy_mode",),
+    keys.IMAGE: ("app", "image"),
+    keys.SERVICE_ACCOUNT: ("app", "service_account"),
+    keys.SCHEDULER_NAME: ("scheduler", "name"),
+}
+QUEUE_LABELS = tuple(keys.KEYS[role].label_prefix + "queue" for role in ROLES)
+
+
+def name_of(key: Key) -> str:
+    """As findings and notes name it."""
+    if isinstance(key, str):
+        return key
+    return ".".join(key[1:] if key[:2] == ("declared", "schedule") else key)
+
+
+def flatten(job: Job) -> Flat:
+    data = job.as_json()
+    flat: Flat = {field: value_at(data, field) for field in _FIELDS}
+    flat |= {key: value_at(data, field) for key, field in FIELD_OF_KEY.items()}
+    conf = job.conf
+    with suppress(Refusal):
+        conf = derive_conf(job, rules_for(job)).conf
+    flat.update(conf)
+    for role in ROLES:
+        of, wish = keys.KEYS[role], job.role(role)
+        flat |= {of.label_prefix + name: value for name, value in wish.labels.items()}
+        flat |= {of.annotation_prefix + name: value for name, value in wish.annotations.items()}
+    flat |= {field: value_at(data, field) for field in _LATE_FIELDS}
+    name, queue = job.scheduler.name, job.scheduler.queue
+    if job.declared.operator_gang or name == KUEUE:
+        flat |= {keys.SCHEDULER_NAME: conf.get(keys.SCHEDULER_NAME), BATCH_SCHEDULER: name}
+    if queue and flat[keys.SCHEDULER_NAME] == YUNIKORN:
+        flat |= dict.fromkeys(QUEUE_LABELS, queue)
+    else:
+        flat[QUEUE] = queue
+    return {key: value for key, value in flat.items() if value not in (None, [], {})}
+
+
+def unflatten(flat: Flat, typed_keys: set[str]) -> Json:
+    """A job's JSON. Labels and annotations among `typed_keys` become fields again."""
+    flat = dict(flat)
+    queues = {flat.get(key) for key in QUEUE_LABELS}
+    if flat.get(keys.SCHEDULER_NAME) == YUNIKORN and len(queues) == 1 and None not in queues:
+        flat[QUEUE] = [flat.pop(key) for key in QUEUE_LABELS][0]
+    data: Json = {}
+    for key, value in flat.items():
+        *sections, last = _path_of(key, key in typed_keys, BATCH_SCHEDULER in flat)
+        holder = data
+        for section in sections:
+            holder = holder.setdefault(section, {})
+        holder[last] = value
+    return data
+
+
+def _path_of(key: Key, is_typed: bool, has_batch_scheduler: bool) -> Field:
+    if not isinstance(key, str):
+        return key
+    if key in FIELD_OF_KEY and not (key == keys.SCHEDULER_NAME and has_batch_scheduler):
+        return FIELD_OF_KEY[key]
+    for role in ROLES if is_typed else ():
+        of = keys.KEYS[role]
+        for field, prefix in (("labels", of.label_prefix), ("annotations", of.annotation_prefix)):
+            if key.startswith(prefix):
+                return role, field, key.removeprefix(prefix)
+    return "conf", key

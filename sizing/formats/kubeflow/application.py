@@ -1,0 +1,284 @@
+"""SparkApplication and ScheduledSparkApplication.
+
+The operator passes memoryOverheadFactor, then sparkConf, then its typed fields; the last wins.
+"""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from sizing.core import keys
+from sizing.core.build import build_workload
+from sizing.core.gang import KUEUE, VOLCANO, scheduler_of
+from sizing.core.job import ROLES, Job, Language, RoleName, language_of_file
+from sizing.core.operators.kubeflow import rejects_key
+from sizing.core.placeholders import PLACEHOLDER
+from sizing.core.quantity import CPU, format_quantity
+from sizing.core.spark.allocation import DEFAULT_INSTANCES
+from sizing.formats import flat
+from sizing.formats.flat import Flat, Key
+from sizing.formats.kubeflow import FORMAT, GROUP, allocation, pods
+from sizing.formats.manifest import METADATA_FIELDS, Manifest
+from sizing.formats.sheet import Edit, Reading
+from sizing.formats.yamltext import render
+from sizing.formats.yamltext.draft import Draft
+from sizing.formats.yamltext.tree import Path
+
+KIND, SCHEDULED_KIND = "SparkApplication", "ScheduledSparkApplication"
+
+_KUEUE_LABEL: Path = ("metadata", "labels", "kueue.x-k8s.io/queue-name")
+_LANGUAGES: dict[str, Language] = {"Java": "jvm", "Scala": "jvm", "Python": "python", "R": "r"}
+_TYPES = {"jvm": "Scala", "python": "Python", "r": "R"}
+
+
+def _role_fields(role: RoleName) -> dict[Key, Path]:
+    of = keys.KEYS[role]
+    return {
+        of.cores: (role, "cores"),
+        of.cpu_request: (role, "coreRequest"),
+        of.cpu_limit: (role, "coreLimit"),
+        of.heap: (role, "memory"),
+        of.overhead: (role, "memoryOverhead"),
+        f"spark.kubernetes.{role}.container.image": (role, "image"),
+        f"spark.kubernetes.authenticate.{role}.serviceAccountName": (role, "serviceAccount"),
+        f"spark.{role}.extraJavaOptions": (role, "javaOptions"),
+    }
+
+
+_FIELDS: dict[Key, Path] = {
+    flat.SPARK_VERSION: ("sparkVersion",),
+    flat.MAIN_CLASS: ("mainClass",),
+    flat.MAIN_FILE: ("mainApplicationFile",),
+    keys.DEPLOY_MODE: ("mode",),
+    keys.IMAGE: ("image",),
+    keys.DRIVER_MASTER: ("driver", "kubernetesMaster"),
+    keys.INSTANCES: ("executor", "instances"),
+    **_role_fields("driver"),
+    **_role_fields("executor"),
+}
+_HOMES: dict[Key, Path] = {
+    **_FIELDS,
+    **{(role, "memory_limit"): (role, "memoryLimit") for role in ROLES},
+    keys.SHARED_FACTOR: ("memoryOverheadFactor",),
+    flat.ARGUMENTS: ("arguments",),
+    flat.GANG_RESOURCES: ("batchSchedulerOptions", "resources"),
+}
+_SCHEDULE_FIELDS: dict[Key, Path] = {
+    flat.CRON: ("spec", "schedule"),
+    flat.TIME_ZONE: ("spec", "timeZone"),
+    flat.CONCURRENCY_POLICY: ("spec", "concurrencyPolicy"),
+}
+_MAPS: dict[str, Path] = {
+    **{keys.KEYS[role].label_prefix: (role, "labels") for role in ROLES},
+    **{keys.KEYS[role].annotation_prefix: (role, "annotations") for role in ROLES},
+}
+_SPEC_NAMES = """arguments batchScheduler batchSchedulerOptions deps driver driverIngressOptions
+    driverPodDisruptionBudget dynamicAllocation executor failureRetries hadoopConf hadoopConfigMap
+    image imagePullPolicy imagePullSecrets mainApplicationFile mainClass memoryOverheadFactor mode
+    monitoring nodeSelector proxyUser pythonVersion restartPolicy retryInterval sparkConf
+    sparkConfigMap sparkUIOptions sparkVersion suspend timeToLiveSeconds type volumes""".split()
+_ROLE_NAMES = """affinity annotations configMaps coreLimit coreRequest cores deleteOnTermination
+    dnsConfig env envFrom envSecretKeyRefs envVars gpu hostAliases hostNetwork image initContainers
+    instances javaOptions kubernetesMaster labels lifecycle memory memoryLimit memoryOverhead
+    nodeSelector podName podSecurityContext ports priorityClassName schedulerName secrets
+    securityContext serviceAccount serviceAnnotations serviceLabels shareProcessNamespace sidecars
+    template terminationGracePeriodSeconds tolerations volumeMounts""".split()
+_MEANT_IN_SPEC = {"conf": "sparkConf", "instances": "executor.instances"}
+_MEANT_IN_ROLE = {
+    "replicas": "instances",
+    "cpu": "cores",
+    "cpuLimit": "coreLimit",
+    "cpuRequest": "coreRequest",
+    "resources": "memory, coreRequest or coreLimit",
+    "memoryOverheadFactor": "memoryOverheadFactor directly under spec",
+    "dynamicAllocation": "dynamicAllocation directly under spec",
+    "sparkConf": "sparkConf directly under spec",
+}
+
+
+def read(manifest: Manifest) -> Reading:
+    is_scheduled = manifest.data["kind"] == SCHEDULED_KIND
+    spec: Path = ("spec", "template") if is_scheduled else ("spec",)
+    manifest.require(spec, ("type", "sparkVersion", "mainApplicationFile", *ROLES))
+    if is_scheduled and manifest.text(_SCHEDULE_FIELDS[flat.CRON]):
+        manifest.state_all(_SCHEDULE_FIELDS)
+    manifest.state(keys.SHARED_FACTOR, (*spec, "memoryOverheadFactor"))
+    for role in ROLES:
+        pods.read_pod(manifest, spec, role)
+    manifest.state_spark_conf((*spec, "sparkConf"))
+    manifest.state_map("spark.hadoop.", (*spec, "hadoopConf"))
+    manifest.state_all(METADATA_FIELDS)
+    manifest.state_all(_FIELDS, spec)
+    manifest.state_arguments((*spec, "arguments"))
+    for prefix, path in _MAPS.items():
+        manifest.state_map(prefix, (*spec, *path))
+    _read_webhook_fields(manifest, spec)
+    _read_language(manifest, spec)
+    _read_scheduler(manifest, spec)
+    _add_defaults(manifest, is_dynamic=allocation.read(manifest, spec))
+    _check_fields(manifest, spec)
+    return manifest.reading(FORMAT, manifest.sheet.job(FORMAT), partial(_write, manifest, spec))
+
+
+def _read_webhook_fields(manifest: Manifest, spec: Path) -> None:
+    shared = manifest.state_map(keys.SELECTOR_PREFIX, (*spec, "nodeSelector"))
+    for role in ROLES:
+        manifest.state((role, "memory_limit"), (*spec, role, "memoryLimit"), pods.limit_as_quantity)
+        path = (*spec, role, "nodeSelector")
+        if manifest.state_map(keys.KEYS[role].selector_prefix, path) and shared:
+            reason = "the operator refuses it beside the nodeSelector of the whole application"
+            manifest.sheet.remark("refused", manifest.place(path), reason)
+
+
+def _read_language(manifest: Manifest, spec: Path) -> None:
+    """`type` never reaches Spark, so it decides only where the main file cannot be seen."""
+    sheet, app_type = manifest.sheet, manifest.text((*spec, "type"))
+    place, main_file = manifest.place((*spec, "type")), sheet.values.get(flat.MAIN_FILE)
+    if app_type in _LANGUAGES:
+        sheet.declared["app_type"] = app_type
+    elif app_type and not PLACEHOLDER.search(app_type):
+        sheet.remark("refused", place, f"the operator takes only {', '.join(_LANGUAGES)}")
+    if language := language_of_file(main_file) or _LANGUAGES.get(app_type or ""):
+        sheet.state(flat.LANGUAGE, language, place)
+
+
+def _read_scheduler(manifest: Manifest, spec: Path) -> None:
+    sheet, options = manifest.sheet, (*spec, "batchSchedulerOptions")
+    if name := manifest.state(flat.BATCH_SCHEDULER, (*spec, "batchScheduler")):
+        sheet.declared["operator_gang"] = True
+        manifest.state(flat.QUEUE, (*options, "queue"))
+        path = (*options, "resources")
+        if name == VOLCANO and (names := manifest.mapping(path)):
+            amounts = {name: manifest.text((*path, name)) or "0" for name in names}
+            sheet.state(flat.GANG_RESOURCES, amounts, manifest.place(path))
+        return
+    paths = {role: (*spec, role, "schedulerName") for role in ROLES}
+    is_shared = len({manifest.text(path) for path in paths.values()}) == 1
+    for role, path in paths.items():
+        own_key = f"spark.kubernetes.{role}.scheduler.name"
+        manifest.state(keys.SCHEDULER_NAME if is_shared else own_key, path)
+    if manifest.state(flat.QUEUE, _KUEUE_LABEL):
+        sheet.state(flat.BATCH_SCHEDULER, KUEUE, manifest.place(_KUEUE_LABEL))
+
+
+def _add_defaults(manifest: Manifest, is_dynamic: bool) -> None:
+    values = manifest.sheet.values
+    for of in keys.KEYS.values():
+        values.setdefault(of.cores, "1")
+        values.setdefault(of.heap, "1g")
+        # The operator passes a template of its own, if only a stub.
+        for place in manifest.sheet.places(of.template_file):
+            manifest.sheet.remark("unknown_fields", place, "template, under driver or executor")
+            del values[of.template_file]
+    # Dynamic allocation in sparkConf goes unnoticed, as the operator misspells its key.
+    if not is_dynamic:
+        values.setdefault(keys.INSTANCES, "1")
+
+
+def _check_fields(manifest: Manifest, spec: Path) -> None:
+    manifest.check_names(spec, _SPEC_NAMES, _MEANT_IN_SPEC)
+    for role in ROLES:
+        manifest.check_names((*spec, role), _ROLE_NAMES, _MEANT_IN_ROLE)
+    if manifest.text(path := (*spec, "executor", "instances")) == "0":
+        manifest.sheet.remark("refused", manifest.place(path), "the operator wants 1 or more")
+    manifest.note_unread(spec, *((*spec, role) for role in ROLES))
+
+
+def prepare(job: Job, is_fresh: bool) -> Job:
+    """Where the operator's default is not Spark's, Spark's is written out."""
+    conf, declared = dict(job.conf), job.declared
+    is_dynamic = allocation.is_true(conf.get(keys.DYNAMIC))
+    if job.executor.instances is None and not is_dynamic:
+        conf.setdefault(keys.INSTANCES, str(DEFAULT_INSTANCES))
+    scheduler = scheduler_of(job)
+    if scheduler == VOLCANO and (is_fresh or declared.gang_resources):
+        conf.pop(keys.SCHEDULER_NAME, None)
+        declared = replace(declared, operator_gang=True)
+        job = replace(job, scheduler=replace(job.scheduler, name=VOLCANO))
+    if is_fresh:
+        for role in build_workload(job).roles:
+            of, size = keys.KEYS[role.name], role.size
+            if not job.role(role.name).pod_memory:
+                conf.setdefault(of.heap, "1g")
+            conf.setdefault(of.cores, str(size.cores))
+            if scheduler == KUEUE:
+                conf.setdefault(of.cpu_request, format_quantity(CPU, size.container.requests[CPU]))
+        if declared.schedule and not declared.schedule.concurrency_policy:
+            # With no policy, no second run ever starts.
+            schedule = replace(declared.schedule, concurrency_policy="Forbid")
+            declared = replace(declared, schedule=schedule)
+    return replace(job, conf=conf, declared=declared)
+
+
+def blank(job: Job) -> str:
+    app_type = job.declared.app_type
+    if _LANGUAGES.get(app_type or "") != job.language:
+        app_type = _TYPES[job.language]
+    # A null holds a field's position until it is written, and is dropped if it never is.
+    order = ("mode", "sparkVersion", "image", "mainClass", "mainApplicationFile", "arguments")
+    spec = {"type": app_type, **dict.fromkeys((*order, "sparkConf")), "driver": {}, "executor": {}}
+    schedule = job.declared.schedule
+    return render.dump(
+        {
+            "apiVersion": f"{GROUP}/v1beta2",
+            "kind": SCHEDULED_KIND if schedule else KIND,
+            "metadata": {},
+            "spec": {"schedule": schedule.cron, "concurrencyPolicy": None, "template": spec}
+            if schedule
+            else spec,
+        }
+    )
+
+
+def _write(manifest: Manifest, spec: Path, draft: Draft, edit: Edit) -> None:
+    settings = allocation.write(manifest, draft, spec, edit.settings)
+    settings = _write_scheduler(manifest, draft, spec, settings, edit.job)
+    for key, value in settings.items():
+        if key in ((role, "template") for role in ROLES):
+            typed = pods.CHARGED_BY_KUEUE if edit.job.scheduler.name == KUEUE else ()
+            pods.write_pod(
+                draft, spec, "driver" if key[0] == "driver" else "executor", value, typed
+            )
+        elif key == flat.LANGUAGE:
+            if _LANGUAGES.get(draft.get((*spec, "type"))) != value:
+                draft.put((*spec, "type"), _TYPES[value])
+        elif key == keys.INSTANCES and value and value.strip() == "0":
+            manifest.put(draft, key, None, None)  # The typed field starts at 1.
+            draft.put((*spec, "sparkConf", keys.INSTANCES), "0")
+        else:
+            manifest.put(draft, key, value, _home(key, spec))
+    if edit.is_fresh:
+        draft.drop_nulls()
+
+
+def _write_scheduler(
+    manifest: Manifest, draft: Draft, spec: Path, settings: Flat, job: Job
+) -> Flat:
+    rest = dict(settings)
+    if rest.keys() & {flat.BATCH_SCHEDULER, flat.QUEUE}:
+        name, queue, is_batch = job.scheduler.name, job.scheduler.queue, job.declared.operator_gang
+        draft.put(_KUEUE_LABEL, (queue or "default") if name == KUEUE else None)
+        draft.put((*spec, "batchScheduler"), name if is_batch else None)
+        draft.put((*spec, "batchSchedulerOptions", "queue"), queue if is_batch else None)
+        rest = {k: v for k, v in rest.items() if k not in (flat.BATCH_SCHEDULER, flat.QUEUE)}
+    if rest.get(keys.SCHEDULER_NAME):
+        manifest.put(draft, keys.SCHEDULER_NAME, None, None)
+        for role in ROLES:
+            draft.put((*spec, role, "schedulerName"), rest[keys.SCHEDULER_NAME])
+        del rest[keys.SCHEDULER_NAME]
+    return rest
+
+
+def _home(key: Key, spec: Path) -> Path | None:
+    if key in METADATA_FIELDS:
+        return METADATA_FIELDS[key]
+    if key in _SCHEDULE_FIELDS:
+        return _SCHEDULE_FIELDS[key] if len(spec) > 1 else None
+    if key in _HOMES:
+        return (*spec, *_HOMES[key])
+    if not isinstance(key, str) or rejects_key(key):
+        return None
+    for prefix, path in _MAPS.items():
+        if key.startswith(prefix):
+            return (*spec, *path, key.removeprefix(prefix))
+    return (*spec, "sparkConf", key)

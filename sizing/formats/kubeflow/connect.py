@@ -1,0 +1,100 @@
+"""SparkConnect: a server in client mode, whose pod is sized by its template alone."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from sizing.core import keys
+from sizing.core.build import build_workload
+from sizing.core.job import App, Job, Role, Server
+from sizing.formats import flat
+from sizing.formats.flat import Key
+from sizing.formats.kubeflow import FORMAT, GROUP, allocation, pods
+from sizing.formats.manifest import METADATA_FIELDS, Manifest
+from sizing.formats.pod_templates import completed, in_stated_order, main_first, read_embedded
+from sizing.formats.sheet import Edit, Reading
+from sizing.formats.yamltext import render
+from sizing.formats.yamltext.draft import Draft
+from sizing.formats.yamltext.tree import Path
+
+KIND = "SparkConnect"
+
+_SPEC: Path = ("spec",)
+_FIELDS: dict[Key, Path] = {
+    **METADATA_FIELDS,
+    flat.SPARK_VERSION: ("spec", "sparkVersion"),
+    keys.IMAGE: ("spec", "image"),
+    keys.DRIVER.cores: ("spec", "server", "cores"),
+    keys.DRIVER.heap: ("spec", "server", "memory"),
+    keys.INSTANCES: ("spec", "executor", "instances"),
+    keys.EXECUTOR.cores: ("spec", "executor", "cores"),
+    keys.EXECUTOR.heap: ("spec", "executor", "memory"),
+}
+_TEMPLATES: dict[Key, Path] = {
+    flat.SERVER_TEMPLATE: ("spec", "server", "template", "spec"),
+    ("executor", "template"): ("spec", "executor", "template", "spec"),
+}
+_MEANT = {
+    "memoryOverhead": f"{keys.EXECUTOR.overhead} in sparkConf",
+    "coreRequest": f"{keys.EXECUTOR.cpu_request} in sparkConf",
+    "coreLimit": f"{keys.EXECUTOR.cpu_limit} in sparkConf",
+}
+
+
+def read(manifest: Manifest) -> Reading:
+    sheet = manifest.sheet
+    manifest.require(_SPEC, ("sparkVersion", "server", "executor"))
+    for role, key in zip(("driver", "executor"), _TEMPLATES, strict=True):
+        path = _TEMPLATES[key]
+        if pod := read_embedded(manifest, role, path[:-1]):
+            sheet.state(key, main_first(pod, pods.main_name(role)), manifest.place(path))
+    sheet.values.setdefault(flat.SERVER_TEMPLATE, None)
+    manifest.state_spark_conf(("spec", "sparkConf"))
+    manifest.state_map("spark.hadoop.", ("spec", "hadoopConf"))
+    manifest.state_all(_FIELDS)
+    allocation.read(manifest, _SPEC)
+    sheet.state(keys.DEPLOY_MODE, "client")
+    manifest.check_names(("spec", "executor"), ("cores", "instances", "memory", "template"), _MEANT)
+    manifest.check_names(("spec", "server"), ("cores", "memory", "service", "template"), {})
+    manifest.note_unread(_SPEC, ("spec", "server"), ("spec", "executor"))
+    return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest))
+
+
+def as_server(job: Job) -> Job:
+    """The driver's pod becomes the server's, and executors keep what cluster mode gave them."""
+    if job.server:
+        return job
+    workload = build_workload(job)
+    conf, template = dict(workload.conf), None
+    if workload.driver:
+        template = completed(job.driver.template or {}, pods.main_name("driver"))
+        template["containers"][0]["resources"] = workload.driver.size.container.as_json()
+    if workload.executor:
+        pools = workload.executor.size.memory_mib
+        conf.setdefault(keys.EXECUTOR.overhead, f"{pools.overhead}m")
+        conf |= {keys.RESOURCE_TYPE: "python"} if pools.pyspark else {}
+    conf.pop(keys.DEPLOY_MODE, None)
+    app = App(image=job.app.image, service_account=job.app.service_account)
+    server = Server(template)
+    return replace(job, conf=conf, deploy_mode="client", app=app, driver=Role(), server=server)
+
+
+def blank() -> str:
+    spec = {**dict.fromkeys(("sparkVersion", "image", "sparkConf")), "server": {}, "executor": {}}
+    header = {"apiVersion": f"{GROUP}/v1alpha1", "kind": KIND, "metadata": {}}
+    return render.dump(header | {"spec": spec})
+
+
+def _write(manifest: Manifest, draft: Draft, edit: Edit) -> None:
+    for key, value in allocation.write(manifest, draft, _SPEC, edit.settings).items():
+        if key in _TEMPLATES:
+            stated = draft.get((*_TEMPLATES[key], "containers"))
+            draft.put(_TEMPLATES[key], value and in_stated_order(value, stated))
+        elif key == keys.SERVICE_ACCOUNT:
+            draft.put((*_TEMPLATES[flat.SERVER_TEMPLATE], "serviceAccountName"), value)
+            manifest.put(draft, key, value, ("spec", "sparkConf", keys.SERVICE_ACCOUNT))
+        elif key != keys.DEPLOY_MODE:
+            in_conf = ("spec", "sparkConf", key) if isinstance(key, str) else None
+            manifest.put(draft, key, value, _FIELDS.get(key, in_conf))
+    if edit.is_fresh:
+        draft.drop_nulls()

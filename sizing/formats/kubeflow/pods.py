@@ -1,0 +1,125 @@
+"""A role's pod: its template, and the fields that the operator's webhook lays over it."""
+
+import re
+from copy import deepcopy
+
+from sizing.core import keys
+from sizing.core.job import RoleName
+from sizing.core.spark.volumes import SCRATCH_PREFIX
+from sizing.core.values import Json
+from sizing.formats.manifest import Manifest
+from sizing.formats.pod_templates import in_stated_order, main_first, read_embedded
+from sizing.formats.yamltext.draft import Draft
+from sizing.formats.yamltext.tree import Path
+
+# Kueue charges for these fields, and overlooks the same things in a template.
+CHARGED_BY_KUEUE = ("sidecars", "initContainers", "gpu")
+
+_WHOLE_FIELDS = ("initContainers", "tolerations", "affinity", "priorityClassName")
+_SCRATCH_OPTIONS = {
+    "emptyDir": ("medium", "sizeLimit"),
+    "hostPath": ("path", "type"),
+    "persistentVolumeClaim": ("claimName", "readOnly"),
+    "nfs": ("path", "server", "readOnly"),
+}
+
+
+def main_name(role: RoleName) -> str:
+    return f"spark-kubernetes-{role}"
+
+
+def limit_as_quantity(text: str) -> str:
+    """memoryLimit takes Spark's units as well as Kubernetes'."""
+    match = re.fullmatch(r"(?i)([0-9]+)([kmgtp])b?", text.strip())
+    return f"{match[1]}{match[2].upper()}i" if match else text
+
+
+def read_pod(manifest: Manifest, spec: Path, role: RoleName) -> None:
+    section, name = (*spec, role), main_name(role)
+    pod = main_first(read_embedded(manifest, role, (*section, "template")), name)
+    if sidecars := manifest.mappings((*section, "sidecars")):
+        pod["containers"] = _appended(pod.get("containers") or [{"name": name}], sidecars)
+    if containers := manifest.mappings((*section, "initContainers")):
+        pod["initContainers"] = _appended(pod.get("initContainers") or [], containers)
+    if tolerations := manifest.mappings((*section, "tolerations")):
+        pod["tolerations"] = [*(pod.get("tolerations") or ()), *tolerations]
+    if affinity := manifest.mapping((*section, "affinity")):
+        pod["affinity"] = affinity
+    if priority_class := manifest.text((*section, "priorityClassName")):
+        pod["priorityClassName"] = priority_class
+    _read_gpu(manifest, section, pod, name)
+    _read_volumes(manifest, spec, role, pod)
+    if pod:
+        stated = [
+            each for each in (*CHARGED_BY_KUEUE, *_WHOLE_FIELDS) if manifest.peek((*section, each))
+        ]
+        place = manifest.place((*section, next(iter(stated), "template")))
+        manifest.sheet.state((role, "template"), pod, place)
+
+
+def _appended(present: list[Json], added: list[Json]) -> list[Json]:
+    known = [(each.get("name"), each.get("image")) for each in present]
+    return [*present, *(e for e in added if (e.get("name"), e.get("image")) not in known)]
+
+
+def _read_gpu(manifest: Manifest, section: Path, pod: Json, name: str) -> None:
+    device, count = (manifest.text((*section, "gpu", field)) for field in ("name", "quantity"))
+    if not device or not count or count == "0" or count.startswith("-"):
+        return
+    main = (pod.get("containers") or [{"name": name}])[0]
+    Draft(main).put(("resources", "limits", device), count)
+    pod["containers"] = [main, *(pod.get("containers") or ())[1:]]
+
+
+def _read_volumes(manifest: Manifest, spec: Path, role: RoleName, pod: Json) -> None:
+    """Only scratch volumes and ephemeral claims bear on a pod's size."""
+    volumes, mounts = (
+        manifest.peek((*spec, "volumes")),
+        manifest.peek((*spec, role, "volumeMounts")),
+    )
+    if not isinstance(volumes, list) or not isinstance(mounts, list):
+        return
+    mounted = {str(e.get("name")): at for at, e in enumerate(mounts) if isinstance(e, dict)}
+    for index, volume in enumerate(volumes):
+        if not isinstance(volume, dict) or (name := str(volume.get("name"))) not in mounted:
+            continue
+        kind = next((kind for kind in _SCRATCH_OPTIONS if kind in volume), None)
+        if name.startswith(SCRATCH_PREFIX) and kind:
+            prefix = f"{keys.KEYS[role].volume_prefix}{kind}.{name}."
+            mount_path = (*spec, role, "volumeMounts", mounted[name], "mountPath")
+            manifest.state(prefix + "mount.path", mount_path)
+            for option in _SCRATCH_OPTIONS[kind]:
+                manifest.state(f"{prefix}options.{option}", (*spec, "volumes", index, kind, option))
+        elif "ephemeral" in volume:
+            pod["volumes"] = [*(pod.get("volumes") or ()), volume]
+
+
+def write_pod(
+    draft: Draft, spec: Path, role: RoleName, template: Json | None, typed: tuple[str, ...] = ()
+) -> None:
+    """Each part goes back to the field that held it, or to one of `typed`, or to the template."""
+    section, pod = (*spec, role), deepcopy(template or {})
+    main, *sidecars = pod.get("containers") or [{}]
+
+    def is_typed(field: str) -> bool:
+        return field in typed or bool(draft.get((*section, field)))
+
+    if is_typed("gpu"):
+        limits = Draft(main).get(("resources", "limits")) or {}
+        device = next(
+            (name for name in limits if "/" in name and str(limits[name]).isdecimal()), None
+        )
+        draft.put((*section, "gpu"), device and {"name": device, "quantity": int(limits[device])})
+        Draft(main).put(("resources", "limits", device or ""), None)
+    if is_typed("sidecars"):
+        draft.put((*section, "sidecars"), sidecars or None)
+        sidecars = []
+    for field in filter(is_typed, _WHOLE_FIELDS):
+        draft.put((*section, field), pod.pop(field, None))
+    shared = draft.get((*spec, "volumes")) or []
+    pod["volumes"] = [each for each in pod.get("volumes") or () if each not in shared]
+    pod["containers"] = [{"name": main_name(role)} | main, *sidecars]
+    pod = {key: value for key, value in pod.items() if value != []}
+    path = (*section, "template", "spec")
+    is_stub = pod == {"containers": [{"name": main_name(role)}]}
+    draft.put(path, None if is_stub else in_stated_order(pod, draft.get((*path, "containers"))))

@@ -1,0 +1,195 @@
+"""What the YAML formats share: typed access to one object, and the way edits reach its text."""
+
+from collections.abc import Callable, Collection, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from sizing.core import keys
+from sizing.core.changes import value_at
+from sizing.core.job import ROLES, Job
+from sizing.core.placeholders import fill
+from sizing.core.values import Json, as_text
+from sizing.formats import flat
+from sizing.formats.flat import Key
+from sizing.formats.sheet import Edit, Place, Reading, Sheet
+from sizing.formats.source import Source, Unreadable
+from sizing.formats.yamltext import render
+from sizing.formats.yamltext.draft import Draft
+from sizing.formats.yamltext.patch import patched
+from sizing.formats.yamltext.tree import Document, Path
+
+METADATA_FIELDS: dict[Key, Path] = {
+    flat.NAME: ("metadata", "name"),
+    keys.NAMESPACE: ("metadata", "namespace"),
+}
+
+_KIND_NAMES = {dict: "a mapping", list: "a list", str: "a single value"}
+# What kubectl adds to an object that it prints.
+_SERVER_ANNOTATION = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+def dotted(path: Path) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)[1:]
+
+
+def filled(data: Any, variables: Mapping[str, str]) -> Any:
+    if isinstance(data, dict):
+        return {key: filled(value, variables) for key, value in data.items()}
+    if isinstance(data, list):
+        return [filled(each, variables) for each in data]
+    return fill(data, variables) if isinstance(data, str) else data
+
+
+class Manifest:
+    """One object, at `root` in its document. Other paths start from the object."""
+
+    def __init__(self, source: Source, document: Document, root: Path, data: Json) -> None:
+        variables = source.options.variables
+        self.source = source
+        self.document = document
+        self.root = root
+        self.data: Json = filled(data, variables) if variables else data
+        self.sheet = Sheet(source.options, document.line_of(root))
+        self._seen: set[Path] = set()
+
+    def place(self, path: Path) -> Place:
+        return Place(dotted(path), self.document.line_of((*self.root, *path)), path)
+
+    def peek(self, path: Path) -> Any:
+        return value_at(self.data, path)
+
+    def mapping(self, path: Path) -> Json:
+        found: Json = self._get(path, dict) or {}
+        return found
+
+    def mappings(self, path: Path) -> list[Json]:
+        return [self.mapping((*path, at)) for at in range(len(self._get(path, list) or ()))]
+
+    def text(self, path: Path) -> str | None:
+        found: str | None = self._get(path, str)
+        return found
+
+    def _get(self, path: Path, kind: type) -> Any:
+        value: Any = self.data
+        for depth, step in enumerate(path):
+            if isinstance(value, dict):
+                value = value.get(step)
+            elif isinstance(value, list) and isinstance(step, int):
+                value = value[step]
+            else:
+                raise self._wrong_kind(path[:depth], dict)
+            if value is None:
+                return None
+        self._seen.add(path)
+        if not isinstance(value := as_text(value), kind):
+            raise self._wrong_kind(path, kind)
+        return value
+
+    def _wrong_kind(self, path: Path, kind: type) -> Unreadable:
+        place = self.place(path)
+        fix = "Check its indentation, and the space after each colon."
+        return Unreadable(f"{place.name} should be {_KIND_NAMES[kind]}.", fix, place.line)
+
+    def state(self, key: Key, path: Path, convert: Callable[[str], str] = str) -> str | None:
+        if (text := self.text(path)) is None:
+            return None
+        place = self.place(path)
+        if key in keys.SIZING_KEYS or key == flat.SPARK_VERSION:
+            text = fill(text, {}, use_defaults=True)
+            if place.line in self.document.governed_lines:
+                message = f"{place.name} is inside a Jinja block, and the pods depend on it."
+                raise Unreadable(message, "Check the rendered file instead.", place.line)
+        self.sheet.state(key, convert(text), place)
+        return text
+
+    def state_all(self, fields: Mapping[Key, Path], under: Path = ()) -> None:
+        for key, path in fields.items():
+            self.state(key, (*under, *path))
+
+    def state_map(self, prefix: str, path: Path) -> list[str]:
+        names = [name for name, value in self.mapping(path).items() if value is not None]
+        for name in names:
+            self.state(prefix + name, (*path, name))
+        if prefix:
+            self.sheet.typed_keys.update(prefix + name for name in names)
+        return names
+
+    def state_spark_conf(self, path: Path) -> None:
+        self.sheet.declared["untyped_keys"] = self.state_map("", path)
+
+    def state_arguments(self, path: Path) -> None:
+        count = len(self._get(path, list) or ())
+        if words := [self.text((*path, at)) or "" for at in range(count)]:
+            self.sheet.state(flat.ARGUMENTS, words, self.place(path))
+
+    def require(self, spec: Path, names: Collection[str]) -> None:
+        if self.peek(spec) is None:
+            message = f"The {self.data.get('kind')} has no {dotted(spec)}."
+            raise Unreadable(message, "Check its indentation.", self.sheet.line)
+        missing = [name for name in names if self.mapping(spec).get(name) is None]
+        self.sheet.declared["missing_fields"] = [dotted((*spec, name)) for name in missing]
+        for role in ROLES:
+            self.sheet.landmarks[role] = self.place((*spec, role)).line
+
+    def check_names(self, path: Path, known: Collection[str], meant: Mapping[str, str]) -> None:
+        """A field that is like no known one may be a newer operator's, and passes."""
+        for name in self.mapping(path):
+            if name in known:
+                continue
+            close = get_close_matches(name, known, 1, 0.8) if len(name) < 60 else []
+            if nearest := meant.get(name) or next(iter(close), None):
+                self.sheet.remark("unknown_fields", self.place((*path, name)), nearest)
+            elif name.startswith("spark."):
+                self.sheet.remark("unknown_fields", self.place((*path, name)), "sparkConf")
+
+    def note_unread(self, *sections: Path) -> None:
+        """Call it last: a field counts as read once anything in it has been."""
+        seen = {path[:depth] for path in self._seen for depth in range(1, len(path) + 1)}
+        paths = [(*section, name) for section in sections for name in self.mapping(section)]
+        for holder in (("metadata", "labels"), ("metadata", "annotations")):
+            paths += [
+                (*holder, name) for name in self.mapping(holder) if name != _SERVER_ANNOTATION
+            ]
+        self.sheet.declared["unread_fields"] = [dotted(path) for path in paths if path not in seen]
+
+    def reading(self, format_name: str, job: Job, write: Callable[[Draft, Edit], None]) -> Reading:
+        self.document.refuse_repeats()
+
+        def rewrite(edit: Edit) -> str:
+            whole = self.document.root.data()
+            draft = Draft(value_at(whole, self.root), groups_keys=not edit.is_fresh)
+            for place in edit.stale:
+                draft.put(place.handle, None)
+            write(draft, edit)
+            if edit.is_fresh:
+                return render.dump(whole)
+            return patched(self.source.text, self.document, whole)
+
+        return Reading(format_name, job, self.sheet, rewrite)
+
+    def put(self, draft: Draft, key: Key, value: Any, home: Path | None) -> None:
+        """At the place that wins, else at `home`; None removes the key from every place."""
+        paths = [place.handle for place in self.sheet.places(key)]
+        if value is None:
+            for path in paths:
+                draft.put(path, None)
+        elif path := (paths[-1] if paths else home):
+            draft.put(path, _as_typed(path, value))
+
+
+_INTEGER_FIELDS = frozenset(
+    {"cores", "instances", "replicas", "minExecutors", "initialExecutors", "maxExecutors"}
+)
+_BOOLEAN_FIELDS = frozenset({"enabled", "shuffleTrackingEnabled"})
+
+
+def _as_typed(path: Path, value: Any) -> Any:
+    if isinstance(value, str) and len(path) > 1 and path[-2] not in _TEXT_MAPS:
+        if path[-1] in _INTEGER_FIELDS and value.strip().removeprefix("+").isdecimal():
+            return int(value)
+        if path[-1] in _BOOLEAN_FIELDS:
+            return value.strip().lower() == "true"
+    return value
+
+
+_TEXT_MAPS = ("sparkConf", "labels", "annotations", "nodeSelector")

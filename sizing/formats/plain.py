@@ -1,0 +1,169 @@
+"""YAML or JSON that is no manifest: a job of our own, a wish, or a block of Spark settings."""
+
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from sizing.core import keys
+from sizing.core.changes import difference, merge_patch, value_at
+from sizing.core.job import ROLES, Job, language_of_file
+from sizing.core.job_json import parse_job
+from sizing.core.values import InvalidInput, Json
+from sizing.formats import flat
+from sizing.formats.flat import Field, Key
+from sizing.formats.manifest import Manifest
+from sizing.formats.sheet import Edit, Reading
+from sizing.formats.source import Unreadable
+from sizing.formats.yamltext.draft import Draft
+from sizing.formats.yamltext.tree import Path
+
+JOB, WISH, SETTINGS = "job", "wish", "settings"
+
+_WISH_LEAVES = {
+    "cpu_request": ("cpu", "min"),
+    "cpu_limit": ("cpu", "max"),
+    "pod_memory": ("memory", "limit"),
+}
+_WISH_FIELDS: dict[Field, Path] = {
+    flat.NAME: ("name",),
+    ("namespace",): ("namespace",),
+    flat.SPARK_VERSION: ("sparkVersion",),
+    flat.MAIN_CLASS: ("mainClass",),
+    flat.MAIN_FILE: ("mainApplicationFile",),
+    **{
+        (role, name): (role, "resources", *leaf)
+        for role in ROLES
+        for name, leaf in _WISH_LEAVES.items()
+    },
+}
+_OWN_NAMES = {"spark_version", "deploy_mode", "request_mode", "declared"}
+_OWN_ROLE_NAMES = {*_WISH_LEAVES, "memory_limit"}
+
+
+def read(manifest: Manifest, is_named: bool) -> Reading | None:
+    """In a folder, only what cannot be another tool's file counts as a job."""
+    data = manifest.data
+    wished = (
+        value_at(data, (role, "resources", *leaf))
+        for role in ROLES
+        for leaf in _WISH_LEAVES.values()
+    )
+    if any(value is not None for value in wished):
+        return _read_wish(manifest)
+    if _is_own_job(data, is_named):
+        return _read_job(manifest)
+    if data and all(name.startswith("spark.") for name in data):
+        return _read_settings(manifest, ())
+    if is_named and data.keys() == {"sparkConf"}:
+        return _read_settings(manifest, ("sparkConf",))
+    return None
+
+
+def _is_own_job(data: Json, is_named: bool) -> bool:
+    sections = [data[name] for name in (*ROLES, "conf") if isinstance(data.get(name), dict)]
+    inner = {name for section in sections for name in section}
+    if inner & _OWN_ROLE_NAMES:
+        return True
+    has_settings = any(name.startswith("spark.") for name in inner)
+    if data.keys() <= set(Job.__struct_fields__):
+        is_hinted = bool(sections) or "language" in data
+        return has_settings or bool(data.keys() & _OWN_NAMES) or (is_named and is_hinted)
+    return is_named and has_settings
+
+
+def _read_job(manifest: Manifest) -> Reading:
+    options, sheet, data = manifest.source.options, manifest.sheet, manifest.data
+    main_language = language_of_file(str(value_at(data, flat.MAIN_FILE)))
+    fallbacks = {
+        "namespace": None if value_at(data, ("conf", keys.NAMESPACE)) else options.namespace,
+        "spark_version": options.spark_version,
+        "language": main_language or options.language,
+    }
+    try:
+        job = parse_job(
+            fallbacks | {name: value for name, value in data.items() if value is not None}
+        )
+    except InvalidInput as error:
+        line = manifest.place(tuple((error.field or "").split("."))).line
+        raise Unreadable(str(error), "Correct that field.", line) from None
+    for name, section in data.items():
+        sheet.landmarks[name] = manifest.place((name,)).line
+        for inner in section if isinstance(section, dict) else ():
+            setting = inner if name == "conf" else f"{name}.{inner}"
+            sheet.landmarks[setting] = manifest.place((name, inner)).line
+    job = _over_defaults(job, options.defaults)
+    return manifest.reading(JOB, job, partial(_write_job, job))
+
+
+def _over_defaults(job: Job, defaults: dict[str, str]) -> Job:
+    """A default gives way to whatever the job says on the same matter."""
+    said = flat.flatten(job)
+    inherited = {key: value for key, value in defaults.items() if key not in said}
+    if not inherited:
+        return job
+    declared = replace(job.declared, inherited_keys=tuple(inherited))
+    return replace(job, conf=inherited | job.conf, declared=declared)
+
+
+def _changes(before: Job, edit: Edit) -> Json:
+    changes = difference(before.as_json(), edit.job.as_json())
+    with suppress(KeyError):
+        del changes["declared"]
+    return changes
+
+
+def _write_job(before: Job, draft: Draft, edit: Edit) -> None:
+    wanted = merge_patch(draft.data, _changes(before, edit))
+    draft.data.clear()
+    draft.data.update(wanted)
+
+
+def _wish_fields(manifest: Manifest) -> dict[Field, Path]:
+    count = "instances" if manifest.peek(("executor", "replicas")) is None else "replicas"
+    return {**_WISH_FIELDS, ("executor", "instances"): ("executor", count)}
+
+
+def _read_wish(manifest: Manifest) -> Reading:
+    sheet = manifest.sheet
+    manifest.state_map("", ("sparkConf",))
+    for field, path in _wish_fields(manifest).items():
+        key: Key = (
+            keys.TWINS[field] if field in (("namespace",), ("executor", "instances")) else field
+        )
+        manifest.state(key, path)
+    for role in ROLES:
+        sheet.landmarks[role] = manifest.place((role,)).line
+    if not sheet.options.language:
+        language = "jvm" if flat.MAIN_CLASS in sheet.values else "python"
+        sheet.state(flat.LANGUAGE, language_of_file(sheet.values.get(flat.MAIN_FILE)) or language)
+    manifest.note_unread((), *((role,) for role in ROLES))
+    sheet.options = replace(sheet.options, defaults={})
+    job = _over_defaults(sheet.job(), manifest.source.options.defaults)
+    return manifest.reading(WISH, job, partial(_write_wish, manifest, job))
+
+
+def _write_wish(manifest: Manifest, before: Job, draft: Draft, edit: Edit) -> None:
+    changes, fields = _changes(before, edit), _wish_fields(manifest)
+    count_path = fields.pop(("executor", "instances"))
+    for key, value in changes.get("conf", {}).items():
+        if key != keys.INSTANCES:
+            draft.put(("sparkConf", key), value)
+    if keys.INSTANCES in edit.settings:
+        manifest.put(draft, keys.INSTANCES, edit.settings[keys.INSTANCES], count_path)
+    for field, path in fields.items():
+        if isinstance(section := value_at(changes, field[:-1]), dict) and field[-1] in section:
+            draft.put(path, section[field[-1]])
+
+
+def _read_settings(manifest: Manifest, path: Path) -> Reading:
+    manifest.state_map("", path)
+    return manifest.reading(
+        SETTINGS, manifest.sheet.job(), partial(_write_settings, manifest, path)
+    )
+
+
+def _write_settings(manifest: Manifest, path: Path, draft: Draft, edit: Edit) -> None:
+    for key, value in edit.settings.items():
+        if isinstance(key, str) and key.startswith("spark."):
+            manifest.put(draft, key, value, (*path, key))

@@ -1,0 +1,101 @@
+"""spark-defaults.conf, which Spark reads as Java properties."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from sizing.core import keys
+from sizing.core.job import Conf, Job
+from sizing.core.placeholders import fill
+from sizing.formats import flat
+from sizing.formats.directive import directive_for, directive_splices, read_directive
+from sizing.formats.pod_templates import read_named_files
+from sizing.formats.sheet import Edit, Place, Reading, Sheet
+from sizing.formats.source import BOM, FindFile, Source, Splice, Unreadable, newline_of, spliced
+
+FORMAT = "properties"
+
+_SETTING_LINE = re.compile(r"^\ufeff?[ \t]*spark\.[^\s=:]+[ \t=:]", re.MULTILINE)
+_YAML_LINE = re.compile(r"^[ \t]*(?!spark\.)[\w-]+:(\s|$)", re.MULTILINE)
+_KEY_AND_SEPARATOR = re.compile(r"[ \t\f]*(?:[^\s=:\\]|\\.)*([ \t\f]*[=:]?[ \t\f]*)")
+_NEEDS_ESCAPE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]|^[ =:]")
+
+
+def is_properties(text: str) -> bool:
+    """`spark.x: y` lines are valid YAML too, and are read as that where they can be."""
+    match = _SETTING_LINE.search(text)
+    if not match or _YAML_LINE.search(text):
+        return False
+    return (
+        re.search(r"(?m)^\ufeff?[ \t]*spark\.[^\s=:]+(?:[ \t]*=|[ \t]+[^\s:]|:\S)", text)
+        is not None
+    )
+
+
+def _entries(text: str) -> Iterator[tuple[str, str, Place]]:
+    import javaproperties  # Slow to import, and most runs meet no such file.
+
+    position, line = int(text.startswith(BOM)), 1
+    try:
+        for element in javaproperties.parse(text[position:]):
+            end = position + len(element.source)
+            if isinstance(element, javaproperties.KeyValue) and element.key.startswith("spark."):
+                yield element.key, element.value.strip(), Place(element.key, line, (position, end))
+            position, line = end, line + element.source.count("\n")
+    except javaproperties.InvalidUEscapeError:
+        fix = "Double the backslash, or write four hexadecimal digits."
+        raise Unreadable("A \\u here starts no Unicode escape.", fix, line) from None
+
+
+def settings_in(text: str) -> Conf:
+    return {key: value for key, value, _ in _entries(text)}
+
+
+def read(source: Source, find_file: FindFile) -> Reading:
+    sheet = Sheet(source.options, 1)
+    read_directive(sheet, source.text)
+    for key, value, place in _entries(source.text):
+        text = fill(value, source.options.variables, use_defaults=key in keys.SIZING_KEYS)
+        sheet.state(flat.NAME if key == keys.APP_NAME else key, text, place)
+    read_named_files(sheet, find_file)
+    return Reading(FORMAT, sheet.job(), sheet, partial(_rewrite, source.text, sheet))
+
+
+def blank(job: Job) -> str:
+    return f"{directive_for(job)}\n{keys.DEPLOY_MODE} {job.deploy_mode}\n"
+
+
+def _escaped(value: str) -> str:
+    from javaproperties import escape
+
+    return _NEEDS_ESCAPE.sub(lambda match: escape(match[0]), value)
+
+
+def _rewrite(text: str, sheet: Sheet, edit: Edit) -> str:
+    from javaproperties import escape
+
+    splices, newline = directive_splices(text, edit), newline_of(text)
+    splices += [Splice(*place.handle) for place in edit.stale]
+    last = [place.handle for _, _, place in _entries(text)][-1]
+    style = _KEY_AND_SEPARATOR.match(text, last[0])
+    separator = style[1] if style and style[1].strip() else " "
+    added = []
+    for key, value in edit.settings.items():
+        name = keys.APP_NAME if key == flat.NAME else key
+        if not isinstance(name, str) or not name.startswith("spark."):
+            continue
+        spans = [place.handle for place in sheet.places(key)]
+        if value is None:
+            splices += [Splice(*span) for span in spans]
+        elif spans:
+            start, end = spans[-1]
+            lead = _KEY_AND_SEPARATOR.match(text, start, end)
+            assert lead
+            end = start + len(text[start:end].rstrip("\r\n"))
+            splices.append(Splice(lead.end(), end, ("" if lead[1] else " ") + _escaped(value)))
+        else:
+            added.append(f"{escape(name)}{separator}{_escaped(value)}{newline}")
+    if added:
+        unfinished = "" if text[last[1] - 1] in "\r\n" else newline
+        splices.append(Splice(last[1], last[1], unfinished + "".join(added)))
+    return spliced(text, splices)

@@ -1,0 +1,1 @@
+"""Shell scripts, read as a shell would read them and never run."""

@@ -1,0 +1,152 @@
+"""A script's simple commands, in order, and the files that it writes with here-documents."""
+
+import re
+
+from sizing.core.values import MAX_DEPTH, Value
+from sizing.formats.shell.variables import Variables, Word
+from sizing.formats.shell.words import WordReader
+from sizing.formats.source import BOM, Unreadable
+
+_GAP = re.compile(r"(?:[ \t\r]|\\\r?\n)*+(?:#[^\n]*)?")
+_GAP_IN_ARRAY = re.compile(r"(?:\s|\\\r?\n|#[^\n]*)*+")
+_SEPARATOR = re.compile(r"&&|\|\||;;|[;&|()\n]")
+_REDIRECTION = re.compile(r"[0-9&]?(<<<|<<-?|>>|[<>]&?)[ \t]*")
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(\(?)")
+_BROKEN_CONTINUATION = re.compile(r"\\[ \t]+(?:#[^\n]*)?\r?\n")
+_DECLARERS = frozenset({"export", "local", "readonly", "declare", "typeset"})
+_OPENERS = frozenset({"if", "case", "for", "while", "until"})
+_CLOSERS = frozenset({"fi", "esac", "done"})
+_LEADERS = frozenset({"then", "do", "else", "elif", "if", "while", "until", "{", "!"})
+
+
+class Command(Value, frozen=True):
+    words: list[Word]
+    # The line on which a blank follows the backslash that was to continue the command.
+    broken_line: int | None
+
+
+class Script:
+    def __init__(self, text: str, given: dict[str, str]) -> None:
+        self.commands: list[Command] = []
+        self.written_files: dict[str, str] = {}
+        self._variables = Variables(given)
+        self._reader = WordReader(text, self._variables)
+        self._text = text
+        # Here-documents that start after this line: the delimiter, whether it is quoted, and
+        # the files that the command writes.
+        self._pending: list[tuple[str, bool, list[str]]] = []
+        self._scan(int(text.startswith(BOM)), len(text), 0)
+
+    def _scan(self, start: int, end: int, depth: int) -> None:
+        reader, separator = self._reader, ""
+        if depth > MAX_DEPTH:
+            message = f"Commands are nested more than {MAX_DEPTH} deep."
+            raise Unreadable(message, "Simplify the script.", reader.line_at(start))
+        reader.position = start
+        while reader.position < end:
+            is_conditional = separator in ("&&", "||")
+            if is_conditional:
+                self._variables.enter_branch()
+            separator = self._command(end)
+            resume, inner, reader.substitutions = reader.position, reader.substitutions, []
+            for span in inner:
+                self._scan(*span, depth + 1)
+            reader.position = resume
+            if is_conditional:
+                self._variables.leave_branch(reader.line_at(resume))
+            if separator == ";;":
+                self._next_branch()
+            elif separator == "\n":
+                self._read_here_documents()
+
+    def _command(self, end: int) -> str:
+        """Reads one command, and returns the separator after it."""
+        reader, text = self._reader, self._text
+        words: list[Word] = []
+        targets: list[str] = []
+        separator, broken_line = "", None
+        while not separator and self._skip(_GAP) < end:
+            if match := _REDIRECTION.match(text, reader.position):
+                self._redirection(match, targets)
+            elif match := _SEPARATOR.match(text, reader.position):
+                separator, reader.position = match[0], match.end()
+            elif (match := _ASSIGNMENT.match(text, reader.position)) and _declares(words):
+                self._assignment(match)
+            else:
+                if _BROKEN_CONTINUATION.match(text, reader.position):
+                    broken_line = reader.line_at(reader.position)
+                words += reader.read()
+                if len(words) == 1 and self._is_keyword(words[0].text):
+                    words = []
+        if words:
+            self.commands.append(Command(words, broken_line))
+        return separator
+
+    def _skip(self, gap: re.Pattern[str]) -> int:
+        match = gap.match(self._text, self._reader.position)
+        assert match
+        self._reader.position = match.end()
+        return match.end()
+
+    def _is_keyword(self, word: str) -> bool:
+        if word in _OPENERS:
+            self._variables.enter_branch()
+        elif word in _CLOSERS:
+            self._variables.leave_branch(self._reader.line_at(self._reader.position))
+        elif word in ("else", "elif"):
+            self._next_branch()
+        return word in _LEADERS or word in _CLOSERS
+
+    def _next_branch(self) -> None:
+        self._variables.leave_branch(self._reader.line_at(self._reader.position))
+        self._variables.enter_branch()
+
+    def _assignment(self, match: re.Match[str]) -> None:
+        reader = self._reader
+        reader.position = match.end()
+        value: str | list[Word]
+        if match[3]:
+            value = []
+            while (
+                self._skip(_GAP_IN_ARRAY) < len(self._text) and self._text[reader.position] != ")"
+            ):
+                value += reader.read()
+            reader.position += 1
+        else:
+            value = self._operand()
+        self._variables.assign(match[1], value, appends=bool(match[2]))
+
+    def _operand(self) -> str:
+        position = self._reader.position
+        if self._text[position : position + 1] in " \t\r\n;&|()<>":
+            return ""
+        return " ".join(word.text for word in self._reader.read(splits=False))
+
+    def _redirection(self, match: re.Match[str], targets: list[str]) -> None:
+        self._reader.position = match.end()
+        operand = self._operand()
+        if match[1] in ("<<", "<<-"):
+            is_literal = self._text[match.end() : match.end() + 1] in "'\"\\"
+            self._pending.append((operand, is_literal, targets))
+        elif match[1] == ">":
+            targets.append(operand)
+
+    def _read_here_documents(self) -> None:
+        reader = self._reader
+        for delimiter, is_literal, targets in self._pending:
+            last_line = re.compile(rf"^\t*{re.escape(delimiter)}\r?$", re.MULTILINE)
+            match = last_line.search(self._text, reader.position)
+            body = self._text[reader.position : match.start() if match else None]
+            reader.position = match.end() if match else len(self._text)
+            if not is_literal and targets:
+                body = re.sub(r"\$\w+|\$\{[^\n{}]*\}", self._expanded, body)
+            self.written_files |= dict.fromkeys(targets, body)
+        self._pending = []
+
+    def _expanded(self, match: re.Match[str]) -> str:
+        value = self._variables.expand(match[0])
+        return match[0] if value is None else value
+
+
+def _declares(words: list[Word]) -> bool:
+    return not words or words[0].text in _DECLARERS

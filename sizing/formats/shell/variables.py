@@ -1,0 +1,87 @@
+"""What is known of a script's variables at the point where it is being read."""
+
+import re
+from collections.abc import Mapping
+
+from sizing.core.values import Value
+from sizing.formats.source import MAX_FILE_BYTES, Unreadable
+
+_EXPANSION = re.compile(r"\$(?:(\w+)|\{(\w+)(?:(:?)([-=?+])(.*))?\})", re.DOTALL)
+
+
+class Word(Value, frozen=True):
+    """`span` is None for one of several words that a variable expanded to."""
+
+    text: str
+    line: int
+    span: tuple[int, int] | None
+    # Whether it is nothing but an expansion whose value is not known.
+    is_unknown: bool = False
+
+
+class Variables:
+    """`given` stands for the environment, and for whatever the script decides at run time."""
+
+    def __init__(self, given: Mapping[str, str]) -> None:
+        self.given = given
+        self._values: dict[str, str | list[Word]] = {}
+        # For each open if, case or loop: the earlier value of what it has assigned.
+        self._branches: list[dict[str, str | list[Word] | None]] = []
+        self._undecided: set[str] = set()
+        self._expanded_chars = 0
+
+    def assign(self, name: str, value: str | list[Word], *, appends: bool = False) -> None:
+        earlier = self._values.get(name)
+        if self._branches:
+            self._branches[-1].setdefault(name, earlier)
+        if appends and isinstance(value, list):
+            value = [*(self.array(name) or ()), *value]
+        elif appends and isinstance(value, str):
+            before = self.expand(f"${{{name}}}")
+            value = (f"${{{name}}}" if before is None else before) + value
+        self._values[name] = value
+        self._undecided.discard(name)
+
+    def enter_branch(self) -> None:
+        self._branches.append({})
+
+    def leave_branch(self, line: int) -> None:
+        """Nobody knows whether the branch ran, so what it assigned is unknown."""
+        for name, earlier in (self._branches.pop() if self._branches else {}).items():
+            if self._branches:
+                self._branches[-1].setdefault(name, earlier)
+            if isinstance(self._values.pop(name, None), list):
+                certain = earlier if isinstance(earlier, list) else []
+                self._values[name] = [*certain, Word(f"${{{name}[@]}}", line, None, True)]
+            self._undecided.add(name)
+
+    def array(self, name: str) -> list[Word] | None:
+        if not isinstance(words := self._values.get(name), list):
+            return None
+        self._spend(sum(len(word.text) + 16 for word in words))
+        return words
+
+    def expand(self, expansion: str) -> str | None:
+        """None where the value is not known."""
+        if not (match := _EXPANSION.fullmatch(expansion)):
+            return None
+        name, operator, operand = match[1] or match[2], match[4], match[5]
+        value = self._values.get(name, self.given.get(name))
+        if isinstance(value, list) or (value is None and name in self._undecided):
+            return None
+        is_set = bool(value) if match[3] else value is not None
+        if operator in ("-", "=") and not is_set:
+            operand = operand.strip("\"'")
+            value = self.expand(operand) if operand.startswith("$") else operand
+            if operator == "=" and value is not None:
+                self.assign(name, value)
+        elif operator == "+":
+            return None
+        self._spend(len(value or ""))
+        return value
+
+    def _spend(self, chars: int) -> None:
+        self._expanded_chars += chars
+        if self._expanded_chars > MAX_FILE_BYTES:
+            message = f"Its variables expand to more than {MAX_FILE_BYTES >> 20} MiB."
+            raise Unreadable(message, "Simplify the script.")

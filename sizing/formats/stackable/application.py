@@ -1,0 +1,240 @@
+"""The operator derives Spark's settings from a role's resources; sparkConf then overrides them."""
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from sizing.core import keys
+from sizing.core.build import build_workload
+from sizing.core.changes import merge_patch
+from sizing.core.findings import Refusal
+from sizing.core.job import ROLES, Job, RoleName, language_of_file
+from sizing.core.operators.stackable import heap_mib_for, is_memory_limit
+from sizing.core.placeholders import fill
+from sizing.core.quantity import (
+    CPU,
+    MEMORY,
+    MIB,
+    format_briefly,
+    format_quantity,
+    parse_quantity,
+    whole_units,
+)
+from sizing.core.spark.memory import default_factor
+from sizing.formats import flat
+from sizing.formats.flat import Key
+from sizing.formats.manifest import METADATA_FIELDS, Manifest
+from sizing.formats.sheet import Edit, Reading
+from sizing.formats.stackable import FORMAT, GROUP, pods
+from sizing.formats.stackable.shapes import CURRENT, Shape, shape_of
+from sizing.formats.yamltext import render
+from sizing.formats.yamltext.draft import Draft
+from sizing.formats.yamltext.tree import Path
+
+_DEFAULT_CPU_MIN, _DEFAULT_CPU_MAX, _DEFAULT_LIMIT = "250m", "1", "1Gi"
+_TEMPLATE_MERGE: Path = ("metadata", "annotations", "spark-application.template.merge")
+_FIELDS: dict[Key, Path] = {
+    **METADATA_FIELDS,
+    keys.DEPLOY_MODE: ("spec", "mode"),
+    flat.MAIN_CLASS: ("spec", "mainClass"),
+    flat.MAIN_FILE: ("spec", "mainApplicationFile"),
+}
+_IMAGE_FIELDS: dict[Key, Path] = {
+    flat.SPARK_VERSION: ("spec", "sparkImage", "productVersion"),
+    keys.IMAGE: ("spec", "sparkImage", "custom"),
+}
+_SPEC_NAMES = """args deps driver env executor image job logFileDirectory mainApplicationFile
+    mainClass mode s3connection sparkConf sparkImage vectorAggregatorConfigMapName volumes""".split()
+_ROLE_NAMES = """cliOverrides config configOverrides envOverrides jvmArgumentOverrides podOverrides
+    replicas""".split()
+_CONFIG_NAMES = """affinity logging requestedSecretLifetime resources retryOnFailureCount
+    volumeMounts""".split()
+_MEANT_IN_ROLE = {
+    "instances": "replicas",
+    "resources": "config.resources",
+    "memory": "config.resources.memory.limit",
+    "cores": "config.resources.cpu.max",
+    "coreLimit": "config.resources.cpu.max",
+}
+_MEANT_IN_RESOURCES = {"requests": "cpu.min", "limits": "cpu.max or memory.limit"}
+
+
+def _sizes(shape: Shape) -> dict[Key, Path]:
+    """The settings that are fields, unconverted."""
+    fields: dict[Key, Path] = {
+        keys.INSTANCES: ("spec", "executor", shape.count_field),
+        ("submit", "cpu_request"): shape.resource("job", "cpu", "min"),
+        ("submit", "cpu_limit"): shape.resource("job", "cpu", "max"),
+        ("submit", "pod_memory"): shape.resource("job", "memory", "limit"),
+    }
+    for role, of in keys.KEYS.items():
+        if shape.resources:
+            fields[of.cpu_request] = shape.resource(role, "cpu", "min")
+            fields[of.cpu_limit] = shape.resource(role, "cpu", "max")
+        else:
+            fields[of.cores] = ("spec", role, "cores")
+            fields[of.cpu_limit] = ("spec", role, "coreLimit")
+            fields[of.heap] = ("spec", role, "memory")
+    return fields
+
+
+def read(manifest: Manifest) -> Reading:
+    sheet = manifest.sheet
+    manifest.require(("spec",), ("mode", "mainApplicationFile", "sparkImage"))
+    shape = shape_of(manifest)
+    sheet.declared["legacy_shape"] = shape.releases
+    manifest.state_all(_FIELDS)
+    manifest.state_arguments(("spec", "args"))
+    _read_image(manifest)
+    if language := language_of_file(sheet.values.get(flat.MAIN_FILE)):
+        sheet.state(flat.LANGUAGE, language)
+    manifest.state_all(_sizes(shape))
+    for role in ROLES:
+        pods.read_pod(manifest, role)
+        if shape.resources:
+            _derive_settings(manifest, shape, role)
+    manifest.state_spark_conf(("spec", "sparkConf"))
+    sheet.declared["container_causes"] = pods.container_causes(manifest.mapping(("spec",)))
+    _check_fields(manifest, shape)
+    return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest, shape))
+
+
+def _read_image(manifest: Manifest) -> None:
+    if isinstance(manifest.peek(("spec", "sparkImage")), dict):
+        manifest.state_all(_IMAGE_FIELDS)
+    elif image := manifest.state(keys.IMAGE, ("spec", "sparkImage")):
+        if version := re.search(r":([0-9]+\.[0-9]+\.[0-9]+)[^:/]*$", image):
+            manifest.sheet.state(flat.SPARK_VERSION, version[1])
+
+
+def _derive_settings(manifest: Manifest, shape: Shape, role: RoleName) -> None:
+    sheet, of = manifest.sheet, keys.KEYS[role]
+    sheet.values.setdefault(of.cpu_request, _DEFAULT_CPU_MIN)
+    cpu_limit = sheet.values.setdefault(of.cpu_limit, _DEFAULT_CPU_MAX)
+    with suppress(ValueError):  # The core names a limit that is no quantity.
+        sheet.state(of.cores, str(whole_units(parse_quantity(cpu_limit))))
+    path = shape.resource(role, "memory", "limit")
+    if (limit := manifest.text(path)) is not None:
+        limit = fill(limit, {}, use_defaults=True)
+        sheet.declared.setdefault("memory_limits", {})[role] = limit
+        line = manifest.place(path).line
+        sheet.landmarks |= {f"{role}.memory.limit": line}
+        if manifest.peek(("spec", "sparkConf", of.heap)) is None:
+            sheet.landmarks[of.heap] = line
+    if is_memory_limit(limit := limit or _DEFAULT_LIMIT):
+        heap_mib = heap_mib_for(parse_quantity(limit), flat.MAIN_CLASS in sheet.values)
+        sheet.state(of.heap, f"{heap_mib}m")
+    sheet.state(keys.SHARED_FACTOR, "0.0")
+
+
+def _check_fields(manifest: Manifest, shape: Shape) -> None:
+    sections = [("spec", name) for name in (*ROLES, "job")]
+    if shape == CURRENT:
+        manifest.check_names(("spec",), _SPEC_NAMES, {"arguments": "args"})
+        for section in sections:
+            resources = shape.resource(section[1])
+            manifest.check_names(section, _ROLE_NAMES, _MEANT_IN_ROLE)
+            manifest.check_names((*section, "config"), _CONFIG_NAMES, {"replicas": "../replicas"})
+            manifest.check_names(resources, ("cpu", "memory", "storage"), _MEANT_IN_RESOURCES)
+            meant = {"request": "min", "limit": "max"}
+            manifest.check_names((*resources, "cpu"), ("min", "max"), meant)
+            meant = {"max": "limit", "request": "limit"}
+            manifest.check_names((*resources, "memory"), ("limit", "runtimeLimits"), meant)
+    limit = manifest.text(path := shape.resource("job", "memory", "limit"))
+    if limit and not is_memory_limit(limit) and limit.endswith(("M", "G")):
+        manifest.sheet.remark("refused", manifest.place(path), "the operator wants Mi or Gi")
+    if manifest.text(_TEMPLATE_MERGE) == "true":
+        place = manifest.place(_TEMPLATE_MERGE)
+        manifest.sheet.remark("unresolved", place, "SparkApplicationTemplates of the cluster")
+    configs = [(*section, "config") for section in sections]
+    manifest.note_unread(("spec",), *sections, *configs)
+
+
+def prepare(job: Job, is_fresh: bool) -> Job:
+    """The operator always passes a cpu limit and a factor, so the job has to state both."""
+    try:
+        workload = build_workload(job)
+    except Refusal:
+        return job
+    if not is_fresh and keys.SHARED_FACTOR not in job.conf and job.declared.legacy_shape:
+        return job
+    conf = dict(workload.conf)
+    conf.setdefault(keys.SHARED_FACTOR, str(default_factor(job)[0]))
+    for role in workload.roles:
+        of, container = keys.KEYS[role.name], role.size.container
+        request = container.requests[CPU]
+        conf.setdefault(of.cpu_request, format_quantity(CPU, request))
+        conf.setdefault(of.cpu_limit, format_quantity(CPU, container.limits.get(CPU, request)))
+        conf.setdefault(of.cores, str(role.size.cores))
+        conf.setdefault(of.heap, f"{role.size.memory_mib.heap}m")
+    return replace(job, conf=conf)
+
+
+def blank(job: Job) -> str:
+    order = ("mode", "mainClass", "mainApplicationFile", "args", "sparkConf", "job", "driver")
+    spec = {"sparkImage": {}, **dict.fromkeys(order), "executor": {"replicas": None}}
+    spec |= merge_patch({"executor": spec["executor"]}, job.declared.container_causes)
+    header = {"apiVersion": f"{GROUP}/v1alpha1", "kind": "SparkApplication", "metadata": {}}
+    return render.dump(header | {"spec": spec})
+
+
+def _write(manifest: Manifest, shape: Shape, draft: Draft, edit: Edit) -> None:
+    """A changed resource changes what the operator derives, so overrides wait for the next round."""
+    homes = {**_FIELDS, **_sizes(shape), flat.ARGUMENTS: ("spec", "args")}
+    if not isinstance(draft.get(("spec", "sparkImage")), str):
+        homes |= _IMAGE_FIELDS
+    before = render.flow(draft.data)
+    for key in [key for key in edit.settings if key in homes]:
+        manifest.put(draft, key, edit.settings[key], homes[key])
+    if shape.resources:
+        _write_memory_limits(manifest, shape, draft, edit)
+    if render.flow(draft.data) != before:
+        return
+    for key, value in edit.settings.items():
+        if key in ((role, "template") for role in ROLES):
+            pods.write_pod(draft, "driver" if key[0] == "driver" else "executor", value)
+        elif (
+            isinstance(key, str)
+            and key not in homes
+            and not _is_derived_anyway(manifest, key, value)
+        ):
+            manifest.put(draft, key, value, _home(key))
+    if edit.is_fresh:
+        draft.drop_nulls()
+
+
+def _is_derived_anyway(manifest: Manifest, key: str, value: object) -> bool:
+    is_heap = key in (of.heap for of in keys.KEYS.values())
+    return not is_heap and manifest.sheet.values.get(key) == value
+
+
+def _write_memory_limits(manifest: Manifest, shape: Shape, draft: Draft, edit: Edit) -> None:
+    totals_mib: dict[str, int] = {}
+    with suppress(Refusal):
+        totals_mib = {e.name: e.size.memory_mib.total for e in build_workload(edit.job).roles}
+    stated = manifest.sheet.declared.get("memory_limits", {})
+    for role, of in keys.KEYS.items():
+        path, wanted = (
+            shape.resource(role, "memory", "limit"),
+            edit.job.declared.memory_limits.get(role),
+        )
+        memory_keys = {of.heap, of.overhead, of.overhead_factor, of.min_overhead}
+        if role == "executor":
+            memory_keys |= {keys.OFF_HEAP, keys.OFF_HEAP_ENABLED, keys.PYSPARK_MEMORY}
+        if wanted and wanted != stated.get(role) and edit.is_first_round:
+            draft.put(path, wanted)
+        elif role in totals_mib and memory_keys & edit.settings.keys():
+            limit = stated.get(role, "")
+            if not is_memory_limit(limit) or parse_quantity(limit) // MIB != totals_mib[role]:
+                draft.put(path, format_briefly(MEMORY, totals_mib[role] * MIB))
+
+
+def _home(key: str) -> Path:
+    """The operator hands sparkConf to a shell, where an annotation's quotes would be lost."""
+    for role, of in keys.KEYS.items():
+        for field, prefix in (("labels", of.label_prefix), ("annotations", of.annotation_prefix)):
+            if key.startswith(prefix):
+                return ("spec", role, "podOverrides", "metadata", field, key.removeprefix(prefix))
+    return ("spec", "sparkConf", key)

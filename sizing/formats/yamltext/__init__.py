@@ -1,0 +1,1 @@
+"""YAML as text: parsed with the place of every value, and edited in place."""

@@ -1,0 +1,36 @@
+"""Jinja in YAML, hidden from the parser without moving a single character."""
+
+import re
+
+_EXPRESSION = re.compile(r"\{\{[^\n]{0,500}?\}\}|\{%[^\n]{0,500}?%\}")
+_TAG_LINE = re.compile(r"[ \t]*(\{%[-+]? *(\w+)[^\n]*%\}|\{#[^\n]*#\})[ \t\r]*")
+_HELM = re.compile(
+    r"\{\{[^\n}]{0,200}?(?<![\w\])])\$?\.(Values|Release|Chart|Files|Capabilities)\b"
+    r"|\{\{-? *(include|toYaml|tpl|template|range|with|define|if|end)[ }]"
+)
+_PRIVATE_USE = 0xF0000
+_HIDE = {code: _PRIVATE_USE + code for code in range(0x20, 0x7F)}
+_REVEAL = {hidden: code for code, hidden in _HIDE.items()}
+
+
+def is_chart_template(text: str) -> bool:
+    return _HELM.search(text) is not None
+
+
+def hide(text: str) -> tuple[str, frozenset[int]]:
+    """The text as plain YAML, and the lines that an `if` or a `for` governs."""
+    lines, governed, depth = text.split("\n"), set(), 0
+    for number, line in enumerate(lines, 1):
+        if tag := _TAG_LINE.fullmatch(line):
+            if not re.search(r"%\}.*\{%-? *end", line):
+                depth += (tag[2] in ("if", "for")) - (tag[2] in ("endif", "endfor"))
+            lines[number - 1] = line.replace("{", "#", 1)
+            continue
+        if depth > 0:
+            governed.add(number)
+        lines[number - 1] = _EXPRESSION.sub(lambda match: match[0].translate(_HIDE), line)
+    return "\n".join(lines), frozenset(governed)
+
+
+def reveal(text: str) -> str:
+    return text.translate(_REVEAL)
