@@ -14,7 +14,7 @@ from sizing.formats.manifest import Manifest
 from sizing.formats.sheet import Reading
 from sizing.formats.source import FindFile, Source, Unreadable
 from sizing.formats.stackable import application as stackable_application
-from sizing.formats.yamltext.jinja import is_chart_template
+from sizing.formats.yamltext.jinja import has_chart_tags
 from sizing.formats.yamltext.tree import Document, Path, parse
 
 MAX_JOBS_PER_FILE = 1000
@@ -82,12 +82,12 @@ def read_strictly(source: Source) -> list[Reading]:
     if contents.failures:
         raise contents.failures[0]
     if not contents.readings:
-        raise no_job(contents)
+        raise no_job(is_chart_template=contents.is_chart_template)
     return contents.readings
 
 
-def no_job(contents: Contents | None = None) -> Unreadable:
-    if contents and contents.is_chart_template:
+def no_job(*, is_chart_template: bool) -> Unreadable:
+    if is_chart_template:
         return Unreadable("This is a raw chart template.", "Check what `helm template` prints.")
     return Unreadable(
         "No Spark job was found.",
@@ -114,7 +114,7 @@ def _outcomes(source: Source, find: FindFile, is_named: bool) -> Iterator[Readin
         yield from spark_submit.read(source, find)
     elif text.startswith("#!"):
         return
-    elif "{{" in text and is_chart_template(text) and not _CHART_SOURCE.search(text):
+    elif "{{" in text and has_chart_tags(text) and not _CHART_SOURCE.search(text):
         raise _ChartTemplate
     elif properties.is_properties(text):
         yield properties.read(source, find)

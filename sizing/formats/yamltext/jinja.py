@@ -13,7 +13,7 @@ _HIDE = {code: _PRIVATE_USE + code for code in range(0x20, 0x7F)}
 _REVEAL = {hidden: code for code, hidden in _HIDE.items()}
 
 
-def is_chart_template(text: str) -> bool:
+def has_chart_tags(text: str) -> bool:
     return _HELM.search(text) is not None
 
 

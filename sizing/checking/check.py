@@ -1,0 +1,134 @@
+"""From files to a report."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from sizing.checking.files import File, Neighbours
+from sizing.checking.policy import Policy
+from sizing.core.findings import Code, Location, finding
+from sizing.core.fit.target import Target
+from sizing.core.result import Result
+from sizing.core.size import size
+from sizing.core.values import Value
+from sizing.formats.reading import Contents, is_about_spark, no_job, read_source
+from sizing.formats.sheet import Reading
+from sizing.formats.source import ReadOptions, Source, Unreadable, decode
+
+
+class Skipped(Value, frozen=True):
+    """Files that hold no job."""
+
+    unrelated: int = 0
+    chart_templates: int = 0
+
+
+class Report(Value, frozen=True):
+    """One result for each job or unreadable file. `ok` follows `fail_on`."""
+
+    ok: bool
+    results: list[Result]
+    skipped: Skipped
+
+
+class Gate(Value, frozen=True):
+    policy: Policy = Policy()
+    # What is given here wins over the policy's defaults and variables.
+    options: ReadOptions = ReadOptions()
+    target: Target | None = None
+    # Finds a file that a job names, and that is not among those checked.
+    elsewhere: Callable[[str], File | None] | None = None
+
+    def read_options(self) -> ReadOptions:
+        given, defaults = self.options, self.policy.defaults
+        return replace(
+            given,
+            namespace=given.namespace or defaults.namespace,
+            spark_version=given.spark_version or defaults.spark_version,
+            language=given.language or defaults.language,
+            variables=self.policy.variables | given.variables,
+        )
+
+    def judge(self, file: File, reading: Reading) -> Result:
+        result, policy = size(reading.job, self.target), self.policy
+        findings = [
+            replace(each, location=reading.locate(file.path, each.setting))
+            for each in (*result.findings, *policy.over_budget(result))
+        ]
+        if policy.waivers:
+            findings = [
+                policy.waive(e, file.policy_path or file.path, result.name) for e in findings
+            ]
+        return replace(result, location=reading.locate(file.path)).with_findings(findings)
+
+    def unreadable(self, file: File, error: Unreadable) -> Result:
+        location = Location(file.path, error.line)
+        found = replace(finding(Code.UNREADABLE_FILE, error.message, error.fix), location=location)
+        waived = self.policy.waive(found, file.policy_path or file.path, None)
+        return Result(location=location).with_findings([waived])
+
+
+class Survey:
+    """Reads files one at a time, and keeps count of those that hold no job."""
+
+    def __init__(self, files: list[File], gate: Gate) -> None:
+        self.skipped = Skipped()
+        self._gate = gate
+        self._files = [f for f in files if not gate.policy.excludes(f.policy_path or f.path)]
+        self._neighbours = Neighbours(files, gate.elsewhere)
+
+    def __iter__(self) -> Iterator[tuple[File, Contents]]:
+        options = self._gate.read_options()
+        # A properties file that a script names is part of that job, and no job of its own.
+        held_back = []
+        for file in self._files:
+            contents = self._read(file, options)
+            if contents and contents.is_chart_template:
+                self.skipped = replace(
+                    self.skipped, chart_templates=self.skipped.chart_templates + 1
+                )
+            elif not contents or not (contents.readings or contents.failures):
+                self.skipped = replace(self.skipped, unrelated=self.skipped.unrelated + 1)
+            elif contents.readings and contents.readings[0].format == "properties":
+                held_back.append((file, contents))
+            else:
+                yield file, contents
+        yield from (each for each in held_back if each[0].path not in self._neighbours.used)
+
+    def _read(self, file: File, options: ReadOptions) -> Contents | None:
+        if not file.may_hold_jobs:
+            return None
+        data = b""
+        try:
+            data = file.read()
+            source = Source(file.path, decode(data), options)
+        except OSError as error:
+            failure = Unreadable(
+                f"The file cannot be opened: {error.strerror}.", "Check its rights."
+            )
+        except Unreadable as error:
+            text = data.replace(b"\0", b"").decode("latin-1")
+            if not (file.is_named or is_about_spark(text)):
+                return None
+            failure = error
+        else:
+            return read_source(source, self._neighbours.finder(file), is_named=file.is_named)
+        return Contents(Source(file.path, ""), [], [failure])
+
+    def nothing_found(self) -> Result:
+        is_one = len(self._files) == 1
+        error = no_job(is_chart_template=is_one and self.skipped.chart_templates == 1)
+        return self._gate.unreadable(self._files[0] if is_one else File(".", bytes), error)
+
+
+def check(files: list[File], gate: Gate) -> Report:
+    survey, results = Survey(files, gate), []
+    for file, contents in survey:
+        results += [gate.judge(file, reading) for reading in contents.readings]
+        results += [gate.unreadable(file, error) for error in contents.failures]
+    return report_of(results or [survey.nothing_found()], gate.policy, survey.skipped)
+
+
+def report_of(results: list[Result], policy: Policy, skipped: Skipped) -> Report:
+    fails = any(policy.fails(found) for result in results for found in result.findings)
+    return Report(not fails, results, skipped)

@@ -1,0 +1,151 @@
+"""What a change does to the jobs in a set of files."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec.structs import replace
+
+from sizing.checking.check import Gate, Survey
+from sizing.checking.files import File
+from sizing.core import keys
+from sizing.core.findings import Code, Finding, finding
+from sizing.core.quantity import CPU, MEMORY, Amounts, describe_amount
+from sizing.core.result import Result
+from sizing.core.values import Value
+from sizing.formats.sheet import Reading
+
+Status = Literal["added", "removed", "changed"]
+
+
+class JobChange(Value, frozen=True):
+    status: Status
+    old: Result | None
+    new: Result | None
+    new_findings: tuple[Finding, ...] = ()
+    mended_findings: tuple[Finding, ...] = ()
+
+
+class Comparison(Value, frozen=True):
+    ok: bool
+    changes: list[JobChange]
+    unchanged: int
+
+
+class _Checked(Value, frozen=True):
+    file: File
+    result: Result
+    reading: Reading | None
+
+
+def compare(old_files: list[File], new_files: list[File], gate: Gate) -> Comparison:
+    old, new = _checked(old_files, gate), _checked(new_files, gate)
+    if not old and not new:
+        nothing = Survey(new_files, gate).nothing_found()
+        return Comparison(False, [JobChange("added", None, nothing, nothing.findings)], 0)
+    changes, unchanged = [], 0
+    for before, after in _pairs(old, new):
+        if change := _change(before, after, gate):
+            changes.append(change)
+        else:
+            unchanged += 1
+    fails = any(gate.policy.fails(found) for each in changes for found in each.new_findings)
+    return Comparison(not fails, changes, unchanged)
+
+
+def _checked(files: list[File], gate: Gate) -> list[_Checked]:
+    checked = []
+    for file, contents in Survey(files, gate):
+        checked += [_Checked(file, gate.judge(file, each), each) for each in contents.readings]
+        checked += [_Checked(file, gate.unreadable(file, each), None) for each in contents.failures]
+    return checked
+
+
+def _pairs(
+    old: list[_Checked], new: list[_Checked]
+) -> Iterator[tuple[_Checked | None, _Checked | None]]:
+    """A job that moved to another file, or was renamed in its own, is still the same job."""
+    partners: dict[int, _Checked] = {}
+    unpaired = dict(enumerate(old))
+    for identity in (lambda each: (_path(each), _name(each)), _name, _path):
+        waiting: dict[object, list[int]] = {}
+        for index, each in unpaired.items():
+            waiting.setdefault(identity(each), []).append(index)
+        waiting.pop(None, None)
+        for index, each in enumerate(new):
+            if index not in partners and (candidates := waiting.get(identity(each))):
+                partners[index] = unpaired.pop(candidates.pop(0))
+    yield from ((partners.get(index), each) for index, each in enumerate(new))
+    yield from ((each, None) for each in unpaired.values())
+
+
+def _path(checked: _Checked) -> object:
+    return checked.file.policy_path or checked.file.path
+
+
+def _name(checked: _Checked) -> object:
+    job = checked.result.job
+    return (job.namespace, job.name) if job and job.name else None
+
+
+def _change(before: _Checked | None, after: _Checked | None, gate: Gate) -> JobChange | None:
+    if after is None:
+        return JobChange("removed", before and before.result, None)
+    if before is None:
+        return JobChange("added", None, after.result, after.result.findings)
+    old, new = before.result, after.result
+    raised = (*_beyond(new.findings, old.findings), *_growth(old, after, gate))
+    mended = _beyond(old.findings, new.findings)
+    if not raised and not mended and _pods(old) == _pods(new):
+        return None
+    return JobChange("changed", old, new, raised, mended)
+
+
+def _beyond(findings: tuple[Finding, ...], others: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    """Told by code and setting, since figures and lines shift while a fault stays the same."""
+    known, extra = Counter((each.code, each.setting) for each in others), []
+    for each in findings:
+        known[each.code, each.setting] -= 1
+        if known[each.code, each.setting] < 0:
+            extra.append(each)
+    return tuple(extra)
+
+
+def _pods(result: Result) -> object:
+    roles = filter(None, (result.driver, result.executor))
+    return result.totals, [(each.memory_mib, each.pod, each.cores) for each in roles]
+
+
+def peak_requests(result: Result | None) -> Amounts:
+    """With the most executors; with no ceiling, those that the job starts with."""
+    totals = result.totals if result else None
+    return (totals.maximum or totals.initial).requests if totals else {}
+
+
+def _growth(old: Result, after: _Checked, gate: Gate) -> Iterator[Finding]:
+    allowed, new = gate.policy.budgets.max_growth_percent, after.result
+    for resource in (MEMORY, CPU) if after.reading else ():
+        was, now = peak_requests(old).get(resource), peak_requests(new).get(resource, 0)
+        if was and after.reading and (now - was) * 100 > was * allowed:
+            setting = _cause(old, new, resource)
+            found = finding(
+                Code.JOB_GREW,
+                f"The job's {resource} grows from {describe_amount(resource, was)} to "
+                f"{describe_amount(resource, now)}: by {(now - was) * 100 // was}%, where "
+                f"{allowed}% passes.",
+                "Check that this is meant; if so, waive it with a reason.",
+                setting,
+            )
+            located = replace(found, location=after.reading.locate(after.file.path, setting))
+            yield gate.policy.waive(located, str(_path(after)), new.name)
+
+
+def _cause(old: Result, new: Result, resource: str) -> str | None:
+    """The likeliest of the settings that changed."""
+    counts = (keys.MAX_EXECUTORS, keys.INSTANCES, keys.INITIAL_EXECUTORS, keys.MIN_EXECUTORS)
+    roles = (keys.EXECUTOR, keys.DRIVER)
+    sizes = [key for of in roles for key in (of.cpu_request, of.cores)]
+    if resource == MEMORY:
+        sizes = [key for of in roles for key in (of.heap, of.overhead, of.overhead_factor)]
+        sizes += [keys.SHARED_FACTOR, keys.OFF_HEAP, keys.PYSPARK_MEMORY]
+    return next((key for key in (*sizes, *counts) if old.conf.get(key) != new.conf.get(key)), None)

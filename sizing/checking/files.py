@@ -1,0 +1,91 @@
+"""The files of one check, wherever they came from."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from sizing.core.values import Value
+from sizing.formats.source import FindFile, Unreadable, decode
+
+# In a folder, only these and files with no ending are opened.
+_ENDINGS = frozenset(
+    {
+        ".yaml",
+        ".yml",
+        ".json",
+        ".sh",
+        ".bash",
+        ".conf",
+        ".properties",
+        ".j2",
+        ".jinja",
+        ".jinja2",
+        ".tpl",
+        "",
+    }
+)
+
+
+class File(Value, frozen=True):
+    """`path` is for people, and `policy_path` for a policy's patterns."""
+
+    path: str
+    read: Callable[[], bytes]
+    # Whether someone asked for this very file, rather than for its folder.
+    is_named: bool = False
+    policy_path: str | None = None
+
+    @property
+    def may_hold_jobs(self) -> bool:
+        return self.is_named or posixpath.splitext(self.path)[1].lower() in _ENDINGS
+
+
+def in_memory(path: str, data: bytes, *, is_named: bool = False) -> File:
+    return File(path, lambda: data, is_named)
+
+
+def is_hidden(path: str) -> bool:
+    folders = path.split("/")[:-1]
+    is_skipped = any(is_skipped_folder(name) for name in folders)
+    return is_skipped or posixpath.basename(path).startswith("._")
+
+
+def is_skipped_folder(name: str) -> bool:
+    is_dotted = name.startswith(".") and name not in (".", "..")
+    return is_dotted or name in ("node_modules", "__pycache__", "__MACOSX")
+
+
+class Neighbours:
+    """Finds the pod templates and properties files that jobs name, and remembers which."""
+
+    def __init__(
+        self, files: Iterable[File], elsewhere: Callable[[str], File | None] | None
+    ) -> None:
+        self.used: set[str] = set()
+        self._elsewhere = elsewhere
+        self._by_path = {posixpath.normpath(file.path): file for file in files}
+        self._by_name: defaultdict[str, list[File]] = defaultdict(list)
+        for path, file in self._by_path.items():
+            self._by_name[posixpath.basename(path)].append(file)
+
+    def finder(self, asker: File) -> FindFile:
+        def find(name: str) -> str | None:
+            if file := self._locate(asker, name.removeprefix("file://")):
+                with suppress(Unreadable, OSError):
+                    text = decode(file.read())
+                    self.used.add(file.path)
+                    return text
+            return None
+
+        return find
+
+    def _locate(self, asker: File, name: str) -> File | None:
+        """A job names the file by where it will be at run time, which is seldom where it is here."""
+        folder, base_name = posixpath.dirname(asker.path), posixpath.basename(name)
+        for path in (posixpath.join(folder, name), name, posixpath.join(folder, base_name)):
+            path = posixpath.normpath(path)
+            if file := self._by_path.get(path) or (self._elsewhere and self._elsewhere(path)):
+                return file
+        namesakes = self._by_name.get(base_name, [])
+        return namesakes[0] if len(namesakes) == 1 else None

@@ -1,0 +1,134 @@
+"""sparkgauge.toml: what fails a check, budgets, and the findings that a team accepts."""
+
+import posixpath
+import tomllib
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from sizing.core import keys
+from sizing.core.cost import Prices
+from sizing.core.findings import Code, Finding, finding, reaches
+from sizing.core.job import ROLES, Language
+from sizing.core.quantity import CPU, MEMORY, MIB, describe_amount, parse_quantity
+from sizing.core.result import Result
+from sizing.core.values import InvalidInput, Value, as_text, convert, quoted
+
+FILE_NAME = "sparkgauge.toml"
+
+FailOn = Literal["error", "warning", "info", "never"]
+Quantity = str | int | float
+
+
+class Defaults(Value, frozen=True):
+    """For files that don't say."""
+
+    namespace: str | None = None
+    spark_version: str | None = None
+    language: Language | None = None
+
+
+class Budgets(Value, frozen=True):
+    max_pod_cpu: Quantity | None = None
+    max_pod_memory: Quantity | None = None
+    max_job_cpu: Quantity | None = None
+    max_job_memory: Quantity | None = None
+    max_growth_percent: Annotated[int, msgspec.Meta(ge=0)] = 50
+
+    def amount(self, scope: str, resource: str) -> int | None:
+        text = getattr(self, f"max_{scope}_{resource}")
+        return None if text is None else parse_quantity(text)
+
+
+class Waiver(Value, frozen=True):
+    code: Code
+    reason: Annotated[str, msgspec.Meta(pattern=r"\S")]
+    path: str = "*"
+    job: str = "*"
+
+
+class Policy(Value, frozen=True):
+    fail_on: FailOn = "error"
+    exclude: tuple[str, ...] = ()
+    defaults: Defaults = Defaults()
+    variables: dict[str, str] = {}
+    budgets: Budgets = Budgets()
+    waivers: tuple[Waiver, ...] = ()
+    prices: Prices | None = None
+
+    def fails(self, found: Finding) -> bool:
+        return self.fail_on != "never" and not found.waived and reaches(found, self.fail_on)
+
+    def excludes(self, path: str) -> bool:
+        return any(_matches(path, pattern) for pattern in self.exclude)
+
+    def waive(self, found: Finding, path: str, job_name: str | None) -> Finding:
+        for waiver in self.waivers:
+            is_its_job = fnmatchcase(job_name or "", waiver.job)
+            if waiver.code == found.code and _matches(path, waiver.path) and is_its_job:
+                return replace(found, severity="info", waived=waiver.reason)
+        return found
+
+    def over_budget(self, result: Result) -> Iterator[Finding]:
+        if result.totals is None:
+            return
+        for resource in (CPU, MEMORY):
+            yield from self._large_pods(result, resource)
+            if (budget := self.budgets.amount("job", resource)) is None:
+                continue
+            limit = f"the budget of {describe_amount(resource, budget)} {resource} for a job"
+            if (most := result.totals.maximum) is None:
+                message = f"Dynamic allocation has no ceiling, so nothing holds the job to {limit}."
+                yield finding(Code.OVER_BUDGET, message, f"Set {keys.MAX_EXECUTORS}.", keys.DYNAMIC)
+            elif (need := most.requests.get(resource, 0)) > budget:
+                message = f"The job requests {describe_amount(resource, need)}, above {limit}."
+                setting = keys.INSTANCES if most == result.totals.initial else keys.MAX_EXECUTORS
+                yield finding(Code.OVER_BUDGET, message, "Use fewer or smaller executors.", setting)
+
+    def _large_pods(self, result: Result, resource: str) -> Iterator[Finding]:
+        budget = self.budgets.amount("pod", resource)
+        for role, size in zip(ROLES, (result.driver, result.executor), strict=True):
+            if budget is not None and size and (need := size.pod.requests[resource]) > budget:
+                yield finding(
+                    Code.OVER_BUDGET,
+                    f"The {role} pod requests {describe_amount(resource, need)}, above the budget "
+                    f"of {describe_amount(resource, budget)} {resource} for a pod.",
+                    "Make it smaller, or waive this with a reason.",
+                    keys.KEYS[role].heap if resource == MEMORY else keys.KEYS[role].cores,
+                )
+
+
+def _matches(path: str, pattern: str) -> bool:
+    """A pattern that matches a folder matches all that is in it."""
+    pattern = posixpath.normpath(pattern)
+    return fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+
+
+def parse_policy(data: bytes) -> Policy:
+    try:
+        table = tomllib.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(FILE_NAME, f"{error}.") from None
+    if isinstance(variables := table.get("variables"), dict):
+        table["variables"] = {name: as_text(value) for name, value in variables.items()}
+    policy = convert(table, Policy, FILE_NAME)
+    for name in ("max_pod_cpu", "max_pod_memory", "max_job_cpu", "max_job_memory"):
+        if (text := getattr(policy.budgets, name)) is not None:
+            parse_budget(f"{FILE_NAME}.budgets.{name}", name.rpartition("_")[2], text)
+    return policy
+
+
+def parse_budget(field: str, resource: str, text: Quantity) -> int:
+    try:
+        amount = parse_quantity(text)
+    except ValueError:
+        amount = 0
+    if amount < (MIB if resource == MEMORY else 1):
+        example = "64Gi" if resource == MEMORY else "16 or 2500m"
+        raise InvalidInput(
+            field, f"{quoted(str(text))} is not a Kubernetes quantity such as {example}."
+        )
+    return amount

@@ -1,0 +1,43 @@
+"""The answer to "fit it for me", as the command, the route and the page all give it."""
+
+from collections.abc import Mapping
+
+from sizing.checking.policy import Quantity, parse_budget
+from sizing.core.fit.needed_quota import needed_quotas
+from sizing.core.fit.target import Target
+from sizing.core.job import Job
+from sizing.core.propose import Proposal, propose, within_budget
+from sizing.core.result import Result
+from sizing.core.size import size
+from sizing.core.values import Value
+from sizing.formats.yamltext import render
+
+
+class Proposals(Value, frozen=True):
+    """Best first. `quota` is the ResourceQuota, as YAML, that the unchanged job would need."""
+
+    summary: str
+    proposals: list[Proposal]
+    quota: str | None
+    current: Result
+
+
+def proposals_for(job: Job, target: Target | None, budget: Mapping[str, Quantity]) -> Proposals:
+    amounts = {name: parse_budget(f"budget.{name}", name, text) for name, text in budget.items()}
+    bounded = within_budget(job, target, amounts) if amounts or target is None else target
+    proposals, current = propose(job, bounded, fill_room=bool(amounts)), size(job, bounded)
+    quotas = needed_quotas(job, size(job, target), target)
+    quota = render.dump(*quotas) if quotas else None
+    return Proposals(_summary(current, proposals), proposals, quota, current)
+
+
+def _summary(current: Result, proposals: list[Proposal]) -> str:
+    if current.fit is None:
+        return "The job has no pods until its errors are mended."
+    if proposals:
+        return "Each of these has passed the same verdict."
+    if current.fit.verdict == "unknown":
+        return current.fit.summary
+    if current.fit.verdict == "fits":
+        return "The job fits as it is."
+    return "No change to the executors makes the job fit; the findings say what stops it."

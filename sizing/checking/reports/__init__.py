@@ -1,0 +1,1 @@
+"""A report or a comparison as text, one module an output."""

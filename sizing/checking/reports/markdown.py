@@ -1,0 +1,132 @@
+"""Markdown for a pull request or a build's summary."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from sizing.checking.check import Report
+from sizing.checking.diff import Comparison, JobChange, peak_requests
+from sizing.checking.reports import wording
+from sizing.core.cost import Prices
+from sizing.core.findings import Finding
+from sizing.core.quantity import CPU, MEMORY, Amounts
+from sizing.core.requirements import add_amounts, scale_amounts
+from sizing.core.result import Result
+from sizing.core.workload import RoleSize
+
+_NOTHING = "none"
+
+
+def render(report: Report) -> str:
+    sized = [result for result in report.results if result.job]
+    columns: dict[str, Callable[[Result], str]] = {
+        "Driver": _driver,
+        "Executors": _executors,
+        "Total": _total,
+    }
+    if any(result.fit for result in sized):
+        columns["Verdict"] = lambda result: result.fit.verdict if result.fit else ""
+    rows = [[_name(each), *(cell(each) for cell in columns.values())] for each in sized]
+    findings = [found for result in report.results for found in result.findings]
+    blocks = [
+        f"**{wording.summary_of(report)}**",
+        _table(["Job", *columns], rows),
+        _listed(findings),
+    ]
+    return _document(blocks)
+
+
+def render_comparison(comparison: Comparison, prices: Prices | None) -> str:
+    changes = comparison.changes
+    columns: dict[str, Callable[[Result], str]] = {
+        "Driver": _driver,
+        "Executors": _executors,
+        "Total": _total,
+    }
+    if prices:
+        columns["An hour"] = lambda result: _text(
+            prices.describe(prices.per_hour(peak_requests(result)))
+        )
+    rows = [
+        [f"{_name(result)} ({each.status})", *(_moved(each, cell) for cell in columns.values())]
+        for each in changes
+        if (result := each.new or each.old)
+    ]
+    raised = _listed(found for each in changes for found in each.new_findings)
+    mended = _listed(found for each in changes for found in each.mended_findings)
+    outcome = "Passed" if comparison.ok else "Failed"
+    counts = f"{wording.counted(len(changes), 'job')} changed, {comparison.unchanged} unchanged"
+    return _document(
+        [
+            f"**{outcome}: {counts}.** {_net_change(changes, prices)}".rstrip(),
+            _table(["Job", *columns], rows),
+            raised and f"#### New findings\n\n{raised}",
+            mended and f"#### Mended\n\n{mended}",
+        ]
+    )
+
+
+def _document(blocks: list[str]) -> str:
+    return "\n\n".join(["### sparkgauge", *filter(None, blocks)]) + "\n"
+
+
+def _net_change(changes: list[JobChange], prices: Prices | None) -> str:
+    net: Amounts = {}
+    for each in changes:
+        if not each.new or each.new.totals:  # A job that no longer starts is no saving.
+            net = add_amounts(net, peak_requests(each.new))
+            net = add_amounts(net, scale_amounts(peak_requests(each.old), -1))
+    if not any(net.values()):
+        return ""
+    terms = [f"{wording.cores(net.get(CPU, 0))} cpu", wording.gibibytes(net.get(MEMORY, 0))]
+    if prices:
+        terms.append(f"{_text(prices.describe(prices.per_hour(net)))} an hour")
+    signed = [term if term.startswith("-") else f"+{term}" for term in terms]
+    return f"Requests change by {', '.join(signed)}."
+
+
+def _moved(change: JobChange, cell: Callable[[Result], str]) -> str:
+    old, new = (cell(each) if each else _NOTHING for each in (change.old, change.new))
+    return new if old == new or change.old is None else f"{old} → **{new}**"
+
+
+def _name(result: Result) -> str:
+    return _text(wording.title_of(result))
+
+
+def _pod(role: RoleSize) -> str:
+    return f"{wording.pod_of(role.pod.requests)} (heap {role.memory_mib.heap}m)"
+
+
+def _driver(result: Result) -> str:
+    return _pod(result.driver) if result.driver else _NOTHING
+
+
+def _executors(result: Result) -> str:
+    role = result.executor
+    return f"{wording.count_of(role)} x {_pod(role)}" if role else _NOTHING
+
+
+def _total(result: Result) -> str:
+    if result.totals is None:
+        return _NOTHING
+    return wording.total_of(peak_requests(result)) + ("" if result.totals.maximum else " or more")
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows] if rows else []
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _listed(findings: Iterable[Finding]) -> str:
+    return "\n".join(
+        f"- **{each.severity}** `{each.code}` {_text(str(each.location or ''))}: "
+        f"{_text(each.message)} {_text(wording.advice_of(each))}"
+        for each in findings
+        if each.severity != "info" or each.waived
+    )
+
+
+def _text(text: str) -> str:
+    """No markup, link, mention or table cell comes from a user's text."""
+    escaped = re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", wording.one_line(text))
+    return re.sub(r"@|:(?=//)|(?<=www)\.", "\\g<0>\u2060", escaped)

@@ -1,0 +1,84 @@
+"""For a terminal. Colour is added only where the output is one."""
+
+from collections.abc import Iterator
+
+from click import style
+
+from sizing.checking.check import Report
+from sizing.checking.reports import wording
+from sizing.checking.reports.wording import one_line
+from sizing.core.findings import Finding
+from sizing.core.fit.verdict import Fit
+from sizing.core.quantity import MEMORY, MIB
+from sizing.core.result import Result
+from sizing.core.workload import RoleSize
+
+_BAR_CELLS = 20
+_COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
+_POOLS = (
+    ("heap", "█", "blue"),
+    ("overhead", "▒", "yellow"),
+    ("off-heap", "▓", "green"),
+    ("PySpark", "▞", "magenta"),
+    ("other containers", "░", "white"),
+)
+
+
+def render(report: Report, *, with_notes: bool = False) -> str:
+    blocks = ["\n".join(result_lines(each, with_notes=with_notes)) for each in report.results]
+    summary = style(wording.summary_of(report), fg="green" if report.ok else "red", bold=True)
+    return "\n\n".join([*blocks, summary]) + "\n"
+
+
+def result_lines(result: Result, *, with_notes: bool = True) -> Iterator[str]:
+    facts = [str(result.location)] if result.location and result.name else []
+    if result.job and result.spark_version:
+        facts.append(f"Spark {result.spark_version}, {result.job.language}")
+    yield f"{style(one_line(wording.title_of(result)), bold=True)}  {style(one_line('  '.join(facts)), dim=True)}"
+    for name, role in (("driver", result.driver), ("executor", result.executor)):
+        if role:
+            pod = wording.pod_of(role.pod.requests)
+            yield f"  {name:<9}{wording.count_of(role):>5} x {pod:<19}{_bar(role)}"
+    for other in result.other_pods:
+        yield f"  {other.name:<9}{1:>5} x {wording.pod_of(other.pod.requests)}"
+    if totals := result.totals:
+        most = wording.total_of(totals.maximum.requests) if totals.maximum else "no ceiling"
+        growth = "" if totals.maximum == totals.initial else f" at the start; at most {most}"
+        yield f"  {'total':<17}{wording.total_of(totals.initial.requests)}{growth}"
+    if result.fit:
+        yield from _fit_lines(result.fit)
+    for found in result.findings:
+        if with_notes or found.severity != "info" or found.waived:
+            yield from finding_lines(found)
+
+
+def _bar(role: RoleSize) -> str:
+    pools, pod_mib = role.memory_mib, role.pod.requests[MEMORY] // MIB
+    sizes = (pools.heap, pools.overhead, pools.off_heap, pools.pyspark, pod_mib - pools.total)
+    cells, terms, drawn, running_mib = [], [], 0, 0
+    for (label, glyph, colour), mib in zip(_POOLS, sizes, strict=True):
+        if mib > 0:
+            running_mib += mib
+            end = round(_BAR_CELLS * running_mib / max(pod_mib, pools.total))
+            cells.append(style(glyph * (end - drawn), fg=colour))
+            terms.append(f"{mib} {label}")
+            drawn = end
+    return f"{''.join(cells)}  {' + '.join(terms)}"
+
+
+def _fit_lines(fit: Fit) -> Iterator[str]:
+    colour = {"fits": "green", "unknown": "yellow"}.get(fit.verdict, "red")
+    yield f"  {style(f'{fit.verdict:<17}', fg=colour, bold=True)}{one_line(fit.summary)}"
+    for row in fit.quotas:
+        if row.binds:
+            figures = f"needs {row.need}, with {row.used} of {row.hard} in use"
+            yield one_line(f"  {'binds':<17}{row.quota} {row.key}: {figures}")
+    if fit.copies and fit.copies.at_once:
+        yield f"  {'at once':<17}{fit.copies.at_once} of this job"
+
+
+def finding_lines(found: Finding) -> Iterator[str]:
+    label = style(f"{found.severity} {found.code}", fg=_COLOURS[found.severity], bold=True)
+    yield f"  {label}  {one_line(str(found.location or ''))}".rstrip()
+    yield f"    {one_line(found.message)}"
+    yield f"    {style(one_line(wording.advice_of(found)), dim=True)}"

@@ -1,0 +1,70 @@
+"""Phrases that the outputs share."""
+
+import re
+from collections import Counter
+
+from sizing.checking.check import Report
+from sizing.core.findings import SEVERITIES, Finding
+from sizing.core.quantity import CPU, GIB, MEMORY, ONE, Amounts, describe_amount
+from sizing.core.result import Result
+from sizing.core.workload import RoleSize
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    """A user's text can neither start a line of its own nor steer a terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def title_of(result: Result) -> str:
+    return result.name or (result.location.file if result.location else "job")
+
+
+def count_of(role: RoleSize) -> str:
+    if role.max_count == role.count:
+        return str(role.count)
+    return f"{role.count}+" if role.max_count is None else f"{role.count}-{role.max_count}"
+
+
+def cores(amount: int) -> str:
+    return f"{amount / ONE:.3f}".rstrip("0").rstrip(".")
+
+
+def gibibytes(amount: int) -> str:
+    return f"{amount / GIB:,.2f}".rstrip("0").rstrip(".") + " GiB"
+
+
+def pod_of(requests: Amounts) -> str:
+    return f"{cores(requests.get(CPU, 0))} cpu, {describe_amount(MEMORY, requests.get(MEMORY, 0))}"
+
+
+def total_of(requests: Amounts) -> str:
+    return f"{cores(requests.get(CPU, 0))} cpu, {gibibytes(requests.get(MEMORY, 0))}"
+
+
+def advice_of(found: Finding) -> str:
+    return f"Waived: {found.waived}" if found.waived else found.fix
+
+
+def summary_of(report: Report) -> str:
+    findings = Counter(each.severity for result in report.results for each in result.findings)
+    nouns = dict(zip(SEVERITIES, ("error", "warning", "note"), strict=True))
+    tally = ", ".join(counted(findings[severity], noun) for severity, noun in nouns.items())
+    skipped = [
+        counted(count, noun)
+        for count, noun in (
+            (report.skipped.unrelated, "unrelated file"),
+            (report.skipped.chart_templates, "raw chart template"),
+        )
+        if count
+    ]
+    jobs = counted(sum(result.job is not None for result in report.results), "job")
+    outcome = "Passed" if report.ok else "Failed"
+    return f"{outcome}: {jobs}; {tally}." + (
+        f" Skipped {' and '.join(skipped)}." if skipped else ""
+    )

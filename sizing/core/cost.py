@@ -1,0 +1,36 @@
+"""What reserved resources cost, at prices that the user sets."""
+
+from typing import Annotated
+
+import msgspec
+
+from sizing.core.quantity import CPU, GIB, MEMORY, ONE, Amounts
+from sizing.core.values import Value
+
+Price = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+
+
+class Prices(Value, frozen=True):
+    """For one hour of one requested core, GiB and GPU."""
+
+    cpu_hour: Price = 0
+    gib_hour: Price = 0
+    gpu_hour: Price = 0
+    currency: Annotated[str, msgspec.Meta(max_length=8)] = "$"
+
+    def per_hour(self, requests: Amounts) -> float:
+        gpus = sum(amount for name, amount in requests.items() if name.endswith("/gpu"))
+        return (
+            requests.get(CPU, 0) / ONE * self.cpu_hour
+            + requests.get(MEMORY, 0) / GIB * self.gib_hour
+            + gpus / ONE * self.gpu_hour
+        )
+
+    def describe(self, cost: float) -> str:
+        figure = f"{abs(cost):,.{3 if 0 < abs(cost) < 0.1 else 2}f}"
+        sign = "-" if cost < 0 else ""
+        return (
+            f"{sign}{figure} {self.currency}"
+            if self.currency.isalpha()
+            else f"{sign}{self.currency}{figure}"
+        )

@@ -1,0 +1,49 @@
+"""The `sparkgauge` command. Each subcommand is imported only when it is run, to start quickly."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from sparkgauge import __version__
+
+_MODULES = {
+    "serve": "server",
+    "size": "size",
+    "check": "check",
+    "diff": "diff",
+    "fix": "fix",
+    "export": "export",
+    "propose": "propose",
+    "snapshot": "snapshot",
+    "explain": "explain",
+    "worker": "server",
+    "beat": "server",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(
+            import_module(f".{_MODULES[cmd_name]}", __name__), cmd_name
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from sizing.core.values import InvalidInput
+
+        try:
+            return super().invoke(ctx)
+        except InvalidInput as error:
+            raise click.UsageError(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="sparkgauge")
+def main() -> None:
+    """Exact pod sizes and quota checks for Apache Spark on Kubernetes."""

@@ -1,0 +1,65 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sizing.checking import check as checking
+from sizing.checking.policy import Policy
+from sizing.checking.reports import github, table, wording
+from sizing.core.result import encode_json
+from sparkgauge.cli import disk, options
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=options.INPUT_PATH, metavar="PATH...")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Choice(["table", "json", "github", "junit", "markdown"]),
+    default="table",
+    show_default=True,
+)
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the output here, and print the table.",
+)
+@click.option("-v", "--verbose", is_flag=True, help="Show notes in the table too.")
+@options.fail_on
+@options.reading
+@options.targeting
+def check(
+    paths: tuple[str, ...], output: str, report: Path | None, verbose: bool, **given: Any
+) -> None:
+    """Size every job in these files and folders; - is standard input.
+
+    Exits with 0 if all is well, 1 on findings, and 2 on wrong usage.
+    """
+    gate, files, _ = options.gate_and_files(paths, given)
+    outcome = checking.check(files, gate)
+    with_notes = verbose or gate.policy.fail_on == "info"
+    if output == "table" or report:
+        click.echo(table.render(outcome, with_notes=with_notes), nl=False)
+    if output != "table" or report:
+        disk.emit(_rendered(outcome, output, gate.policy, with_notes), report)
+    sys.exit(0 if outcome.ok else 1)
+
+
+def _rendered(report: checking.Report, output: str, policy: Policy, with_notes: bool) -> str:
+    match output:
+        case "json":
+            return encode_json(report).decode() + "\n"
+        case "github":
+            findings = (each for result in report.results for each in result.findings)
+            shown = (each for each in findings if with_notes or each.severity != "info")
+            return github.annotations(shown) + wording.summary_of(report) + "\n"
+        case "junit":
+            from sizing.checking.reports import junit
+
+            return junit.render(report, policy)
+        case "markdown":
+            from sizing.checking.reports import markdown
+
+            return markdown.render(report)
+    return click.unstyle(table.render(report, with_notes=with_notes))

@@ -1,0 +1,59 @@
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from sizing.checking.diff import compare
+from sizing.checking.files import File
+from sizing.checking.reports import github, markdown
+from sizing.core.result import encode_json
+from sparkgauge.cli import disk, options
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new", type=options.INPUT_PATH, default=".")
+@click.option(
+    "--git", "is_revision", is_flag=True, help="OLD is a revision, even if a path has its name."
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Choice(["markdown", "json", "github"]),
+    default="markdown",
+    show_default=True,
+)
+@options.fail_on
+@options.reading
+@options.targeting
+def diff(old: str, new: str, is_revision: bool, output: str, **given: Any) -> None:
+    """Show how pods and totals change, and fail on new findings only.
+
+    OLD and NEW are two files or two folders. Or OLD is a git revision, such as origin/main, with
+    which NEW is compared.
+    """
+    gate, new_files, root = options.gate_and_files([new], given)
+    if is_revision or not Path(old).exists():
+        old_files = disk.files_in_git(old, [new], root)
+    else:
+        old_files = [
+            _as_in(file, old, new, root) for file in options.gate_and_files([old], given)[1]
+        ]
+    comparison = compare(old_files, new_files, gate)
+    if output == "json":
+        disk.emit(encode_json(comparison).decode() + "\n")
+    elif output == "github":
+        raised = (found for each in comparison.changes for found in each.new_findings)
+        disk.emit(github.annotations(each for each in raised if each.severity != "info"))
+    else:
+        disk.emit(markdown.render_comparison(comparison, gate.policy.prices))
+    sys.exit(0 if comparison.ok else 1)
+
+
+def _as_in(file: File, old: str, new: str, root: Path) -> File:
+    """Known by the path that it has in NEW, so that it finds its partner and its waivers."""
+    counterpart = Path(new, os.path.relpath(file.path, old))
+    return replace(file, policy_path=Path(os.path.relpath(counterpart, root)).as_posix())

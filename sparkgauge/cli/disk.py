@@ -1,0 +1,116 @@
+"""The command line's files: folders, standard input and git revisions in, and safe writes out."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import click
+
+from sizing.checking.files import File, in_memory, is_hidden, is_skipped_folder
+from sizing.formats.source import MAX_FILE_BYTES
+
+STDIN = "-"
+
+
+def _read(path: str) -> bytes:
+    with Path(path).open("rb") as stream:
+        return stream.read(MAX_FILE_BYTES + 1)
+
+
+def _shown(path: str) -> str:
+    return os.path.normpath(path).replace(os.sep, "/").encode(errors="replace").decode()
+
+
+def files_at(paths: Iterable[str], policy_root: Path) -> list[File]:
+    files: dict[str, File] = {}
+    for given in paths:
+        if given == STDIN:
+            files[given] = File(
+                "<stdin>", cache(lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1)), True
+            )
+            continue
+        is_named = not Path(given).is_dir()
+        for path in [given] if is_named else _walk(given):
+            policy_path = _shown(os.path.relpath(path, policy_root))
+            file = File(_shown(path), partial(_read, path), is_named, policy_path)
+            files.setdefault(policy_path, file)
+    return list(files.values())
+
+
+def _walk(folder: str) -> Iterator[str]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not is_skipped_folder(name))
+        paths = (f"{parent}{os.sep}{name}" for name in sorted(names))
+        yield from (path for path in paths if Path(path).is_file())
+
+
+def nearby(roots: Iterable[Path], path: str) -> File | None:
+    """A job's text decides which file is asked for, so the answer stays inside `roots`."""
+    if "\0" in path or not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        return None
+    is_inside = any(Path(path).resolve().is_relative_to(root.resolve()) for root in roots)
+    return File(path, partial(_read, path)) if is_inside else None
+
+
+def files_in_git(revision: str, paths: Iterable[str], policy_root: Path) -> list[File]:
+    tree = (
+        _git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}").decode().strip()
+    )
+    named, blobs = {_shown(os.path.relpath(path)) for path in paths}, {}
+    for entry in filter(None, _git("ls-tree", "-r", "-z", "-l", tree, "--", *named).split(b"\0")):
+        details, _, name = entry.decode(errors="replace").partition("\t")
+        mode, _, object_id, size_bytes = details.split()
+        is_wanted = name in named or (in_memory(name, b"").may_hold_jobs and not is_hidden(name))
+        if mode.startswith("100") and is_wanted and int(size_bytes) <= MAX_FILE_BYTES:
+            blobs[name] = object_id, int(size_bytes)
+    requests = "".join(f"{object_id}\n" for object_id, _ in blobs.values())
+    contents, position, files = _git("cat-file", "--batch", stdin=requests.encode()), 0, []
+    for name, (_, size) in blobs.items():
+        start = contents.index(b"\n", position) + 1
+        position = start + size + 1
+        read = partial(bytes, contents[start : start + size])
+        files.append(File(name, read, name in named, _shown(os.path.relpath(name, policy_root))))
+    return files
+
+
+def _git(*arguments: str, stdin: bytes = b"") -> bytes:
+    try:
+        done = subprocess.run(["git", *arguments], input=stdin, capture_output=True, check=False)
+    except FileNotFoundError:
+        raise click.UsageError("git is not installed.") from None
+    if done.returncode:
+        reason = done.stderr.decode(errors="replace").strip()
+        raise click.UsageError(f"git cannot read that revision ({reason}). Has it been fetched?")
+    return done.stdout
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    target = path.resolve()
+    try:
+        if target.exists() and not target.is_file():  # such as /dev/stdout
+            path.write_bytes(text.encode())
+            return
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".sparkgauge-") as folder:
+            draft = Path(folder, target.name)
+            with draft.open("wb") as stream:
+                stream.write(text.encode())
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise click.UsageError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def emit(text: str, path: Path | None = None) -> None:
+    if path:
+        write_atomically(path, text)
+    else:
+        click.echo(text.encode(), nl=False)

@@ -1,0 +1,58 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sizing.checking.reports.table import finding_lines
+from sizing.checking.reports.wording import one_line
+from sizing.core.findings import Refusal
+from sizing.core.job import Job
+from sizing.formats import exporting
+from sizing.formats.source import Source
+from sparkgauge.cli import disk, options
+
+FORMAT_CHOICE = click.Choice(list(exporting.FORMATS))
+
+
+@click.command()
+@click.argument("path", type=options.INPUT_FILE)
+@click.option(
+    "-t",
+    "--to",
+    "format_name",
+    type=FORMAT_CHOICE,
+    default=exporting.SOURCE,
+    metavar="FORMAT",
+    help=f"One of {', '.join(exporting.FORMATS)}. [default: source]",
+)
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]"
+)
+@click.option("--fresh", is_flag=True, help="Write a new file even in the job's own format.")
+@options.job_choice
+@options.changing
+@options.reading
+def export(path: str, format_name: str, out: Path | None, fresh: bool, **given: Any) -> None:
+    """Convert a job's file, or change it. In its own format, only the changed settings differ."""
+    _, source, reading = options.one_job(path, given)
+    if fresh and format_name == exporting.SOURCE:
+        format_name = exporting.own_format(source, reading.job)
+    job = options.changed(reading.job, given)
+    write_export(job, format_name, None if fresh else source, reading.job, out)
+
+
+def write_export(
+    job: Job, format_name: str, source: Source | None, original: Job | None, out: Path | None
+) -> None:
+    try:
+        exported = exporting.export(job, format_name, source, original)
+    except Refusal as refusal:
+        lines = (line for found in refusal.findings for line in finding_lines(found))
+        click.echo("\n".join(["Nothing was written.", *lines]), err=True)
+        sys.exit(1)
+    disk.emit(exported.text, out)
+    for note in exported.notes:
+        click.echo(note, err=True)
+    if exported.not_carried:
+        click.echo(one_line(f"Not carried over: {', '.join(exported.not_carried)}"), err=True)

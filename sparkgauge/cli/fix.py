@@ -1,0 +1,42 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sizing.checking import fix as fixing
+from sizing.checking.check import check
+from sizing.checking.reports.wording import counted, one_line, summary_of
+from sizing.formats.masking import masked_diff
+from sparkgauge.cli import disk, options
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True), metavar="PATH...")
+@click.option("--diff", "is_preview", is_flag=True, help="Show the changes, and write nothing.")
+@options.fail_on
+@options.reading
+@options.targeting
+def fix(paths: tuple[str, ...], is_preview: bool, **given: Any) -> None:
+    """Apply the mechanical fixes, changing nothing else in the files.
+
+    Exits as `check` would afterwards; with --diff, with 1 if there is anything to fix.
+    """
+    gate, files, _ = options.gate_and_files(paths, given)
+    fixes = list(fixing.fix(files, gate))
+    for each in fixes:
+        if is_preview:
+            disk.emit(masked_diff(each.before, each.text))
+        else:
+            disk.write_atomically(Path(each.file.path), each.text)
+        for found in each.mended:
+            click.echo(one_line(f"{found.location}: {found.code}: {found.fix}"), err=is_preview)
+    tally = (
+        f"{counted(sum(len(e.mended) for e in fixes), 'finding')} in {counted(len(fixes), 'file')}"
+    )
+    if is_preview:
+        click.echo(f"Would fix {tally}.", err=True)
+        sys.exit(1 if fixes else 0)
+    report = check(files, gate)
+    click.echo(f"Fixed {tally}. {summary_of(report)}")
+    sys.exit(0 if report.ok else 1)

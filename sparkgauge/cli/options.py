@@ -1,0 +1,177 @@
+"""Options that several commands share, and the gate that they add up to."""
+
+import json
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import click
+from msgspec.structs import replace
+
+from sizing.checking import policy as policies
+from sizing.checking.check import Gate, Survey
+from sizing.checking.files import File
+from sizing.checking.policy import FailOn, Policy
+from sizing.core.changes import apply
+from sizing.core.fit.target import Target
+from sizing.core.job import Job, Language
+from sizing.core.values import InvalidInput, Json
+from sizing.formats.properties import settings_in
+from sizing.formats.sheet import Reading
+from sizing.formats.snapshot_file import read_snapshot
+from sizing.formats.source import ReadOptions, Source, Unreadable, decode
+from sparkgauge.cli import disk
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+INPUT_PATH = click.Path(exists=True, allow_dash=True)
+INPUT_FILE = click.Path(exists=True, allow_dash=True, dir_okay=False)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def pairs(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    split = [text.partition("=") for text in texts]
+    if not all(name and equals for name, equals, _ in split):
+        raise click.BadParameter("write NAME=VALUE.")
+    return {name: value for name, _, value in split}
+
+
+def _language(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    return "jvm" if name in ("java", "scala") else name
+
+
+basics = together(
+    click.option("-n", "--namespace", help="For a job that names none."),
+    click.option("--spark-version", help="For a job that names none, such as 3.5."),
+    click.option(
+        "--language",
+        type=click.Choice([*get_args(Language), "java", "scala"], case_sensitive=False),
+        callback=_language,
+        help="For a job that does not show it.",
+    ),
+)
+reading = together(
+    basics,
+    click.option(
+        "--var", multiple=True, callback=pairs, metavar="NAME=VALUE", help="Fill a placeholder."
+    ),
+    click.option("--defaults", type=EXISTING_FILE, help="A spark-defaults.conf to lay underneath."),
+    click.option("--policy", type=EXISTING_FILE, help="[default: the nearest sparkgauge.toml]"),
+)
+targeting = together(
+    click.option(
+        "--snapshot", type=EXISTING_FILE, help="Quotas and nodes, as kubectl prints them."
+    ),
+    click.option(
+        "--basis",
+        type=click.Choice(["now", "empty"]),
+        default="now",
+        show_default=True,
+        help="Beside what is running, or in the empty namespace.",
+    ),
+    click.option("--exclude-running", is_flag=True, help="Leave out the job's own running pods."),
+    click.option("--copies", type=click.IntRange(1), default=1, help="How many may run at once."),
+)
+fail_on = click.option(
+    "--fail-on",
+    type=click.Choice(get_args(FailOn)),
+    help="The mildest finding that fails. [default: error]",
+)
+changing = together(
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        callback=pairs,
+        metavar="NAME=VALUE",
+        help="Change a Spark setting or a field, such as executor.pod_memory=8Gi; no value removes it.",
+    ),
+    click.option(
+        "--changes", metavar="JSON", help="Changes, as a finding or a proposal gives them."
+    ),
+)
+job_choice = click.option("--job", "job_name", help="The job's name, in a file that has several.")
+
+
+def target_of(given: dict[str, Any]) -> Target | None:
+    if not (path := given.get("snapshot")):
+        return None
+    snapshot = read_snapshot(path.read_bytes(), str(path))
+    return Target(snapshot, given["basis"], None, None, given["exclude_running"], given["copies"])
+
+
+def gate_and_files(paths: Iterable[str], given: dict[str, Any]) -> tuple[Gate, list[File], Path]:
+    """The last is the folder that the policy's patterns start from."""
+    folders = [path if path.is_dir() else path.parent for path in map(Path, paths)]
+    policy_file = given["policy"] or _nearest_policy([*folders[:1], Path()])
+    policy = policies.parse_policy(policy_file.read_bytes()) if policy_file else Policy()
+    root = policy_file.parent if policy_file else Path()
+    files, defaults = disk.files_at(paths, root), {}
+    if site_file := given["defaults"]:
+        try:
+            defaults = settings_in(decode(site_file.read_bytes()))
+        except Unreadable as error:
+            raise InvalidInput(str(site_file), str(error)) from None
+        itself = disk.files_at([str(site_file)], root)[0].policy_path
+        files = [each for each in files if each.is_named or each.policy_path != itself]
+    options = ReadOptions(
+        given["namespace"], given["spark_version"], given["language"], given["var"], defaults
+    )
+    policy = replace(policy, fail_on=given.get("fail_on") or policy.fail_on)
+    gate = Gate(policy, options, target_of(given), partial(disk.nearby, [Path(), *folders]))
+    return gate, files, root
+
+
+def _nearest_policy(folders: list[Path]) -> Path | None:
+    for start in folders:
+        for folder in (start.resolve(), *start.resolve().parents):
+            if (folder / policies.FILE_NAME).is_file():
+                return folder / policies.FILE_NAME
+            if (folder / ".git").exists():
+                break
+    return None
+
+
+def one_job(path: str, given: dict[str, Any]) -> tuple[Gate, Source, Reading]:
+    gate, files, _ = gate_and_files([path], given)
+    gate = replace(gate, policy=replace(gate.policy, exclude=()))
+    survey = Survey(files, gate)
+    for _, contents in survey:
+        for error in contents.failures:
+            raise click.ClickException(f"{path}: {error} {error.fix}")
+        chosen = [each for each in contents.readings if given["job_name"] in (None, each.job.name)]
+        if len(chosen) != 1:
+            names = ", ".join(each.job.name or "(unnamed)" for each in contents.readings)
+            raise click.UsageError(f"Choose one job with --job: {names}.")
+        return gate, contents.source, chosen[0]
+    found = survey.nothing_found().findings[0]
+    raise click.ClickException(f"{path}: {found.message} {found.fix}")
+
+
+def changed(job: Job, given: dict[str, Any]) -> Job:
+    if given["changes"]:
+        try:
+            job = apply(job, json.loads(given["changes"]))
+        except json.JSONDecodeError as error:
+            raise InvalidInput("--changes", f"{error}.") from None
+    for name, text in given["settings"].items():
+        job = apply(job, _as_changes(name, text))
+    return job
+
+
+def _as_changes(name: str, text: str) -> Json:
+    value: Any = int(text) if name == "executor.instances" and text.isdecimal() else text or None
+    for step in reversed(["conf", name] if name.startswith("spark.") else name.split(".", 2)):
+        value = {step: value}
+    changes: Json = value
+    return changes

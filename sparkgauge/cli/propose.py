@@ -1,0 +1,56 @@
+import json
+import shlex
+import sys
+from typing import Any
+
+import click
+
+from sizing.checking.proposing import proposals_for
+from sizing.checking.reports.table import result_lines
+from sizing.checking.reports.wording import one_line
+from sizing.core.result import encode_json
+from sparkgauge.cli import disk, options
+
+
+@click.command()
+@click.argument("path", type=options.INPUT_FILE)
+@click.option("--cpu", metavar="QUANTITY", help="A budget of cores for the whole job.")
+@click.option("--memory", metavar="QUANTITY", help="A budget of memory, such as 200Gi.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Choice(["table", "json", "quota"]),
+    default="table",
+    help="quota prints only the ResourceQuota that the job would need.",
+)
+@options.job_choice
+@options.targeting
+@options.changing
+@options.reading
+def propose(path: str, cpu: str | None, memory: str | None, output: str, **given: Any) -> None:
+    """Fit a job to a snapshot or a budget. Apply a proposal with `export --changes`.
+
+    Exits with 1 if the job does not fit and nothing can be proposed.
+    """
+    if not (cpu or memory or given["snapshot"]):
+        raise click.UsageError("Give --snapshot, --cpu or --memory.")
+    gate, _, reading = options.one_job(path, given)
+    budget = {name: text for name, text in (("cpu", cpu), ("memory", memory)) if text}
+    answer = proposals_for(options.changed(reading.job, given), gate.target, budget)
+    if output == "json":
+        disk.emit(encode_json(answer).decode() + "\n")
+    elif output == "quota":
+        disk.emit(answer.quota or "")
+    else:
+        click.echo("\n".join(result_lines(answer.current, with_notes=False)))
+        for number, each in enumerate(answer.proposals, 1):
+            click.echo(f"\n{click.style(f'{number}.', bold=True)} {one_line(each.summary)}")
+            click.echo(f"   --changes {shlex.quote(json.dumps(each.changes))}")
+        if not answer.proposals:
+            click.echo(f"\n{answer.summary}")
+        if answer.quota:
+            click.echo(
+                f"\nAs it stands, the job would need this quota:\n\n{answer.quota}", nl=False
+            )
+    is_fitting = answer.current.fit is not None and answer.current.fit.verdict == "fits"
+    sys.exit(0 if answer.proposals or is_fitting else 1)
