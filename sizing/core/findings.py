@@ -56,6 +56,11 @@ class Code(StrEnum):
     DRIVER_DEADLOCK = "driver-deadlock", "warning"
     STALE_SNAPSHOT = "stale-snapshot", "warning"
     NO_SNAPSHOT = "no-snapshot", "warning"
+    LOG_INCOMPLETE = "log-incomplete", "warning"
+    RAN_OUT_OF_MEMORY = "ran-out-of-memory", "warning"
+    EXECUTORS_LOST = "executors-lost", "warning"
+    HEAVY_SPILL = "heavy-spill", "warning"
+    TASK_SKEW = "task-skew", "warning"
 
     UNBOUNDED_EXECUTORS = "unbounded-executors", "info"
     UNBOUNDED_SCRATCH = "unbounded-scratch", "info"
@@ -65,6 +70,7 @@ class Code(StrEnum):
     KUEUE_UNDERCHARGE = "kueue-undercharge", "info"
     NOT_MODELLED = "not-modelled", "info"
     PLACEMENT_NOT_JUDGED = "placement-not-judged", "info"
+    THIN_EVIDENCE = "thin-evidence", "info"
 
 
 class Location(Value, frozen=True):

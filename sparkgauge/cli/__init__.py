@@ -15,6 +15,7 @@ _MODULES = {
     "fix": "fix",
     "export": "export",
     "propose": "propose",
+    "advise": "advise",
     "snapshot": "snapshot",
     "explain": "explain",
     "worker": "server",
