@@ -1,0 +1,188 @@
+"""The events that matter here, and only those of their fields. The decoder skips the rest."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+# Bounded, so that no sum of them outgrows what JSON and a float can hold.
+Number = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
+# Up to the year 2500, so that it can be shown as a date.
+Time = Annotated[int, msgspec.Meta(ge=-1, le=2**44)]
+
+METRICS = (
+    "JVMHeapMemory",
+    "JVMOffHeapMemory",
+    "OnHeapExecutionMemory",
+    "OffHeapExecutionMemory",
+    "OnHeapStorageMemory",
+    "OffHeapStorageMemory",
+    "OnHeapUnifiedMemory",
+    "OffHeapUnifiedMemory",
+    "DirectPoolMemory",
+    "MappedPoolMemory",
+    "ProcessTreeJVMVMemory",
+    "ProcessTreeJVMRSSMemory",
+    "ProcessTreePythonVMemory",
+    "ProcessTreePythonRSSMemory",
+    "ProcessTreeOtherVMemory",
+    "ProcessTreeOtherRSSMemory",
+    "MinorGCCount",
+    "MinorGCTime",
+    "MajorGCCount",
+    "MajorGCTime",
+    "TotalGCTime",
+    "ConcurrentGCCount",
+    "ConcurrentGCTime",
+)
+Metrics: Any = msgspec.defstruct("Metrics", [(name, Number, 0) for name in METRICS], gc=False)
+
+_CAPITALS = {"id": "ID", "cpu": "CPU", "jvm": "JVM", "gc": "GC", "rdd": "RDD", "of": "of"}
+
+
+def _as_logged(name: str) -> str:
+    return " ".join(_CAPITALS.get(word, word.capitalize()) for word in name.split("_"))
+
+
+class Part(msgspec.Struct, rename=_as_logged, frozen=True, gc=False):
+    pass
+
+
+class AnyEvent(Part, frozen=True):
+    event: str
+
+
+class LogStart(Part, frozen=True):
+    spark_version: str = ""
+
+
+class ApplicationStart(Part, frozen=True):
+    timestamp: Time
+    app_name: str = ""
+    app_id: str | None = None
+    app_attempt_id: str | None = None
+
+
+class ApplicationEnd(Part, frozen=True):
+    timestamp: Time
+    exit_code: Number | None = msgspec.field(default=None, name="ExitCode")
+
+
+class EnvironmentUpdate(Part, frozen=True):
+    spark_properties: dict[str, str | None]
+    system_properties: dict[str, str | None] = {}
+
+
+class ExecutorInfo(Part, frozen=True):
+    total_cores: Number = 0
+    resource_profile: Number = msgspec.field(default=0, name="Resource Profile Id")
+
+
+class ExecutorAdded(Part, frozen=True):
+    timestamp: Time
+    executor_id: str
+    executor_info: ExecutorInfo = ExecutorInfo()
+
+
+class ExecutorRemoved(Part, frozen=True):
+    timestamp: Time
+    executor_id: str
+    removed_reason: str | None = None
+
+
+class StageExecutorMetrics(Part, frozen=True):
+    executor_id: str
+    executor_metrics: Metrics
+
+
+class MetricsOfStage(Part, frozen=True):
+    executor_metrics: Metrics
+
+
+class ExecutorMetricsUpdate(Part, frozen=True):
+    executor_id: str
+    executor_metrics_updated: tuple[MetricsOfStage, ...] = ()
+
+
+class TaskEndReason(Part, frozen=True):
+    reason: str = "Success"
+    class_name: str | None = None
+    description: str | None = None
+    full_stack_trace: str | None = None
+    loss_reason: str | None = None
+
+
+class TaskInfo(Part, frozen=True):
+    executor_id: str
+    launch_time: Time
+    finish_time: Time
+
+
+class ShuffleRead(Part, frozen=True):
+    remote_bytes_read: Number = 0
+    local_bytes_read: Number = 0
+
+
+class ShuffleWrite(Part, frozen=True):
+    shuffle_bytes_written: Number = 0
+
+
+class Input(Part, frozen=True):
+    bytes_read: Number = 0
+
+
+class TaskMetrics(Part, frozen=True):
+    executor_run_time: Number = 0
+    executor_cpu_time: Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)] = 0
+    jvm_gc_time: Number = 0
+    peak_execution_memory: Number = 0
+    peak_on_heap_execution_memory: Number = 0
+    memory_bytes_spilled: Number = 0
+    disk_bytes_spilled: Number = 0
+    shuffle_read_metrics: ShuffleRead = ShuffleRead()
+    shuffle_write_metrics: ShuffleWrite = ShuffleWrite()
+    input_metrics: Input = Input()
+
+
+class TaskEnd(Part, frozen=True):
+    stage_id: Number
+    task_info: TaskInfo
+    stage_attempt_id: Number = 0
+    task_end_reason: TaskEndReason = TaskEndReason()
+    task_executor_metrics: Metrics | None = None
+    task_metrics: TaskMetrics | None = None
+
+
+class StorageLevel(Part, frozen=True):
+    use_disk: bool = False
+    use_memory: bool = False
+
+
+class Rdd(Part, frozen=True):
+    storage_level: StorageLevel = StorageLevel()
+
+
+class StageInfo(Part, frozen=True):
+    stage_id: Number
+    stage_attempt_id: Number = 0
+    rdd_info: tuple[Rdd, ...] = ()
+
+
+class StageCompleted(Part, frozen=True):
+    stage_info: StageInfo
+
+
+class Failure(Part, frozen=True):
+    message: str | None = None
+
+
+class JobResult(Part, frozen=True):
+    result: str
+    exception: Failure = Failure()
+
+
+class JobEnd(Part, frozen=True):
+    job_result: JobResult
+
+
+class QueryEnd(Part, frozen=True):
+    error_message: str | None = msgspec.field(default=None, name="errorMessage")

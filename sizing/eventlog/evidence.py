@@ -1,0 +1,67 @@
+"""What a run's log can be trusted to show."""
+
+import re
+
+from sizing.core import keys
+from sizing.core.job import RoleName
+from sizing.eventlog.summary import POOLS, RunSummary
+
+POLLING = "spark.executor.metrics.pollingInterval"
+PROCESS_TREE = "spark.executor.processTreeMetrics.enabled"
+STAGE_METRICS = "spark.eventLog.logStageExecutorMetrics"
+
+MIN_SAMPLES = 10
+HEAVY_SPILL_SHARE = 0.05
+
+_HEARTBEAT_MS = 10_000
+_CLOSE_POLLING_MS = 1000
+_DURATION = re.compile(r"([0-9]{1,9})(ms|s|m|min)?")
+_UNIT_MS = {None: 1, "ms": 1, "s": 1000, "m": 60_000, "min": 60_000}
+
+
+def is_whole(run: RunSummary) -> bool:
+    """A run that stopped early may not have reached its peak."""
+    return run.is_complete and run.outcome == "succeeded" and run.tasks.count > 0
+
+
+def is_polled_closely(run: RunSummary) -> bool:
+    return _polling_ms(run) <= _CLOSE_POLLING_MS
+
+
+def is_heap_measured(run: RunSummary, role: RoleName) -> bool:
+    if not (samples := run.usage_of(role).heap_samples):
+        return False
+    # One long task logs one peak, of many samples.
+    cores = max((each.cores for each in run.executors.values()), default=0)
+    polls = run.tasks.run_ms // max(cores, 1) // _polling_ms(run)
+    return is_polled_closely(run) or max(samples, polls) >= MIN_SAMPLES
+
+
+def has_process_tree(run: RunSummary, role: RoleName) -> bool:
+    return run.peak_bytes(role, "ProcessTreeJVMRSSMemory") > 0
+
+
+def is_shaken(run: RunSummary, role: RoleName) -> bool:
+    """Whether the role ran out of memory, or lost a process for no known reason."""
+    return run.suffered(role, "unknown") or any(run.suffered(role, pool) for pool in POOLS)
+
+
+def has_spilled(run: RunSummary) -> bool:
+    return run.tasks.memory_spilled_bytes > 0 or run.tasks.disk_spilled_bytes > 0
+
+
+def has_spilled_heavily(run: RunSummary) -> bool:
+    return has_spilled(run) and run.tasks.spilling_run_ms >= HEAVY_SPILL_SHARE * run.tasks.run_ms
+
+
+def spills_off_heap(run: RunSummary) -> bool:
+    return run.job.conf.get(keys.OFF_HEAP_ENABLED, "").strip().lower() == "true"
+
+
+def gc_share(run: RunSummary) -> float:
+    return run.tasks.gc_ms / run.tasks.run_ms if run.tasks.run_ms > 0 else 0
+
+
+def _polling_ms(run: RunSummary) -> int:
+    stated = _DURATION.fullmatch(run.job.conf.get(POLLING, "").strip().lower())
+    return (int(stated[1]) * _UNIT_MS[stated[2]] if stated else 0) or _HEARTBEAT_MS

@@ -1,0 +1,1 @@
+"""The rules that turn runs into advice. docs/advice.md states them."""

@@ -1,0 +1,17 @@
+"""Amounts, as findings and advice say them."""
+
+
+def mib(size_mib: float) -> str:
+    return f"{size_mib / 1024:,.1f} GiB" if abs(size_mib) >= 10240 else f"{size_mib:,.0f} MiB"
+
+
+def size(size_bytes: float) -> str:
+    return mib(size_bytes / 2**20) if size_bytes >= 2**20 else f"{size_bytes / 1024:,.0f} KiB"
+
+
+def seconds(time_ms: float) -> str:
+    return f"{time_ms / 60_000:,.0f} min" if time_ms >= 600_000 else f"{time_ms / 1000:,.1f} s"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
