@@ -18,6 +18,10 @@ MAX_UNPACKED_BYTES = 128 * 2**20
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP_START = b"\x1f\x8b"
+_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error),
+    *(EOFError, OSError, OverflowError, RuntimeError, ValueError),
+)
 
 _Entry = tuple[str, int, IO[bytes] | None]
 
@@ -39,15 +43,7 @@ def files_in(data: bytes, field: str = "file") -> list[File]:
             if stream and not is_hidden(path):
                 is_needed = in_memory(path, b"").may_hold_jobs or path.endswith(FILE_NAME)
                 files.append(in_memory(path, stream.read(MAX_FILE_BYTES + 1) if is_needed else b""))
-    except (
-        zipfile.BadZipFile,
-        tarfile.TarError,
-        zlib.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-        ValueError,
-    ) as error:
+    except _DAMAGE as error:
         raise InvalidInput(field, f"The archive cannot be read: {error}.") from None
     return files
 

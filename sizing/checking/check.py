@@ -56,15 +56,13 @@ class Gate(Value, frozen=True):
             for each in (*result.findings, *policy.over_budget(result))
         ]
         if policy.waivers:
-            findings = [
-                policy.waive(e, file.policy_path or file.path, result.name) for e in findings
-            ]
+            findings = [policy.waive(each, file.pattern_path, result.name) for each in findings]
         return replace(result, location=reading.locate(file.path)).with_findings(findings)
 
     def unreadable(self, file: File, error: Unreadable) -> Result:
         location = Location(file.path, error.line)
         found = replace(finding(Code.UNREADABLE_FILE, error.message, error.fix), location=location)
-        waived = self.policy.waive(found, file.policy_path or file.path, None)
+        waived = self.policy.waive(found, file.pattern_path, None)
         return Result(location=location).with_findings([waived])
 
 
@@ -74,7 +72,7 @@ class Survey:
     def __init__(self, files: list[File], gate: Gate) -> None:
         self.skipped = Skipped()
         self._gate = gate
-        self._files = [f for f in files if not gate.policy.excludes(f.policy_path or f.path)]
+        self._files = [file for file in files if not gate.policy.excludes(file.pattern_path)]
         self._neighbours = Neighbours(files, gate.elsewhere)
 
     def __iter__(self) -> Iterator[tuple[File, Contents]]:
@@ -84,11 +82,9 @@ class Survey:
         for file in self._files:
             contents = self._read(file, options)
             if contents and contents.is_chart_template:
-                self.skipped = replace(
-                    self.skipped, chart_templates=self.skipped.chart_templates + 1
-                )
+                self.skipped = Skipped(self.skipped.unrelated, self.skipped.chart_templates + 1)
             elif not contents or not (contents.readings or contents.failures):
-                self.skipped = replace(self.skipped, unrelated=self.skipped.unrelated + 1)
+                self.skipped = Skipped(self.skipped.unrelated + 1, self.skipped.chart_templates)
             elif contents.readings and contents.readings[0].format == "properties":
                 held_back.append((file, contents))
             else:
@@ -103,9 +99,8 @@ class Survey:
             data = file.read()
             source = Source(file.path, decode(data), options)
         except OSError as error:
-            failure = Unreadable(
-                f"The file cannot be opened: {error.strerror}.", "Check its rights."
-            )
+            message = f"The file cannot be opened: {error.strerror}."
+            failure = Unreadable(message, "Check its rights.")
         except Unreadable as error:
             text = data.replace(b"\0", b"").decode("latin-1")
             if not (file.is_named or is_about_spark(text)):

@@ -80,7 +80,7 @@ def _pairs(
 
 
 def _path(checked: _Checked) -> object:
-    return checked.file.policy_path or checked.file.path
+    return checked.file.pattern_path
 
 
 def _name(checked: _Checked) -> object:
@@ -90,7 +90,7 @@ def _name(checked: _Checked) -> object:
 
 def _change(before: _Checked | None, after: _Checked | None, gate: Gate) -> JobChange | None:
     if after is None:
-        return JobChange("removed", before and before.result, None)
+        return JobChange("removed", before.result if before else None, None)
     if before is None:
         return JobChange("added", None, after.result, after.result.findings)
     old, new = before.result, after.result
@@ -137,7 +137,7 @@ def _growth(old: Result, after: _Checked, gate: Gate) -> Iterator[Finding]:
                 setting,
             )
             located = replace(found, location=after.reading.locate(after.file.path, setting))
-            yield gate.policy.waive(located, str(_path(after)), new.name)
+            yield gate.policy.waive(located, after.file.pattern_path, new.name)
 
 
 def _cause(old: Result, new: Result, resource: str) -> str | None:

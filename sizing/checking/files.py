@@ -9,22 +9,8 @@ from sizing.core.values import Value
 from sizing.formats.source import FindFile, Unreadable, decode
 
 # In a folder, only these and files with no ending are opened.
-_ENDINGS = frozenset(
-    {
-        ".yaml",
-        ".yml",
-        ".json",
-        ".sh",
-        ".bash",
-        ".conf",
-        ".properties",
-        ".j2",
-        ".jinja",
-        ".jinja2",
-        ".tpl",
-        "",
-    }
-)
+_ENDINGS = {".yaml", ".yml", ".json", ".sh", ".bash", ".conf", ".properties"}
+_ENDINGS |= {".j2", ".jinja", ".jinja2", ".tpl", ""}
 
 
 class File(Value, frozen=True):
@@ -35,6 +21,10 @@ class File(Value, frozen=True):
     # Whether someone asked for this very file, rather than for its folder.
     is_named: bool = False
     policy_path: str | None = None
+
+    @property
+    def pattern_path(self) -> str:
+        return self.policy_path or self.path
 
     @property
     def may_hold_jobs(self) -> bool:
@@ -81,7 +71,7 @@ class Neighbours:
         return find
 
     def _locate(self, asker: File, name: str) -> File | None:
-        """A job names the file by where it will be at run time, which is seldom where it is here."""
+        """A job names the file by its place at run time, which is seldom its place here."""
         folder, base_name = posixpath.dirname(asker.path), posixpath.basename(name)
         for path in (posixpath.join(folder, name), name, posixpath.join(folder, base_name)):
             path = posixpath.normpath(path)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from sizing.core import keys
 from sizing.core.cost import Prices
 from sizing.core.findings import Code, Finding, finding, reaches
-from sizing.core.job import ROLES, Language
+from sizing.core.job import ROLES, Language, language_named
 from sizing.core.quantity import CPU, MEMORY, MIB, describe_amount, parse_quantity
 from sizing.core.result import Result
 from sizing.core.values import InvalidInput, Value, as_text, convert, quoted
@@ -114,6 +114,10 @@ def parse_policy(data: bytes) -> Policy:
         raise InvalidInput(FILE_NAME, f"{error}.") from None
     if isinstance(variables := table.get("variables"), dict):
         table["variables"] = {name: as_text(value) for name, value in variables.items()}
+    if isinstance(defaults := table.get("defaults"), dict):
+        defaults |= {name: as_text(value) for name, value in defaults.items()}
+        if isinstance(language := defaults.get("language"), str):
+            defaults["language"] = language_named(language)
     policy = convert(table, Policy, FILE_NAME)
     for name in ("max_pod_cpu", "max_pod_memory", "max_job_cpu", "max_job_memory"):
         if (text := getattr(policy.budgets, name)) is not None:
@@ -128,7 +132,6 @@ def parse_budget(field: str, resource: str, text: Quantity) -> int:
         amount = 0
     if amount < (MIB if resource == MEMORY else 1):
         example = "64Gi" if resource == MEMORY else "16 or 2500m"
-        raise InvalidInput(
-            field, f"{quoted(str(text))} is not a Kubernetes quantity such as {example}."
-        )
+        message = f"{quoted(str(text))} is not a Kubernetes quantity such as {example}."
+        raise InvalidInput(field, message)
     return amount

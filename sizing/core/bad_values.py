@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 
 from sizing.core.findings import Code, Refusal, finding
-from sizing.core.placeholders import PLACEHOLDER, variable_name
+from sizing.core.placeholders import PLACEHOLDER, how_to_fill
 from sizing.core.values import Json, quoted
 
 _SIZE_AS_MEANT = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?) *(?:([kmgt])i?b?)?", re.IGNORECASE)
@@ -16,8 +16,7 @@ def bad_value(
 ) -> Refusal:
     if placeholder := PLACEHOLDER.search(text):
         problem = f"holds the placeholder {placeholder[0]}, and the pods depend on it"
-        fix = f"Give it a value with --var {variable_name(placeholder)}=VALUE, or render the file."
-        changes = None
+        fix, changes = how_to_fill(placeholder), None
     message = f"{setting} is {quoted(text)}, which {problem}."
     return Refusal(finding(code, message, fix, setting, changes))
 

@@ -8,7 +8,7 @@ from sizing.core.derive import Derived, derive_conf
 from sizing.core.findings import Code, Refusals
 from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.kube import PodSpec
-from sizing.core.pod import build_pod, stated
+from sizing.core.pod import PodContainer, build_pod, stated
 from sizing.core.quantity import CPU, MEMORY, MIB, describe_amount
 from sizing.core.requirements import NOTHING, Requirements
 from sizing.core.spark import compute, heap, memory
@@ -17,13 +17,7 @@ from sizing.core.spark.java_options import check_java_options
 from sizing.core.spark.settings import Settings
 from sizing.core.spark.versions import NEWEST, SparkRules, nearest_rules, parse_release
 from sizing.core.spark.volumes import claims_of
-from sizing.core.template import (
-    main_container,
-    node_selector,
-    parse_pod_memory,
-    read_template,
-    with_main_container,
-)
+from sizing.core.template import main_container, node_selector, parse_pod_memory, read_template
 from sizing.core.values import Value
 from sizing.core.workload import PodSet, RoleSize, SparkRole, Workload
 
@@ -108,13 +102,14 @@ class _RoleBuilder(Value, frozen=True):
     def build(
         self, role: RoleName, read: _RoleSettings, count: Allocation, slots: compute.Slots | None
     ) -> SparkRole:
-        conf, cores = self.settings.conf, read.compute.cores
+        families, cores = self.settings.families, read.compute.cores
         pools = read.memory_rule.pools(read.heap_mib)
         regions = self.heap_rule.regions(read.heap_mib)
         container = _spark_container(read, pools.total)
-        spec = with_main_container(read.template, f"spark-kubernetes-{role}", container)
-        spec = replace(spec, node_selector=node_selector(conf, role, spec))
-        pod = build_pod(spec, self.defaults)
+        spec, name = read.template, main_container(read.template).name or f"spark-kubernetes-{role}"
+        if families:
+            spec = replace(spec, node_selector=node_selector(families, role, spec))
+        pod = build_pod(spec, self.defaults, PodContainer(name, "main", container))
         explain = {
             **memory.explain_pools(self.settings, role, read.memory_rule, pools),
             **self.heap_rule.explain(read.heap_mib, regions),
@@ -143,11 +138,14 @@ class _RoleBuilder(Value, frozen=True):
             pod=pod.total,
             explain=explain,
         )
-        pods = PodSet(role, spec, pod, count.initial, count.maximum, claims_of(conf, role, spec))
+        claims = claims_of(families, role, spec)
+        pods = PodSet(role, spec, pod, count.initial, count.maximum, claims)
         return SparkRole(role, size, pods, read.memory_rule)
 
     def _derived_reasons(self, role: RoleName) -> dict[str, str]:
         of, reasons = keys.KEYS[role], self.derived.reasons
+        if not reasons:
+            return {}
         named = {
             "heap": of.heap,
             "overhead": of.overhead,

@@ -29,8 +29,6 @@ class Prices(Value, frozen=True):
     def describe(self, cost: float) -> str:
         figure = f"{abs(cost):,.{3 if 0 < abs(cost) < 0.1 else 2}f}"
         sign = "-" if cost < 0 else ""
-        return (
-            f"{sign}{figure} {self.currency}"
-            if self.currency.isalpha()
-            else f"{sign}{self.currency}{figure}"
-        )
+        if self.currency.isalpha():
+            return f"{sign}{figure} {self.currency}"
+        return f"{sign}{self.currency}{figure}"

@@ -1,7 +1,5 @@
 """From a wanted pod to the settings that make Spark build it."""
 
-from bisect import bisect_right
-
 from sizing.core import keys
 from sizing.core.findings import Code, Refusal, Refusals, finding, set_key
 from sizing.core.job import ROLES, Conf, Job, RoleName
@@ -50,11 +48,10 @@ def _check_twins(job: Job) -> None:
     ]
     for role in ROLES:
         wish, of = job.role(role), keys.KEYS[role]
-        twins += [(f"{role}.labels", v, of.label_prefix + k) for k, v in wish.labels.items()]
-        twins += [
-            (f"{role}.annotations", v, of.annotation_prefix + k)
-            for k, v in wish.annotations.items()
-        ]
+        for name, text in wish.labels.items():
+            twins.append((f"{role}.labels", text, of.label_prefix + name))
+        for name, text in wish.annotations.items():
+            twins.append((f"{role}.annotations", text, of.annotation_prefix + name))
     for field, value, key in twins:
         if value is not None and job.conf.get(key, value) != value:
             raise _disagreement(field, key)
@@ -93,7 +90,7 @@ def _derive_memory(job: Job, role: RoleName, text: str, given: Settings, derived
     of, field = keys.KEYS[role], f"{role}.pod_memory"
     wanted = parse_pod_memory(role, "pod_memory", text)
     template = read_template(job.role(role).template, f"{role}.template")
-    sidecars = _sidecar_memory(template, wanted, field)
+    sidecars = _sidecar_memory(template, wanted, field) if job.role(role).template else 0
     container_mib = (wanted - sidecars) // MIB
     rule = read_memory_rule(given, job, role)
     if of.heap in job.conf:
@@ -118,8 +115,14 @@ def _derive_memory(job: Job, role: RoleName, text: str, given: Settings, derived
 
 
 def largest_heap_mib(rule: MemoryRule, container_mib: int) -> int:
-    heaps = range(1, container_mib + 1)
-    return bisect_right(heaps, container_mib, key=lambda heap_mib: rule.pools(heap_mib).total)
+    room_mib, overhead = container_mib - rule.off_heap_mib - rule.pyspark_mib, rule.overhead
+    if overhead.fixed_mib is not None:
+        return max(room_mib - overhead.fixed_mib, 0)
+    # Spark truncates its product, so the quotient can be out by a little either way.
+    heap_mib = min(int(room_mib / (1 + overhead.factor)) + 2, room_mib - overhead.minimum_mib)
+    while heap_mib > 0 and heap_mib + overhead.by_factor_mib(heap_mib) > room_mib:
+        heap_mib -= 1
+    return max(heap_mib, 0)
 
 
 def _sidecar_memory(template: PodSpec, wanted: int, field: str) -> int:

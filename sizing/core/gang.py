@@ -12,8 +12,8 @@ from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.kube import KubeValue, Quantities
 from sizing.core.operators.kubeflow_estimates import Estimates
 from sizing.core.quantity import MEMORY, Amounts, describe_amount, format_amounts, parse_amounts
-from sizing.core.requirements import total_of
-from sizing.core.template import annotations_of, labels_of
+from sizing.core.requirements import weighted_total
+from sizing.core.template import annotation_of, labels_of
 from sizing.core.values import Json, Value, quoted
 from sizing.core.workload import SparkRole, Workload
 
@@ -45,14 +45,12 @@ class Gang(Value, frozen=True):
 
 
 def gang_of(workload: Workload) -> Gang:
-    roles = [role for role in workload.roles if role.size.count]
-    groups = tuple(_task_group(workload.job, role) for role in roles)
-    return Gang(groups, format_amounts(_whole_gang(workload)))
+    groups = [_task_group(workload.job, role) for role in workload.roles if role.size.count]
+    return Gang(tuple(groups), format_amounts(_whole_gang(workload)))
 
 
 def _whole_gang(workload: Workload) -> Amounts:
-    roles = [role for role in workload.roles if role.size.count]
-    return total_of(role.size.pod * role.size.count for role in roles).requests
+    return weighted_total([(role.size.pod, role.size.count) for role in workload.roles]).requests
 
 
 def _task_group(job: Job, role: SparkRole) -> TaskGroup:
@@ -70,7 +68,7 @@ def _task_group(job: Job, role: SparkRole) -> TaskGroup:
 
 
 def _group_name(job: Job, role: RoleName) -> str:
-    own = None if job.declared.operator_gang else annotations_of(job, role).get(TASK_GROUP_NAME)
+    own = None if job.declared.operator_gang else annotation_of(job, role, TASK_GROUP_NAME)
     return own or f"spark-{role}"
 
 
@@ -81,7 +79,7 @@ def scheduler_of(job: Job) -> str | None:
 def has_task_groups(job: Job) -> bool:
     if job.declared.operator_gang:
         return job.scheduler.name == YUNIKORN
-    return any(TASK_GROUPS in annotations_of(job, role) for role in ROLES)
+    return any(annotation_of(job, role, TASK_GROUPS) is not None for role in ROLES)
 
 
 def states_own_gang(job: Job) -> bool:
@@ -129,8 +127,11 @@ def _annotate(job: Job, role: RoleName, name: str, text: str | None) -> Json:
 
 def _stated_groups(workload: Workload) -> dict[str, TaskGroup]:
     """Raises ValueError where YuniKorn could not read them either."""
-    text = annotations_of(workload.job, workload.roles[0].name).get(TASK_GROUPS, "[]")
-    groups = msgspec.json.decode(text, type=list[TaskGroup])
+    text = annotation_of(workload.job, workload.roles[0].name, TASK_GROUPS) or "[]"
+    try:
+        groups = msgspec.json.decode(text, type=list[TaskGroup])
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
     for group in groups:
         parse_amounts(group.min_resource)
     return {group.name: group for group in groups}

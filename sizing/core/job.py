@@ -128,6 +128,10 @@ class Job(Value, frozen=True):
         return data
 
 
+def language_named(name: str) -> str:
+    return "jvm" if name.lower() in ("java", "scala") else name.lower()
+
+
 def language_of_file(main_file: str | None) -> Language | None:
     """Spark tells an application's language by its main file alone."""
     endings: dict[str, Language] = {"py": "python", "R": "r", "r": "r", "jar": "jvm"}

@@ -1,13 +1,12 @@
 """From JSON, as people write it, to a Job."""
 
-from sizing.core.job import ROLES, Job, language_of_file
+from sizing.core.job import ROLES, Job, language_named, language_of_file
 from sizing.core.kube import PodSpec
 from sizing.core.values import InvalidInput, Json, as_text, check_storable, convert
 
 MAX_CONF_KEYS = 2000
 MAX_KEY_CHARS = 1000
 
-_JVM_ALIASES = ("java", "scala")
 _TEXT_MAPS = ("conf", "labels", "annotations")
 _SECTIONS = ("app", "scheduler", "submit", *ROLES)
 
@@ -18,17 +17,14 @@ def parse_job(data: object) -> Job:
     check_storable(data)
     fields = _tidy(data, "")
     if isinstance(language := fields.get("language"), str):
-        fields["language"] = "jvm" if language.lower() in _JVM_ALIASES else language.lower()
+        fields["language"] = language_named(language)
     elif language is None and isinstance(app := fields.get("app"), dict):
         fields["language"] = language_of_file(str(app.get("main_file"))) or "jvm"
     job = convert(fields, Job)
     if len(job.conf) > MAX_CONF_KEYS:
         raise InvalidInput("conf", f"More than {MAX_CONF_KEYS} settings.", "too-large")
-    for name, holder in (
-        ("driver", job.driver),
-        ("executor", job.executor),
-        ("server", job.server),
-    ):
+    holders = {"driver": job.driver, "executor": job.executor, "server": job.server}
+    for name, holder in holders.items():
         if holder and holder.template is not None:
             convert(holder.template, PodSpec, f"{name}.template")
     return job

@@ -21,6 +21,11 @@ class RoleKeys(Value, frozen=True):
     volume_prefix: str
     device_prefix: str
 
+    @property
+    def sizing_keys(self) -> tuple[str, ...]:
+        overhead = (self.overhead, self.legacy_overhead, self.overhead_factor, self.min_overhead)
+        return self.heap, *overhead, self.cores, self.cpu_request, self.cpu_limit
+
 
 def _role_keys(role: RoleName) -> RoleKeys:
     return RoleKeys(
@@ -76,16 +81,8 @@ TMPFS = "spark.kubernetes.local.dirs.tmpfs"
 
 SIZING_KEYS = frozenset(
     {
-        *(
-            key
-            for of in KEYS.values()
-            for key in (of.heap, of.overhead, of.legacy_overhead, of.overhead_factor)
-        ),
-        *(
-            key
-            for of in KEYS.values()
-            for key in (of.min_overhead, of.cores, of.cpu_request, of.cpu_limit)
-        ),
+        *DRIVER.sizing_keys,
+        *EXECUTOR.sizing_keys,
         *(SHARED_FACTOR, OFF_HEAP_ENABLED, OFF_HEAP, PYSPARK_MEMORY),
         *(MEMORY_FRACTION, STORAGE_FRACTION, TASK_CPUS, INSTANCES),
         *(DYNAMIC, MIN_EXECUTORS, INITIAL_EXECUTORS, MAX_EXECUTORS, SHUFFLE_TRACKING),
@@ -104,5 +101,19 @@ TWINS: dict[tuple[str, ...], str] = {
 }
 
 
+FAMILY_PREFIXES = (
+    SELECTOR_PREFIX,
+    TASK_DEVICE_PREFIX,
+    *(p for of in KEYS.values() for p in (of.selector_prefix, of.volume_prefix, of.device_prefix)),
+)
+
+
+def in_families(conf: dict[str, str]) -> dict[str, str]:
+    """The selectors, volumes and devices, whose keys hold names of the user's choosing."""
+    return {key: value for key, value in conf.items() if key.startswith(FAMILY_PREFIXES)}
+
+
 def with_prefix(conf: dict[str, str], prefix: str) -> dict[str, str]:
+    if not conf:
+        return {}
     return {key[len(prefix) :]: value for key, value in conf.items() if key.startswith(prefix)}

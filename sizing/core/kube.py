@@ -3,9 +3,15 @@
 Decoding into these types drops everything else, environment and arguments included.
 """
 
+from typing import Annotated
+
 import msgspec
 
+MAX_POD_ITEMS = 1000
+
 Quantities = dict[str, str | int | float]
+# Far above any real pod. Each item is weighed against the others, or against every node.
+_BOUNDED = msgspec.Meta(max_length=MAX_POD_ITEMS)
 
 
 class KubeValue(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True, gc=False):
@@ -104,17 +110,17 @@ class Volume(KubeValue, frozen=True):
 
 
 class PodSpec(KubeValue, frozen=True):
-    containers: tuple[Container, ...] | None = None
-    init_containers: tuple[Container, ...] | None = None
+    containers: Annotated[tuple[Container, ...], _BOUNDED] | None = None
+    init_containers: Annotated[tuple[Container, ...], _BOUNDED] | None = None
     resources: Resources | None = None
     overhead: Quantities | None = None
     node_name: str | None = None
     node_selector: dict[str, str] | None = None
     affinity: Affinity | None = None
-    tolerations: tuple[Toleration, ...] | None = None
+    tolerations: Annotated[tuple[Toleration, ...], _BOUNDED] | None = None
     topology_spread_constraints: tuple[SpreadConstraint, ...] | None = None
     priority_class_name: str | None = None
     runtime_class_name: str | None = None
     scheduler_name: str | None = None
     active_deadline_seconds: int | None = None
-    volumes: tuple[Volume, ...] | None = None
+    volumes: Annotated[tuple[Volume, ...], _BOUNDED] | None = None

@@ -4,15 +4,19 @@ import re
 from collections.abc import Mapping
 
 PLACEHOLDER = re.compile(
-    r"\{\{-? *(?P<jinja>[^\n{}]{1,500}?) *-?\}\}"
-    r"|\$\{(?P<braced>[A-Za-z_0-9][\w.]{0,200})(?:(?P<test>:?[-=?])(?P<default>[^\n{}]{0,500}))?\}"
+    r"\{\{(?P<jinja>[^\n{}]{1,500}+)\}\}"
+    r"|\$\{(?P<braced>[A-Za-z_0-9][\w.]{0,200}+)(?:(?P<test>:?[-=?])(?P<default>[^\n{}]{0,500}+))?\}"
     r"|\$(?P<bare>[A-Za-z_]\w*|[0-9])"
 )
 
 
 def variable_name(placeholder: re.Match[str]) -> str:
     name: str = placeholder["jinja"] or placeholder["braced"] or placeholder["bare"]
-    return name.partition("|")[0].strip()
+    return name.partition("|")[0].strip("- \t")
+
+
+def how_to_fill(placeholder: re.Match[str]) -> str:
+    return f"Give it a value with --var {variable_name(placeholder)}=VALUE, or render the file."
 
 
 def fill(text: str, variables: Mapping[str, str], *, use_defaults: bool = False) -> str:

@@ -18,12 +18,13 @@ class PodContainer(Value, frozen=True):
 
 
 class Pod(Value, frozen=True):
-    """A pod after defaults. Its main container is the first."""
+    """A pod after defaults, and its containers as `stated` before. The main one is the first."""
 
     containers: tuple[PodContainer, ...]
     pod_level: Requirements
     total: Requirements
     qos: Qos
+    stated: tuple[PodContainer, ...] = ()
 
 
 def stated(resources: Resources | None) -> Requirements:
@@ -35,23 +36,23 @@ def stated(resources: Resources | None) -> Requirements:
     )
 
 
-def containers_of(spec: PodSpec) -> list[PodContainer]:
-    containers = [
-        PodContainer(each.name, "sidecar" if index else "main", stated(each.resources))
-        for index, each in enumerate(spec.containers or ())
-    ]
-    for each in spec.init_containers or ():
-        kind: ContainerKind = "native-sidecar" if each.restart_policy == "Always" else "init"
+def containers_of(spec: PodSpec, main: PodContainer | None = None) -> tuple[PodContainer, ...]:
+    containers = [main] if main else []
+    for each in (spec.containers or ())[len(containers) :]:
+        kind: ContainerKind = "sidecar" if containers else "main"
         containers.append(PodContainer(each.name, kind, stated(each.resources)))
-    return containers
+    for each in spec.init_containers or ():
+        kind = "native-sidecar" if each.restart_policy == "Always" else "init"
+        containers.append(PodContainer(each.name, kind, stated(each.resources)))
+    return tuple(containers)
 
 
-def build_pod(spec: PodSpec, defaults: Requirements = NOTHING) -> Pod:
-    """`defaults` are the namespace's, from its LimitRanges."""
-    containers = tuple(
-        PodContainer(each.name, each.kind, _with_defaults(each.resources, defaults))
-        for each in containers_of(spec)
-    )
+def build_pod(
+    spec: PodSpec, defaults: Requirements = NOTHING, main: PodContainer | None = None
+) -> Pod:
+    """`defaults` are the namespace's LimitRanges'. `main` replaces the spec's first container."""
+    as_stated = containers_of(spec, main)
+    containers = tuple([_with_defaults(each, defaults) for each in as_stated])
     total = _total(containers)
     pod_level = stated(spec.resources)
     judged = [each.resources for each in containers]
@@ -64,14 +65,15 @@ def build_pod(spec: PodSpec, defaults: Requirements = NOTHING) -> Pod:
         judged = [pod_level]
     if spec.overhead:
         total = _with_overhead(total, parse_amounts(spec.overhead))
-    return Pod(containers, pod_level, total, _qos(judged))
+    return Pod(containers, pod_level, total, _qos(judged), as_stated)
 
 
-def _with_defaults(own: Requirements, defaults: Requirements) -> Requirements:
+def _with_defaults(container: PodContainer, defaults: Requirements) -> PodContainer:
+    own = container.resources
     # A container's own limit fills its request before a LimitRange is asked.
-    return Requirements(
-        {**defaults.requests, **own.limits, **own.requests}, {**defaults.limits, **own.limits}
-    )
+    requests = {**defaults.requests, **own.limits, **own.requests}
+    resources = Requirements(requests, {**defaults.limits, **own.limits})
+    return PodContainer(container.name, container.kind, resources)
 
 
 def _total(containers: tuple[PodContainer, ...]) -> Requirements:
@@ -95,11 +97,12 @@ def _with_overhead(total: Requirements, overhead: Amounts) -> Requirements:
 
 
 def _qos(containers: list[Requirements]) -> Qos:
-    pairs = [
-        (each.requests.get(name, 0), each.limits.get(name, 0))
-        for each in containers
-        for name in (CPU, MEMORY)
-    ]
-    if all(0 < request == limit for request, limit in pairs):
-        return "Guaranteed"
-    return "Burstable" if any(request or limit for request, limit in pairs) else "BestEffort"
+    is_guaranteed, asks = True, False
+    for each in containers:
+        for name in (CPU, MEMORY):
+            request, limit = each.requests.get(name, 0), each.limits.get(name, 0)
+            is_guaranteed = is_guaranteed and 0 < request == limit
+            asks = asks or request > 0 or limit > 0
+    if not asks:
+        return "BestEffort"
+    return "Guaranteed" if is_guaranteed else "Burstable"

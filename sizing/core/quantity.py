@@ -37,7 +37,8 @@ def parse_quantity(text: str | float) -> int:
     if not match or (match[3] or "") not in _SCALES:
         raise ValueError(f"{str(text)[:60]!r} is not a Kubernetes quantity")
     scale = Fraction(10) ** int(match[2]) if match[2] else _SCALES[match[3]]
-    return min(math.ceil(Fraction(match[1]) * scale * ONE), _LARGEST)
+    number = Fraction(match[1]) if "." in match[1] else int(match[1])
+    return min(math.ceil(number * ONE * scale), _LARGEST)
 
 
 def parse_amounts(quantities: Mapping[str, str | float]) -> dict[str, int]:
@@ -48,6 +49,7 @@ def is_bytes(resource: str) -> bool:
     return resource.endswith(("memory", "storage")) or "hugepages-" in resource
 
 
+@lru_cache(maxsize=1024)
 def format_quantity(resource: str, amount: int) -> str:
     """The exact amount, in Mi where that is whole, as Spark writes it."""
     if amount % ONE:

@@ -17,7 +17,6 @@ PATTERN_KEY = "spark.redaction.regex"
 _DEFAULT_PATTERN = re.compile(r"(?i)secret|password|token|access[.]?key")
 # Masking these would change the pods of a job that is sent back.
 _PUBLIC_KEYS = frozenset({*keys.SIZING_KEYS, *keys.TWINS.values(), PATTERN_KEY})
-_SELECTOR_PREFIXES = (keys.SELECTOR_PREFIX, *(of.selector_prefix for of in keys.KEYS.values()))
 
 
 @lru_cache(maxsize=64)
@@ -49,7 +48,7 @@ class Redactor:
         return bool(_DEFAULT_PATTERN.search(text) or (self._own and self._own(text)))
 
     def is_secret(self, key: str, value: str) -> bool:
-        if key in _PUBLIC_KEYS or key.startswith(_SELECTOR_PREFIXES):
+        if key in _PUBLIC_KEYS or key.startswith(keys.FAMILY_PREFIXES):
             return False
         return _is_secret_key(key) or self.matches(value) or bool(self._own and self._own(key))
 
@@ -96,7 +95,17 @@ class Redactor:
                 )
         if job.server:
             parts["server"] = replace(job.server, template=self.template(job.server.template))
+        if causes := job.declared.container_causes:
+            parts["declared"] = replace(job.declared, container_causes=self._in_urls(causes))
         return replace(job, **parts)
+
+    def _in_urls(self, data: Any) -> Any:
+        """Such as a requirement that is installed from a private repository."""
+        if isinstance(data, dict):
+            return {key: self._in_urls(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [self._in_urls(each) for each in data]
+        return MASK if isinstance(data, str) and "://" in data and self.matches(data) else data
 
 
 def masked_job(job: Job) -> Job:

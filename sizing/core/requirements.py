@@ -59,4 +59,17 @@ NOTHING = Requirements({}, {})
 
 
 def total_of(parts: Iterable[Requirements]) -> Requirements:
-    return sum(parts, NOTHING)
+    return weighted_total((each, 1) for each in parts)
+
+
+def weighted_total(parts: Iterable[tuple[Requirements, int]]) -> Requirements:
+    """Each part, as many times as its count says."""
+    requests: dict[str, int] = {}
+    limits: dict[str, int] = {}
+    for part, count in parts:
+        if count:
+            for name, amount in part.requests.items():
+                requests[name] = requests.get(name, 0) + amount * count
+            for name, amount in part.limits.items():
+                limits[name] = limits.get(name, 0) + amount * count
+    return Requirements(requests, limits)

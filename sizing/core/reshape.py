@@ -21,19 +21,23 @@ def scaled_executor(workload: Workload, ratio: Fraction) -> Json:
     assert workload.executor
     executor, of, conf = workload.executor.size, keys.EXECUTOR, workload.conf
     pools, container = executor.memory_mib, executor.container
-    heap_mib = max(pools.heap * ratio, RESERVED_MIB + (pools.heap - RESERVED_MIB) * ratio)
-    sizes = {of.heap: max(heap_mib, _SMALLEST_HEAP_MIB)}
+
+    def scaled(amount: int) -> int:
+        return math.ceil(amount * ratio)
+
+    usable_mib = scaled(pools.heap - RESERVED_MIB)
+    sizes = {of.heap: max(scaled(pools.heap), RESERVED_MIB + usable_mib, _SMALLEST_HEAP_MIB)}
     if workload.executor.memory_rule.overhead.fixed_key:
-        sizes[of.overhead] = max(pools.overhead * ratio, min(pools.overhead, MIN_OVERHEAD_MIB))
+        sizes[of.overhead] = max(scaled(pools.overhead), min(pools.overhead, MIN_OVERHEAD_MIB))
     for key, mib in ((keys.OFF_HEAP, pools.off_heap), (keys.PYSPARK_MEMORY, pools.pyspark)):
         if mib:
-            sizes[key] = mib * ratio
-    settings = {key: format_size(math.ceil(mib)) for key, mib in sizes.items()}
+            sizes[key] = scaled(mib)
+    settings = {key: format_size(mib) for key, mib in sizes.items()}
     settings[of.cores] = str(executor.cores * ratio)
     if of.cpu_request in conf:
-        settings[of.cpu_request] = describe_amount(CPU, math.ceil(container.requests[CPU] * ratio))
+        settings[of.cpu_request] = describe_amount(CPU, scaled(container.requests[CPU]))
     if CPU in container.limits:
-        settings[of.cpu_limit] = describe_amount(CPU, math.ceil(container.limits[CPU] * ratio))
+        settings[of.cpu_limit] = describe_amount(CPU, scaled(container.limits[CPU]))
     changes: Json = {"conf": settings}
     if workload.job.executor.memory_limit:
         limit_mib = math.ceil(container.limits[MEMORY] * ratio / MIB)

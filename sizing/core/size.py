@@ -10,7 +10,7 @@ from sizing.core.gang import Gang, gang_of
 from sizing.core.job import Job
 from sizing.core.lints import statements, unread_keys, workload_findings
 from sizing.core.redaction import Redactor
-from sizing.core.requirements import NOTHING, total_of
+from sizing.core.requirements import NOTHING, weighted_total
 from sizing.core.result import OtherPod, Result, Totals
 from sizing.core.validation import pod_faults
 from sizing.core.workload import Workload
@@ -52,15 +52,17 @@ def size(job: Job, target: Target | None = None) -> Result:
 
 def totals_of(workload: Workload) -> Totals:
     sets = workload.pod_sets
-    initial = total_of(each.pod.total * each.count for each in sets if each.count)
+    initial = weighted_total([(each.pod.total, each.count) for each in sets])
     if all(each.max_count == each.count for each in sets):
         return Totals(initial, initial)
     if any(each.max_count is None for each in sets):
         return Totals(initial, None)
-    return Totals(initial, total_of(each.pod.total * (each.max_count or 0) for each in sets))
+    return Totals(initial, weighted_total([(each.pod.total, each.max_count or 0) for each in sets]))
 
 
 def _masked(gang: Gang, redactor: Redactor) -> Gang:
+    if not any(group.labels for group in gang.task_groups):
+        return gang
     groups = tuple(
         replace(group, labels=redactor.mapping(group.labels)) if group.labels else group
         for group in gang.task_groups

@@ -8,9 +8,8 @@ from sizing.core import keys
 from sizing.core.bad_values import bad_value, mib_as_meant
 from sizing.core.findings import Code
 from sizing.core.job import Conf, Job, RoleName
-from sizing.core.kube import Container, PodSpec, Quantities, Resources
+from sizing.core.kube import Container, PodSpec
 from sizing.core.quantity import MEMORY, MIB, format_briefly, parse_quantity
-from sizing.core.requirements import Requirements
 from sizing.core.values import Json, convert
 
 _NO_TEMPLATE = PodSpec(containers=(Container(),))
@@ -50,14 +49,6 @@ def main_container(spec: PodSpec) -> Container:
     return spec.containers[0]
 
 
-def with_main_container(spec: PodSpec, name: str, resources: Requirements) -> PodSpec:
-    quantities = resources.as_json()
-    requests: Quantities = {**quantities["requests"]}
-    limits: Quantities = {**quantities["limits"]}
-    main = Container(main_container(spec).name or name, Resources(requests, limits))
-    return replace(spec, containers=(main, *(spec.containers or ())[1:]))
-
-
 def node_selector(conf: Conf, role: RoleName, spec: PodSpec) -> dict[str, str]:
     return {
         **(spec.node_selector or {}),
@@ -70,9 +61,9 @@ def labels_of(job: Job, role: RoleName) -> dict[str, str]:
     return keys.with_prefix(job.conf, keys.KEYS[role].label_prefix) | job.role(role).labels
 
 
-def annotations_of(job: Job, role: RoleName) -> dict[str, str]:
-    in_conf = keys.with_prefix(job.conf, keys.KEYS[role].annotation_prefix)
-    return in_conf | job.role(role).annotations
+def annotation_of(job: Job, role: RoleName, name: str) -> str | None:
+    in_conf = job.conf.get(keys.KEYS[role].annotation_prefix + name)
+    return job.role(role).annotations.get(name, in_conf)
 
 
 def parse_pod_memory(section: str, field: str, text: str) -> int:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding, set_key
-from sizing.core.job import ROLES
-from sizing.core.pod import PodContainer, containers_of
+from sizing.core.job import ROLES, RoleName
+from sizing.core.pod import PodContainer
 from sizing.core.quantity import CPU, MEMORY, describe_amount
 from sizing.core.spark.compute import request_above_limit
 from sizing.core.values import Json, quoted
@@ -18,7 +18,7 @@ def pod_faults(pods: PodSet) -> Iterator[Finding]:
         for resource, request in requests.items():
             limit = limits.get(resource)
             if limit is not None and request > limit:
-                is_default = resource not in containers_of(pods.spec)[index].resources.limits
+                is_default = resource not in pods.pod.stated[index].resources.limits
                 yield _above_limit(pods, container, resource, is_default)
             elif "/" in resource and request != limit:
                 message = f"{describe(pods, container)} requests {resource} with no equal limit."
@@ -52,7 +52,7 @@ def _above_limit(pods: PodSet, container: PodContainer, resource: str, is_defaul
     request, limit = container.resources.requests[resource], container.resources.limits[resource]
     is_sparks = container.kind == "main" and pods.name in ROLES
     if is_sparks and resource == CPU and not is_default:
-        role = "driver" if pods.name == "driver" else "executor"
+        role: RoleName = "driver" if pods.name == "driver" else "executor"
         return request_above_limit(role, request, limit, "Kubernetes")
     source = "the namespace's LimitRange gives it a default limit" if is_default else "has a limit"
     setting = f"{pods.name}.template"

@@ -11,7 +11,8 @@ Json = dict[str, Any]
 
 MAX_DEPTH = 64
 
-_PLACE = re.compile(r"(.*?)(?: - at (?:`key` in )?`\$(.*)`)?", re.DOTALL)
+_PLACE = re.compile(r" - at (?:`key` in )?`\$([^`]*)`\Z")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _NAMED_FIELD = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
 
 
@@ -41,9 +42,9 @@ def convert(data: object, kind: type[T], field: str = "") -> T:
 
 
 def invalid_input(error: msgspec.ValidationError, field: str = "") -> InvalidInput:
-    place = _PLACE.fullmatch(str(error))
-    assert place
-    message, path, code = place[1], field + (place[2] or ""), "invalid"
+    message, path, code = str(error), field, "invalid"
+    if place := _PLACE.search(message):
+        message, path = message[: place.start()], field + place[1]
     if named := _NAMED_FIELD.fullmatch(message):
         path += f".{named[2]}"
         unknown = named[1] == "contains unknown"
@@ -55,14 +56,16 @@ def invalid_input(error: msgspec.ValidationError, field: str = "") -> InvalidInp
 def check_storable(data: object, field: str = "", depth: int = 0) -> None:
     """Refuse what JSON, a database or a command line could not hold."""
     if isinstance(data, str):
-        if "\0" in data:
-            raise InvalidInput(field or None, "Text may not contain a NUL character.")
+        if odd := not data.isprintable() and _UNSTORABLE.search(data):
+            what = "a NUL character" if odd[0] == "\0" else "bytes that are not Unicode"
+            raise InvalidInput(field or None, f"Text may not contain {what}.")
     elif depth > MAX_DEPTH:
         raise InvalidInput(field[:80], f"Nested more than {MAX_DEPTH} levels deep.", "too-deep")
     elif isinstance(data, dict):
         for key, item in data.items():
-            check_storable(key, field, depth)
-            check_storable(item, f"{field}.{key}" if field else key, depth + 1)
+            if not (isinstance(item, str) and f"{key}{item}".isprintable()):
+                check_storable(key, field, depth)
+                check_storable(item, f"{field[:200]}.{key}" if field else key, depth + 1)
     elif isinstance(data, list | tuple):
         for item in data:
             check_storable(item, field, depth + 1)
@@ -72,6 +75,8 @@ def check_storable(data: object, field: str = "", depth: int = 0) -> None:
 
 def as_text(value: object) -> object:
     """People leave numbers and booleans unquoted where text is meant."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return "true" if value else "false"
     return str(value) if isinstance(value, int | float) else value

@@ -12,7 +12,10 @@ from sizing.core.values import Value
 
 
 class PodSet(Value, frozen=True):
-    """Identical pods. `max_count` is None where dynamic allocation has no ceiling."""
+    """Identical pods. `max_count` is None where dynamic allocation has no ceiling.
+
+    `spec` says where they may run; their resources are in `pod`.
+    """
 
     name: str
     spec: PodSpec

@@ -10,15 +10,19 @@ from sizing.formats import flat
 from sizing.formats.sheet import Edit, Place, Sheet
 from sizing.formats.source import Splice, Unreadable, newline_of
 
-_DIRECTIVE = re.compile(r"^\ufeff?(# *sparkgauge:([^\r\n]*))", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^\ufeff?(# *sparkgauge:([^\r\n]{0,200}))", re.MULTILINE)
 _KEYS = {"spark_version": flat.SPARK_VERSION, "language": flat.LANGUAGE}
 
 
-def read_directive(sheet: Sheet, text: str) -> None:
-    if not (match := _DIRECTIVE.search(text)):
-        return
-    line = text.count("\n", 0, match.start()) + 1
-    for name, _, value in (pair.partition("=") for pair in match[2].split()):
+def find_directive(text: str) -> tuple[str, int]:
+    """What it says, which is nothing if there is none, and its line."""
+    match = _DIRECTIVE.search(text)
+    return (match[2], text.count("\n", 0, match.start()) + 1) if match else ("", 0)
+
+
+def state_directive(sheet: Sheet, directive: tuple[str, int]) -> None:
+    settings, line = directive
+    for name, _, value in (pair.partition("=") for pair in settings.split()):
         if name not in _KEYS:
             fix = "Write, for example: # sparkgauge: spark_version=3.5 language=python"
             raise Unreadable("The sparkgauge comment has an unknown setting.", fix, line)

@@ -81,7 +81,7 @@ def with_exact_gang(job: Job) -> Job:
 
 
 def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Written:
-    """Raises Refusal unless the outcome has the job's pods, and the file's other jobs are as before."""
+    """Raises Refusal unless the outcome has the job's pods, and leaves other jobs as they were."""
     job, index = _prepared(job, reading, is_fresh), reading.job.declared.source_index
     readings = before = read_strictly(source)
     for round_number in range(_MAX_ROUNDS):

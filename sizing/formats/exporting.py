@@ -6,14 +6,23 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from sizing.core import keys
-from sizing.core.findings import Refusal
+from sizing.core.findings import Code, Refusal
 from sizing.core.job import ROLES, Job, Operator
 from sizing.core.names import as_label
 from sizing.core.redaction import masked_places
 from sizing.core.size import size
 from sizing.core.values import Value
-from sizing.formats import apache, flat, in_code, plain, pod_group, pod_templates, portable
-from sizing.formats import properties, spark_submit
+from sizing.formats import (
+    apache,
+    flat,
+    in_code,
+    plain,
+    pod_group,
+    pod_templates,
+    portable,
+    properties,
+    spark_submit,
+)
 from sizing.formats.editing import (
     Written,
     cannot_export,
@@ -92,7 +101,7 @@ def export(
     try:
         if source and _is_own_format(source, job, format_name):
             _refuse_errors(job, only_without_pods=True)
-            written, is_edit = edit_in_place(source, job), True
+            written, is_edit = replace(edit_in_place(source, job), notes=_cautions(job)), True
             own_name = source.path.replace("\\", "/").rpartition("/")[2]
             file_name = own_name if "." in own_name else file_name
         else:
@@ -114,14 +123,8 @@ def own_format(source: Source, job: Job) -> str:
 
 def _is_own_format(source: Source, job: Job, format_name: str) -> bool:
     stated = reading_of(source, job).job
-    kind = (
-        "kubeflow-connect"
-        if stated.server
-        else "kubeflow-scheduled"
-        if stated.declared.schedule
-        else ""
-    )
-    return format_name in (SOURCE, kind, own_format(source, job))
+    kinds = {"kubeflow-connect": stated.server, "kubeflow-scheduled": stated.declared.schedule}
+    return bool(kinds.get(format_name)) or format_name in (SOURCE, own_format(source, job))
 
 
 def _refuse_errors(job: Job, *, only_without_pods: bool = False) -> None:
@@ -129,6 +132,13 @@ def _refuse_errors(job: Job, *, only_without_pods: bool = False) -> None:
     errors = [each for each in result.findings if each.severity == "error"]
     if errors and not (only_without_pods and result.totals):
         raise Refusal(*errors)
+
+
+def _cautions(job: Job) -> tuple[str, ...]:
+    """Once it is written out, the overhead that Stackable's factor of 0 leaves looks chosen."""
+    findings = size(job).findings if job.operator == "stackable" else ()
+    thin = (each for each in findings if each.code == Code.OVERHEAD_BELOW_DEFAULT)
+    return tuple(f"{each.message} {each.fix}" for each in thin)
 
 
 def _fresh(job: Job, format_name: str, original: Job | None) -> Written:
@@ -149,7 +159,7 @@ def _fresh(job: Job, format_name: str, original: Job | None) -> Written:
     kept = moved.declared.container_causes
     unread = [name for name in job.declared.unread_fields if name.removeprefix("spec.") not in kept]
     not_carried = (*written.not_carried, *gone, *unread)
-    notes = (*written.notes, *_notes(job, moved, format_name))
+    notes = (*written.notes, *_notes(job, moved, format_name), *_cautions(job))
     return Written(_with_comments(written.text, not_carried, notes), not_carried, notes)
 
 

@@ -12,7 +12,7 @@ from sizing.core.changes import value_at
 from sizing.core.derive import derive_conf
 from sizing.core.findings import Refusal
 from sizing.core.gang import KUEUE, YUNIKORN
-from sizing.core.job import ROLES, Job
+from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.values import Json
 
 Field = tuple[str, ...]
@@ -33,6 +33,7 @@ CRON = ("declared", "schedule", "cron")
 TIME_ZONE = ("declared", "schedule", "time_zone")
 CONCURRENCY_POLICY = ("declared", "schedule", "concurrency_policy")
 SERVER_TEMPLATE = ("server", "template")
+ROLE_OF_TEMPLATE: dict[Key, RoleName] = {(role, "template"): role for role in ROLES}
 
 _FIELDS: tuple[Field, ...] = (
     *(NAME, SPARK_VERSION, LANGUAGE, MAIN_CLASS, MAIN_FILE, ARGUMENTS),
@@ -85,10 +86,10 @@ def flatten(job: Job) -> Flat:
 
 def unflatten(flat: Flat, typed_keys: set[str]) -> Json:
     """A job's JSON. Labels and annotations among `typed_keys` become fields again."""
-    flat = dict(flat)
     queues = {flat.get(key) for key in QUEUE_LABELS}
     if flat.get(keys.SCHEDULER_NAME) == YUNIKORN and len(queues) == 1 and None not in queues:
-        flat[QUEUE] = [flat.pop(key) for key in QUEUE_LABELS][0]
+        flat = {key: value for key, value in flat.items() if key not in QUEUE_LABELS}
+        flat[QUEUE] = queues.pop()
     data: Json = {}
     for key, value in flat.items():
         *sections, last = _path_of(key, key in typed_keys, BATCH_SCHEDULER in flat)

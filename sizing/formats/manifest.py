@@ -1,5 +1,6 @@
 """What the YAML formats share: typed access to one object, and the way edits reach its text."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from sizing.core import keys
 from sizing.core.changes import value_at
 from sizing.core.job import ROLES, Job
-from sizing.core.placeholders import fill
+from sizing.core.placeholders import PLACEHOLDER, fill
 from sizing.core.values import Json, as_text
 from sizing.formats import flat
 from sizing.formats.flat import Key
@@ -23,9 +24,17 @@ METADATA_FIELDS: dict[Key, Path] = {
     keys.NAMESPACE: ("metadata", "namespace"),
 }
 
-_KIND_NAMES = {dict: "a mapping", list: "a list", str: "a single value"}
+_KIND_NAMES: dict[type, str] = {dict: "a mapping", list: "a list", str: "a single value"}
+# Lists and mappings that a template may fill in whole, since no pod's size depends on them.
+_WITHOUT_BEARING = ("arguments", "args", "driverArgs", "labels", "annotations", "hadoopConf")
+_MAX_UNKNOWN_FIELDS = 20
 # What kubectl adds to an object that it prints.
 _SERVER_ANNOTATION = "kubectl.kubernetes.io/last-applied-configuration"
+_INTEGER_FIELDS = frozenset(
+    {"cores", "instances", "replicas", "minExecutors", "initialExecutors", "maxExecutors"}
+)
+_BOOLEAN_FIELDS = frozenset({"enabled", "shuffleTrackingEnabled"})
+_TEXT_MAPS = ("sparkConf", "labels", "annotations", "nodeSelector")
 
 
 def dotted(path: Path) -> str:
@@ -81,12 +90,17 @@ class Manifest:
             if value is None:
                 return None
         self._seen.add(path)
-        if not isinstance(value := as_text(value), kind):
-            raise self._wrong_kind(path, kind)
-        return value
+        if isinstance(value := as_text(value), kind):
+            return value
+        if path[-1] in _WITHOUT_BEARING and isinstance(value, str) and PLACEHOLDER.search(value):
+            return None
+        raise self._wrong_kind(path, kind)
 
     def _wrong_kind(self, path: Path, kind: type) -> Unreadable:
-        place = self.place(path)
+        place, value = self.place(path), self.peek(path)
+        if isinstance(value, str) and (placeholder := PLACEHOLDER.search(value)):
+            message = f"{place.name} is the placeholder {placeholder[0]}; the pods depend on it."
+            return Unreadable(message, "Check the rendered file instead.", place.line)
         fix = "Check its indentation, and the space after each colon."
         return Unreadable(f"{place.name} should be {_KIND_NAMES[kind]}.", fix, place.line)
 
@@ -94,7 +108,7 @@ class Manifest:
         if (text := self.text(path)) is None:
             return None
         place = self.place(path)
-        if key in keys.SIZING_KEYS or key == flat.SPARK_VERSION:
+        if key in keys.SIZING_KEYS or key in (flat.SPARK_VERSION, keys.DEPLOY_MODE):
             text = fill(text, {}, use_defaults=True)
             if place.line in self.document.governed_lines:
                 message = f"{place.name} is inside a Jinja block, and the pods depend on it."
@@ -133,9 +147,8 @@ class Manifest:
 
     def check_names(self, path: Path, known: Collection[str], meant: Mapping[str, str]) -> None:
         """A field that is like no known one may be a newer operator's, and passes."""
-        for name in self.mapping(path):
-            if name in known:
-                continue
+        unknown = [name for name in self.mapping(path) if name not in known]
+        for name in unknown[:_MAX_UNKNOWN_FIELDS]:
             close = get_close_matches(name, known, 1, 0.8) if len(name) < 60 else []
             if nearest := meant.get(name) or next(iter(close), None):
                 self.sheet.remark("unknown_fields", self.place((*path, name)), nearest)
@@ -177,19 +190,10 @@ class Manifest:
             draft.put(path, _as_typed(path, value))
 
 
-_INTEGER_FIELDS = frozenset(
-    {"cores", "instances", "replicas", "minExecutors", "initialExecutors", "maxExecutors"}
-)
-_BOOLEAN_FIELDS = frozenset({"enabled", "shuffleTrackingEnabled"})
-
-
 def _as_typed(path: Path, value: Any) -> Any:
     if isinstance(value, str) and len(path) > 1 and path[-2] not in _TEXT_MAPS:
-        if path[-1] in _INTEGER_FIELDS and value.strip().removeprefix("+").isdecimal():
+        if path[-1] in _INTEGER_FIELDS and re.fullmatch(r"\+?[0-9]{1,18}", value.strip()):
             return int(value)
         if path[-1] in _BOOLEAN_FIELDS:
             return value.strip().lower() == "true"
     return value
-
-
-_TEXT_MAPS = ("sparkConf", "labels", "annotations", "nodeSelector")

@@ -4,10 +4,10 @@ import difflib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from sizing.core.job import Job
 from sizing.core.redaction import MASK, Redactor
-from sizing.formats import flat
 from sizing.formats.properties import is_properties
 from sizing.formats.reading import read_source
 from sizing.formats.source import Source, Splice, Unreadable, spliced
@@ -17,7 +17,9 @@ from sizing.formats.yamltext.tree import Node, parse
 # These name a thing, and never hold its secret.
 _NAMING_KEYS = frozenset({"kind", "name", "namespace", "key", "apiVersion", "image", "mountPath"})
 _SHORTEST_SECRET_CHARS = 4
-_WORD_AND_VALUE = re.compile(r"(?<![\w.-])([\w.-]++[\"']?[ \t]*[=:]?[ \t]*)(?=[^\s\\])")
+# Each is searched for in the whole text; past this many, the whole text is masked.
+MAX_SECRETS = 2000
+_WORD_AND_VALUE = re.compile(r"(?<![\w.-])([\w.-]++[\"']?+[ \t]*+[=:]?+[ \t]*+)(?=[^\s\\])")
 _COMMENT = re.compile(r"(?:^|(?<=\s))#[^\r\n]*", re.MULTILINE)
 
 
@@ -33,9 +35,12 @@ def masked_text(source: Source) -> str:
             spans = [each.span() for each in _COMMENT.finditer(text)]
     splices += [splice for span in spans for splice in _in_line(text, span, redactor)]
     masked = spliced(text, [_keeping_lines(text, each) for each in splices])
-    # A script may hold the secret in a variable of any name.
-    for secret in {secret for job in jobs for secret in _secrets_of(job, redactor)}:
-        masked = masked.replace(secret, MASK) if secret not in MASK else masked
+    # A script may hold the secret in a variable of any name, and YAML under any anchor.
+    secrets = {part for job in jobs for part in _secret_parts(job, redactor) if part not in MASK}
+    if len(secrets) > MAX_SECRETS:
+        return re.sub(r"[^\r\n]+", MASK, text)
+    for secret in sorted(secrets, key=len, reverse=True):
+        masked = masked.replace(secret, MASK)
     return masked
 
 
@@ -46,20 +51,23 @@ def masked_diff(before: Source, after_text: str) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _secrets_of(job: Job, redactor: Redactor) -> Iterator[str]:
-    hidden = flat.flatten(redactor.job(job))
-    for key, value in flat.flatten(job).items():
-        values, shown = (
-            (value, hidden[key]) if isinstance(value, list) else ([value], [hidden.get(key)])
-        )
-        for each, mask in zip(values, shown, strict=True):
-            if mask == MASK:
-                parts = re.split(r"[\r\n'\"\\]", each)
-                yield from (
-                    part
-                    for part in parts
-                    if len(part.strip()) >= _SHORTEST_SECRET_CHARS and not _is_flag(part)
-                )
+def _secret_parts(job: Job, redactor: Redactor) -> Iterator[str]:
+    """In a file, quotes and escapes may stand between the parts of a value."""
+    for secret in _masked_values(job.as_json(), redactor.job(job).as_json()):
+        for part in re.split(r"[\r\n'\"\\]", secret):
+            if len(part.strip()) >= _SHORTEST_SECRET_CHARS and not _is_flag(part):
+                yield part
+
+
+def _masked_values(data: Any, shown: Any) -> Iterator[str]:
+    if shown == MASK:
+        yield str(data)
+    elif isinstance(data, dict) and isinstance(shown, dict):
+        for key, value in data.items():
+            yield from _masked_values(value, shown[key])
+    elif isinstance(data, list) and isinstance(shown, list):
+        for pair in zip(data, shown, strict=True):
+            yield from _masked_values(*pair)
 
 
 def _is_flag(text: str) -> bool:
@@ -77,10 +85,11 @@ def _in_line(text: str, span: tuple[int, int], redactor: Redactor) -> Iterator[S
 
 
 def _in_node(node: Node, key: str, redactor: Redactor, is_hidden: bool) -> Iterator[Splice]:
-    if node.text is not None:
-        is_secret = key not in _NAMING_KEYS and redactor.is_secret(key, node.text)
-        if node.text and (is_hidden or is_secret):
-            yield Splice(node.start, node.end, f'"{MASK}"')
+    scalar = node.target or node
+    is_named = key in _NAMING_KEYS
+    if scalar.text and (is_hidden or (not is_named and redactor.is_secret(key, scalar.text))):
+        anchor = f"&{scalar.anchor} " if scalar.anchor else ""
+        yield Splice(scalar.start, scalar.end, f'{anchor}"{MASK}"')
     previous = ""
     for item in node.items or ():
         yield from _in_node(item, previous or key, redactor, is_hidden)

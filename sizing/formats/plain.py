@@ -11,7 +11,7 @@ from sizing.core.job import ROLES, Job, language_of_file
 from sizing.core.job_json import parse_job
 from sizing.core.values import InvalidInput, Json
 from sizing.formats import flat
-from sizing.formats.flat import Field, Key
+from sizing.formats.flat import Field
 from sizing.formats.manifest import Manifest
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import Unreadable
@@ -128,10 +128,8 @@ def _read_wish(manifest: Manifest) -> Reading:
     sheet = manifest.sheet
     manifest.state_map("", ("sparkConf",))
     for field, path in _wish_fields(manifest).items():
-        key: Key = (
-            keys.TWINS[field] if field in (("namespace",), ("executor", "instances")) else field
-        )
-        manifest.state(key, path)
+        has_key = field in (("namespace",), ("executor", "instances"))
+        manifest.state(keys.TWINS[field] if has_key else field, path)
     for role in ROLES:
         sheet.landmarks[role] = manifest.place((role,)).line
     if not sheet.options.language:

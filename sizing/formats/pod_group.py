@@ -10,7 +10,7 @@ from sizing.core.changes import apply, combine
 from sizing.core.gang import POD_GROUP_NAME, gang_of
 from sizing.core.job import ROLES, Job
 from sizing.core.names import as_label
-from sizing.core.template import annotations_of
+from sizing.core.template import annotation_of
 from sizing.core.values import Json
 from sizing.formats import flat
 from sizing.formats.flat import Key
@@ -29,7 +29,7 @@ _FIELDS: dict[Key, Path] = {
 
 
 def stated_name(job: Job) -> str | None:
-    names = (annotations_of(job, role).get(POD_GROUP_NAME) for role in ROLES)
+    names = (annotation_of(job, role, POD_GROUP_NAME) for role in ROLES)
     return next(filter(None, names), None)
 
 

@@ -3,6 +3,7 @@
 from copy import deepcopy
 
 from sizing.core import keys
+from sizing.core.changes import value_at
 from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.values import Json
 from sizing.formats.manifest import Manifest, filled
@@ -31,10 +32,9 @@ def in_stated_order(spec: Json, stated: object) -> Json:
     def position(container: Json) -> int:
         return names.index(container.get("name")) if container.get("name") in names else len(names)
 
-    is_main_stated = spec["containers"][0].get("name") in names
-    return (
-        spec | {"containers": sorted(spec["containers"], key=position)} if is_main_stated else spec
-    )
+    if spec["containers"][0].get("name") not in names:
+        return spec
+    return spec | {"containers": sorted(spec["containers"], key=position)}
 
 
 def completed(spec: Json, main_name: str) -> Json:
@@ -47,11 +47,10 @@ def completed(spec: Json, main_name: str) -> Json:
             container["name"] = f"container-{number}"
         container.setdefault("image", PLACEHOLDER_IMAGE)
     for container in (main, *others):
-        for amounts in filter(None, (container.get("resources") or {}).values()):
-            if isinstance(amounts, dict):  # A schema takes a whole number or text, never 0.5.
-                amounts.update(
-                    {name: str(n) for name, n in amounts.items() if isinstance(n, float)}
-                )
+        for side in ("requests", "limits"):
+            # A schema takes a whole number or text, never 0.5.
+            amounts = value_at(container, ("resources", side)) or {}
+            amounts |= {name: str(n) for name, n in amounts.items() if isinstance(n, float)}
     return spec | {"containers": [{"name": main_name} | main | {"name": main_name}, *sidecars]}
 
 
@@ -66,11 +65,10 @@ def read_embedded(manifest: Manifest, role: RoleName, path: Path) -> Json:
 
 
 def read_named_files(sheet: Sheet, find_file: FindFile) -> None:
+    stated = {key: value for key, value in sheet.values.items() if isinstance(key, str)}
+    conf = sheet.options.defaults | stated
     for role in ROLES:
         of = keys.KEYS[role]
-        conf = sheet.options.defaults | {
-            k: v for k, v in sheet.values.items() if isinstance(k, str)
-        }
         name = conf.get(of.template_file)
         if name is None or (text := find_file(name)) is None:
             continue

@@ -8,28 +8,27 @@ from sizing.core import keys
 from sizing.core.job import Conf, Job
 from sizing.core.placeholders import fill
 from sizing.formats import flat
-from sizing.formats.directive import directive_for, directive_splices, read_directive
+from sizing.formats.directive import (
+    directive_for,
+    directive_splices,
+    find_directive,
+    state_directive,
+)
 from sizing.formats.pod_templates import read_named_files
 from sizing.formats.sheet import Edit, Place, Reading, Sheet
 from sizing.formats.source import BOM, FindFile, Source, Splice, Unreadable, newline_of, spliced
 
 FORMAT = "properties"
 
-_SETTING_LINE = re.compile(r"^\ufeff?[ \t]*spark\.[^\s=:]+[ \t=:]", re.MULTILINE)
-_YAML_LINE = re.compile(r"^[ \t]*(?!spark\.)[\w-]+:(\s|$)", re.MULTILINE)
+_SETTING_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+spark\.[^\s=:]++(?:[ \t]*+=|[ \t]++[^\s:]|:\S)")
+_YAML_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+[\w-]++:(\s|$)")
 _KEY_AND_SEPARATOR = re.compile(r"[ \t\f]*(?:[^\s=:\\]|\\.)*([ \t\f]*[=:]?[ \t\f]*)")
 _NEEDS_ESCAPE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]|^[ =:]")
 
 
 def is_properties(text: str) -> bool:
     """`spark.x: y` lines are valid YAML too, and are read as that where they can be."""
-    match = _SETTING_LINE.search(text)
-    if not match or _YAML_LINE.search(text):
-        return False
-    return (
-        re.search(r"(?m)^\ufeff?[ \t]*spark\.[^\s=:]+(?:[ \t]*=|[ \t]+[^\s:]|:\S)", text)
-        is not None
-    )
+    return not _YAML_LINE.search(text) and _SETTING_LINE.search(text) is not None
 
 
 def _entries(text: str) -> Iterator[tuple[str, str, Place]]:
@@ -53,7 +52,7 @@ def settings_in(text: str) -> Conf:
 
 def read(source: Source, find_file: FindFile) -> Reading:
     sheet = Sheet(source.options, 1)
-    read_directive(sheet, source.text)
+    state_directive(sheet, find_directive(source.text))
     for key, value, place in _entries(source.text):
         text = fill(value, source.options.variables, use_defaults=key in keys.SIZING_KEYS)
         sheet.state(flat.NAME if key == keys.APP_NAME else key, text, place)

@@ -63,7 +63,9 @@ def read_source(
     readings: list[Reading] = []
     failures: list[Unreadable] = []
     try:
-        for outcome in _outcomes(source, find, is_named):
+        for count, outcome in enumerate(_outcomes(source, find, is_named), 1):
+            if count > MAX_JOBS_PER_FILE:
+                raise Unreadable(f"The file has more than {MAX_JOBS_PER_FILE:,} jobs.", "Split it.")
             if isinstance(outcome, Unreadable):
                 failures.append(outcome)
             else:
@@ -100,8 +102,6 @@ class _ChartTemplate(Exception):
 
 
 def _numbered(reading: Reading, index: int) -> Reading:
-    if index >= MAX_JOBS_PER_FILE:
-        raise Unreadable(f"The file has more than {MAX_JOBS_PER_FILE:,} jobs.", "Split it.")
     if index == reading.job.declared.source_index:
         return reading
     declared = replace(reading.job.declared, source_index=index)
@@ -122,18 +122,19 @@ def _outcomes(source: Source, find: FindFile, is_named: bool) -> Iterator[Readin
         yield from _yaml_outcomes(source, is_named)
 
 
+def _manifests(source: Source) -> Iterator[tuple[Manifest, tuple[str, int] | None]]:
+    """Each object, with the origin that Helm wrote above its document."""
+    text, previous_end = source.text, 0
+    for document in parse(text):
+        root, origin = document.root, None
+        if comment := _CHART_SOURCE.search(text, previous_end, root.start):
+            origin = comment[1].rstrip(), root.line - text.count("\n", comment.start(), root.start)
+        previous_end = root.end
+        yield from ((each, origin) for each in _objects(source, document, (), root.data()))
+
+
 def _yaml_outcomes(source: Source, is_named: bool) -> Iterator[Reading | Unreadable]:
-    found: list[tuple[Manifest, tuple[str, int] | None]] = []
-    previous_end = 0
-    for document in parse(source.text):
-        origin = None
-        if comment := _CHART_SOURCE.search(source.text, previous_end, document.root.start):
-            origin = (
-                comment[1].rstrip(),
-                document.root.line - source.text.count("\n", comment.start(), document.root.start),
-            )
-        previous_end = document.root.end
-        found += [(each, origin) for each in _objects(source, document, (), document.root.data())]
+    found = list(_manifests(source))
     groups = {
         str(each.peek(("metadata", "name"))): each
         for each, _ in found

@@ -7,6 +7,7 @@ from sizing.core import keys
 from sizing.core.findings import Location
 from sizing.core.job import ROLES, Job
 from sizing.core.job_json import parse_job
+from sizing.core.placeholders import PLACEHOLDER, how_to_fill
 from sizing.core.values import InvalidInput, Json, Value
 from sizing.formats import flat
 from sizing.formats.flat import Flat, Key
@@ -74,6 +75,11 @@ class Sheet:
         role = next((role for role in ROLES if role in field), "")
         return self.landmarks.get(role, self.line)
 
+    def _refuse_open_mode(self) -> None:
+        if placeholder := PLACEHOLDER.search(self.values.get(keys.DEPLOY_MODE, "")):
+            message = f"The deploy mode is the placeholder {placeholder[0]}; the pods depend on it."
+            raise Unreadable(message, how_to_fill(placeholder), self.line_of(keys.DEPLOY_MODE))
+
     def job(self, operator: str | None = None, deploy_mode: str = "cluster") -> Job:
         options = self.options
         fallbacks: Flat = {
@@ -82,7 +88,8 @@ class Sheet:
             flat.SPARK_VERSION: options.spark_version,
             flat.LANGUAGE: options.language,
         }
-        inherited = {k: v for k, v in options.defaults.items() if k not in self.values}
+        inherited: Flat = {k: v for k, v in options.defaults.items() if k not in self.values}
+        self._refuse_open_mode()
         data = flat.unflatten({**fallbacks, **inherited, **self.values}, self.typed_keys)
         declared = data.setdefault("declared", {})
         declared |= self.declared | {"inherited_keys": list(inherited), "overridden": {}}

@@ -1,5 +1,7 @@
 """A snapshot from what `kubectl get` printed, or from quota YAML written by hand."""
 
+import re
+
 import msgspec
 
 from sizing.core.changes import value_at
@@ -14,34 +16,33 @@ MAX_YAML_BYTES = 16 * 2**20
 # Where `sparkgauge snapshot` dates its List.
 TAKEN_AT = "sparkgauge.io/taken-at"
 
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]*+\{\s*+"')
+
 
 def read_snapshot(data: bytes, field: str = "snapshot") -> Snapshot:
-    body = data.removeprefix(b"\xef\xbb\xbf").lstrip()
-    is_json = body.startswith((b'{"', b"{\n", b"{\r", b"[")) and body.rstrip().endswith(
-        (b"}", b"]")
-    )
+    is_json = _JSON_START.match(data) is not None
     if len(data) > (limit := MAX_JSON_BYTES if is_json else MAX_YAML_BYTES):
         message = f"Over {limit >> 20} MiB. `sparkgauge snapshot` writes a much smaller file."
         raise InvalidInput(field, message, "too-large")
     try:
-        text = body.decode("utf-8")
-        documents = (
-            [msgspec.json.decode(text)] if is_json else _yaml_documents(data.decode("utf-8"))
-        )
+        text = data.decode("utf-8-sig")
+        documents = _json_documents(text) if is_json else _yaml_documents(text)
     except UnicodeDecodeError:
-        raise InvalidInput(field, "The file is not UTF-8 text.") from None
+        raise InvalidInput(field, "The file is not UTF-8 text. Save it as UTF-8.") from None
     except (Unreadable, msgspec.DecodeError, RecursionError) as error:
         raise InvalidInput(field, str(error)) from None
-    objects = [
-        o
-        for each in documents
-        for o in (each if isinstance(each, list) else [each])
-        if o is not None
-    ]
+    objects: list[object] = []
+    for document in filter(None, documents):
+        objects += document if isinstance(document, list) else [document]
     if not objects:
         raise InvalidInput(field, "The file is empty.")
     taken_at = value_at(objects[0], ("metadata", "annotations", TAKEN_AT))
     return snapshot_of(objects, field, taken_at if isinstance(taken_at, str) else None)
+
+
+def _json_documents(text: str) -> list[object]:
+    """There are several where the output of one `kubectl get` was appended to another's."""
+    return msgspec.json.Decoder().decode_lines(text)
 
 
 def _yaml_documents(text: str) -> list[object]:

@@ -40,7 +40,7 @@ def check(
     outcome = checking.check(files, gate)
     with_notes = verbose or gate.policy.fail_on == "info"
     if output == "table" or report:
-        click.echo(table.render(outcome, with_notes=with_notes), nl=False)
+        disk.show(table.render(outcome, with_notes=with_notes))
     if output != "table" or report:
         disk.emit(_rendered(outcome, output, gate.policy, with_notes), report)
     sys.exit(0 if outcome.ok else 1)

@@ -39,9 +39,8 @@ def diff(old: str, new: str, is_revision: bool, output: str, **given: Any) -> No
     if is_revision or not Path(old).exists():
         old_files = disk.files_in_git(old, [new], root)
     else:
-        old_files = [
-            _as_in(file, old, new, root) for file in options.gate_and_files([old], given)[1]
-        ]
+        _, files, _ = options.gate_and_files([old], given | {"snapshot": None})
+        old_files = [_as_in(file, old, new, root) for file in files]
     comparison = compare(old_files, new_files, gate)
     if output == "json":
         disk.emit(encode_json(comparison).decode() + "\n")

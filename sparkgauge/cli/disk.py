@@ -30,9 +30,8 @@ def files_at(paths: Iterable[str], policy_root: Path) -> list[File]:
     files: dict[str, File] = {}
     for given in paths:
         if given == STDIN:
-            files[given] = File(
-                "<stdin>", cache(lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1)), True
-            )
+            read = cache(partial(sys.stdin.buffer.read, MAX_FILE_BYTES + 1))
+            files[given] = File("<stdin>", read, is_named=True)
             continue
         is_named = not Path(given).is_dir()
         for path in [given] if is_named else _walk(given):
@@ -58,9 +57,8 @@ def nearby(roots: Iterable[Path], path: str) -> File | None:
 
 
 def files_in_git(revision: str, paths: Iterable[str], policy_root: Path) -> list[File]:
-    tree = (
-        _git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}").decode().strip()
-    )
+    verified = _git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    tree = verified.decode().strip()
     named, blobs = {_shown(os.path.relpath(path)) for path in paths}, {}
     for entry in filter(None, _git("ls-tree", "-r", "-z", "-l", tree, "--", *named).split(b"\0")):
         details, _, name = entry.decode(errors="replace").partition("\t")
@@ -85,7 +83,8 @@ def _git(*arguments: str, stdin: bytes = b"") -> bytes:
         raise click.UsageError("git is not installed.") from None
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip()
-        raise click.UsageError(f"git cannot read that revision ({reason}). Has it been fetched?")
+        message = f"OLD is no path, and git cannot read it as a revision ({reason})."
+        raise click.UsageError(f"{message} Has it been fetched?")
     return done.stdout
 
 
@@ -107,6 +106,12 @@ def write_atomically(path: Path, text: str) -> None:
             draft.replace(target)
     except OSError as error:
         raise click.UsageError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def show(text: str) -> None:
+    """For people. A console without the bar's glyphs gets question marks, not a traceback."""
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(text.encode(encoding, "replace").decode(encoding).removesuffix("\n"))
 
 
 def emit(text: str, path: Path | None = None) -> None:

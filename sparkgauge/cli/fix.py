@@ -31,9 +31,8 @@ def fix(paths: tuple[str, ...], is_preview: bool, **given: Any) -> None:
             disk.write_atomically(Path(each.file.path), each.text)
         for found in each.mended:
             click.echo(one_line(f"{found.location}: {found.code}: {found.fix}"), err=is_preview)
-    tally = (
-        f"{counted(sum(len(e.mended) for e in fixes), 'finding')} in {counted(len(fixes), 'file')}"
-    )
+    mended = sum(len(each.mended) for each in fixes)
+    tally = f"{counted(mended, 'finding')} in {counted(len(fixes), 'file')}"
     if is_preview:
         click.echo(f"Would fix {tally}.", err=True)
         sys.exit(1 if fixes else 0)

@@ -1,6 +1,7 @@
 """Options that several commands share, and the gate that they add up to."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -15,8 +16,8 @@ from sizing.checking.files import File
 from sizing.checking.policy import FailOn, Policy
 from sizing.core.changes import apply
 from sizing.core.fit.target import Target
-from sizing.core.job import Job, Language
-from sizing.core.values import InvalidInput, Json
+from sizing.core.job import Job, Language, language_named
+from sizing.core.values import InvalidInput, Json, check_storable
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Reading
 from sizing.formats.snapshot_file import read_snapshot
@@ -47,7 +48,7 @@ def pairs(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict
 
 
 def _language(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
-    return "jvm" if name in ("java", "scala") else name
+    return name and language_named(name)
 
 
 basics = together(
@@ -94,7 +95,7 @@ changing = together(
         multiple=True,
         callback=pairs,
         metavar="NAME=VALUE",
-        help="Change a Spark setting or a field, such as executor.pod_memory=8Gi; no value removes it.",
+        help="Change a setting or field, such as executor.pod_memory=8Gi; no value removes it.",
     ),
     click.option(
         "--changes", metavar="JSON", help="Changes, as a finding or a proposal gives them."
@@ -128,6 +129,7 @@ def gate_and_files(paths: Iterable[str], given: dict[str, Any]) -> tuple[Gate, l
         given["namespace"], given["spark_version"], given["language"], given["var"], defaults
     )
     policy = replace(policy, fail_on=given.get("fail_on") or policy.fail_on)
+    check_storable({"--var": options.variables, "--namespace": options.namespace})
     gate = Gate(policy, options, target_of(given), partial(disk.nearby, [Path(), *folders]))
     return gate, files, root
 
@@ -162,7 +164,7 @@ def changed(job: Job, given: dict[str, Any]) -> Job:
     if given["changes"]:
         try:
             job = apply(job, json.loads(given["changes"]))
-        except json.JSONDecodeError as error:
+        except (ValueError, RecursionError) as error:
             raise InvalidInput("--changes", f"{error}.") from None
     for name, text in given["settings"].items():
         job = apply(job, _as_changes(name, text))
@@ -170,7 +172,8 @@ def changed(job: Job, given: dict[str, Any]) -> Job:
 
 
 def _as_changes(name: str, text: str) -> Json:
-    value: Any = int(text) if name == "executor.instances" and text.isdecimal() else text or None
+    is_count = name == "executor.instances" and re.fullmatch(r"[0-9]{1,9}", text)
+    value: Any = int(text) if is_count else text or None
     for step in reversed(["conf", name] if name.startswith("spark.") else name.split(".", 2)):
         value = {step: value}
     changes: Json = value

@@ -1,11 +1,12 @@
 import json
 import shlex
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from sizing.checking.proposing import proposals_for
+from sizing.checking.proposing import Proposals, proposals_for
 from sizing.checking.reports.table import result_lines
 from sizing.checking.reports.wording import one_line
 from sizing.core.result import encode_json
@@ -42,15 +43,17 @@ def propose(path: str, cpu: str | None, memory: str | None, output: str, **given
     elif output == "quota":
         disk.emit(answer.quota or "")
     else:
-        click.echo("\n".join(result_lines(answer.current, with_notes=False)))
-        for number, each in enumerate(answer.proposals, 1):
-            click.echo(f"\n{click.style(f'{number}.', bold=True)} {one_line(each.summary)}")
-            click.echo(f"   --changes {shlex.quote(json.dumps(each.changes))}")
-        if not answer.proposals:
-            click.echo(f"\n{answer.summary}")
-        if answer.quota:
-            click.echo(
-                f"\nAs it stands, the job would need this quota:\n\n{answer.quota}", nl=False
-            )
+        disk.show("\n".join(_lines(answer)))
     is_fitting = answer.current.fit is not None and answer.current.fit.verdict == "fits"
     sys.exit(0 if answer.proposals or is_fitting else 1)
+
+
+def _lines(answer: Proposals) -> Iterator[str]:
+    yield from result_lines(answer.current, with_notes=False)
+    for number, each in enumerate(answer.proposals, 1):
+        yield f"\n{click.style(f'{number}.', bold=True)} {one_line(each.summary)}"
+        yield f"   --changes {shlex.quote(json.dumps(each.changes))}"
+    if not answer.proposals:
+        yield f"\n{answer.summary}"
+    if answer.quota:
+        yield f"\nAs it stands, the job would need this quota:\n\n{answer.quota}"

@@ -75,7 +75,7 @@ def size(output: str, explain: bool, **given: Any) -> None:
     if output == "json":
         disk.emit(encode_json(result).decode() + "\n")
     else:
-        click.echo("\n".join([*result_lines(result), *_details(result, explain)]))
+        disk.show("\n".join([*result_lines(result), *_details(result, explain)]))
     sys.exit(0 if result.ok else 1)
 
 

@@ -18,11 +18,7 @@ _NOTHING = "none"
 
 def render(report: Report) -> str:
     sized = [result for result in report.results if result.job]
-    columns: dict[str, Callable[[Result], str]] = {
-        "Driver": _driver,
-        "Executors": _executors,
-        "Total": _total,
-    }
+    columns = _columns()
     if any(result.fit for result in sized):
         columns["Verdict"] = lambda result: result.fit.verdict if result.fit else ""
     rows = [[_name(each), *(cell(each) for cell in columns.values())] for each in sized]
@@ -37,15 +33,9 @@ def render(report: Report) -> str:
 
 def render_comparison(comparison: Comparison, prices: Prices | None) -> str:
     changes = comparison.changes
-    columns: dict[str, Callable[[Result], str]] = {
-        "Driver": _driver,
-        "Executors": _executors,
-        "Total": _total,
-    }
+    columns = _columns()
     if prices:
-        columns["An hour"] = lambda result: _text(
-            prices.describe(prices.per_hour(peak_requests(result)))
-        )
+        columns["An hour"] = lambda result: _hourly(prices, peak_requests(result))
     rows = [
         [f"{_name(result)} ({each.status})", *(_moved(each, cell) for cell in columns.values())]
         for each in changes
@@ -65,6 +55,14 @@ def render_comparison(comparison: Comparison, prices: Prices | None) -> str:
     )
 
 
+def _columns() -> dict[str, Callable[[Result], str]]:
+    return {"Driver": _driver, "Executors": _executors, "Total": _total}
+
+
+def _hourly(prices: Prices, requests: Amounts) -> str:
+    return _text(prices.describe(prices.per_hour(requests)))
+
+
 def _document(blocks: list[str]) -> str:
     return "\n\n".join(["### sparkgauge", *filter(None, blocks)]) + "\n"
 
@@ -79,7 +77,7 @@ def _net_change(changes: list[JobChange], prices: Prices | None) -> str:
         return ""
     terms = [f"{wording.cores(net.get(CPU, 0))} cpu", wording.gibibytes(net.get(MEMORY, 0))]
     if prices:
-        terms.append(f"{_text(prices.describe(prices.per_hour(net)))} an hour")
+        terms.append(f"{_hourly(prices, net)} an hour")
     signed = [term if term.startswith("-") else f"+{term}" for term in terms]
     return f"Requests change by {', '.join(signed)}."
 

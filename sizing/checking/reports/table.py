@@ -34,7 +34,8 @@ def result_lines(result: Result, *, with_notes: bool = True) -> Iterator[str]:
     facts = [str(result.location)] if result.location and result.name else []
     if result.job and result.spark_version:
         facts.append(f"Spark {result.spark_version}, {result.job.language}")
-    yield f"{style(one_line(wording.title_of(result)), bold=True)}  {style(one_line('  '.join(facts)), dim=True)}"
+    title = style(one_line(wording.title_of(result)), bold=True)
+    yield f"{title}  {style(one_line('  '.join(facts)), dim=True)}" if facts else title
     for name, role in (("driver", result.driver), ("executor", result.executor)):
         if role:
             pod = wording.pod_of(role.pod.requests)

@@ -65,6 +65,5 @@ def summary_of(report: Report) -> str:
     ]
     jobs = counted(sum(result.job is not None for result in report.results), "job")
     outcome = "Passed" if report.ok else "Failed"
-    return f"{outcome}: {jobs}; {tally}." + (
-        f" Skipped {' and '.join(skipped)}." if skipped else ""
-    )
+    summary = f"{outcome}: {jobs}; {tally}."
+    return f"{summary} Skipped {' and '.join(skipped)}." if skipped else summary

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from sizing.core.changes import value_at
 from sizing.core.fit import objects as kube
 from sizing.core.fit.charges import node_demand, traits_of
 from sizing.core.fit.snapshot import (
@@ -21,7 +22,7 @@ from sizing.core.fit.snapshot import (
 from sizing.core.kube import Expression
 from sizing.core.pod import build_pod
 from sizing.core.quantity import ONE, parse_amounts
-from sizing.core.values import InvalidInput, convert
+from sizing.core.values import InvalidInput, Json, convert
 
 # The labels by which Spark and the operators name a pod's job.
 JOB_LABELS = (
@@ -34,6 +35,7 @@ JOB_LABELS = (
 ROLE_LABEL = "spark-role"
 
 _CORDON = Taint("node.kubernetes.io/unschedulable", "", "NoSchedule")
+_KINDS_IN_LOWER_CASE = {kind.lower(): kind for kind in kube.KINDS}
 _DEFAULT_POD_SLOTS = 110 * ONE
 
 _Use = defaultdict[str, defaultdict[str, int]]
@@ -185,17 +187,27 @@ def snapshot_of(objects: list[object], field: str, taken_at: str | None = None) 
     """Objects of other kinds are passed over, but there must be one that says something."""
     builder, is_empty = SnapshotBuilder(), True
     for kind, data in _flattened(objects, field):
-        name = (
-            data.get("metadata", {}).get("name") if isinstance(data.get("metadata"), dict) else ""
-        )
         try:
+            _check_indentation(kind, data)
             builder.add(msgspec.convert(data, kube.KINDS[kind]))
         except ValueError as error:
-            raise InvalidInput(field, f"{kind} {name or '(unnamed)'}: {error}.") from None
+            name = value_at(data, ("metadata", "name")) or "(unnamed)"
+            raise InvalidInput(field, f"{kind} {name}: {error}.") from None
         is_empty = False
     if is_empty and any(not _is_list(each) for each in objects):
         raise InvalidInput(field, f"None of its objects is a {', '.join(kube.KINDS)}.")
     return builder.build(taken_at)
+
+
+def _check_indentation(kind: str, data: Json) -> None:
+    """A quota that seemed to have no limits would let every job fit."""
+    field = {"ResourceQuota": "hard", "LimitRange": "limits"}.get(kind)
+    if field is None or any(value_at(data, (part, field)) for part in ("spec", "status")):
+        return
+    known = {"apiVersion", "kind", "metadata", "spec", "status", "scopes", "scopeSelector", field}
+    names = {*data, *(data["spec"] if isinstance(data.get("spec"), dict) else ())}
+    if field in data or names - known or value_at(data, ("metadata", "spec")):
+        raise ValueError(f"it has no spec.{field}; check its spelling and indentation")
 
 
 def _is_list(item: object) -> bool:
@@ -204,7 +216,7 @@ def _is_list(item: object) -> bool:
 
 def _flattened(
     objects: list[object], field: str, listed_kind: str = ""
-) -> Iterator[tuple[str, dict[str, dict[str, object]]]]:
+) -> Iterator[tuple[str, Json]]:
     for item in objects:
         if not isinstance(item, dict) or not (kind := item.get("kind") or listed_kind):
             raise InvalidInput(field, "Expected Kubernetes objects, each with its kind.")
@@ -213,3 +225,5 @@ def _flattened(
             yield from _flattened(items, field, kind.removesuffix("List"))
         elif isinstance(kind, str) and kind in kube.KINDS:
             yield kind, item
+        elif meant := _KINDS_IN_LOWER_CASE.get(str(kind).lower()):
+            raise InvalidInput(field, f"Kubernetes has no kind {kind}. Write {meant}.")

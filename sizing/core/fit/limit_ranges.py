@@ -27,15 +27,14 @@ def violations(pods: PodSet, limits: tuple[LimitItem, ...]) -> Iterator[Finding]
             judged = [(f"The {pods.name}'s claim", Requirements(n, n), None) for n in sizes]
         for subject, resources, container in judged:
             for resource, problem, fix in _breaches(item, resources):
+                is_cpu = resource == CPU
                 yield finding(
                     Code.LIMIT_RANGE_VIOLATION,
                     f"{subject} {problem} in LimitRange {quoted(item.range_name)}, so it never "
                     "starts in this namespace.",
                     fix,
                     _setting(pods, container, resource),
-                    _limit_at_request(pods, container, item, resources)
-                    if resource == CPU
-                    else None,
+                    _limit_at_request(pods, container, item, resources) if is_cpu else None,
                 )
 
 

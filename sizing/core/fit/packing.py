@@ -12,18 +12,14 @@ def fits_by_node(
     room: Room, positions: list[int], demand: Amounts, beside: Amounts | None = None
 ) -> dict[int, int]:
     """The nodes that take at least one such pod, and how many, after `beside` is on each."""
-    counts: list[int] | None = None
+    counts: list[int] = []
     for resource, amount in demand.items():
         if resource not in room:
             return {}
         column, taken = room[resource], (beside or {}).get(resource, 0)
         fitting = [(column[at] - taken) // amount for at in positions]
-        counts = (
-            fitting
-            if counts is None
-            else [a if a < b else b for a, b in zip(counts, fitting, strict=True)]
-        )
-    return {at: count for at, count in zip(positions, counts or (), strict=True) if count > 0}
+        counts = [a if a < b else b for a, b in zip(counts or fitting, fitting, strict=True)]
+    return {at: count for at, count in zip(positions, counts, strict=True) if count > 0}
 
 
 def displaced(

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import islice, pairwise
 
 from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import ROLES, Job
 from sizing.core.workload import Workload
+
+# Finding the nearest key is slow, and nobody needs more examples than this at once.
+MAX_MISSPELT_KEYS = 20
 
 _SIZING_WORD = re.compile(r"(?i)mem|overhead|heap|core|cpu|instance|executors|fraction")
 _SIZING_AREA = re.compile(
@@ -36,8 +40,13 @@ _MISSPELT_LIKENESS = 0.9
 
 
 def misspelt(job: Job) -> Iterator[Finding]:
+    return islice(_misspelt(job), MAX_MISSPELT_KEYS)
+
+
+def _misspelt(job: Job) -> Iterator[Finding]:
+    inherited = set(job.declared.inherited_keys)
     for key, value in job.conf.items():
-        if key in keys.SIZING_KEYS or key in job.declared.inherited_keys:
+        if key in keys.SIZING_KEYS or key in inherited:
             continue
         if key in _OTHER_MANAGERS:
             message = f"{key} is for another cluster manager; on Kubernetes Spark never reads it."
@@ -54,6 +63,7 @@ def misspelt(job: Job) -> Iterator[Finding]:
             )
 
 
+@lru_cache(maxsize=256)
 def _words(key: str) -> frozenset[str]:
     words = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", key))
     return frozenset(_SYNONYMS.get(word, word) for word in words) - {"spark", "kubernetes"}
@@ -69,12 +79,10 @@ def _nearest_key(key: str) -> tuple[str, bool] | None:
     for candidate in _CANDIDATES:
         if _words(candidate) == words and key != candidate:
             return candidate, True
-    matchers = [SequenceMatcher(None, lowered, each.lower()) for each in _CANDIDATES]
-    floor = 0 if is_about_size else _MISSPELT_LIKENESS
     scored = [
-        (matcher.ratio(), each)
-        for matcher, each in zip(matchers, _CANDIDATES, strict=True)
-        if matcher.real_quick_ratio() >= floor and matcher.quick_ratio() >= floor
+        (SequenceMatcher(None, lowered, each.lower()).ratio(), each)
+        for each in _CANDIDATES
+        if is_about_size or _may_be_typo(lowered, each.lower())
     ]
     likeness, nearest = max(scored, default=(0, ""))
     if likeness >= _MISSPELT_LIKENESS and abs(len(nearest) - len(key)) <= 2:
@@ -82,6 +90,13 @@ def _nearest_key(key: str) -> tuple[str, bool] | None:
     if not is_about_size:
         return None
     return max(scored, key=lambda pair: _overlap(words, pair[1]) + pair[0] / 2)[1], False
+
+
+def _may_be_typo(key: str, candidate: str) -> bool:
+    """A quick sieve: a slip or two leaves the length, and nearly all pairs of letters."""
+    if abs(len(key) - len(candidate)) > 2:
+        return False
+    return len(set(pairwise(key)).difference(pairwise(candidate))) <= 4
 
 
 def _overlap(words: frozenset[str], candidate: str) -> float:
@@ -100,7 +115,8 @@ def without_effect(workload: Workload) -> Iterator[Finding]:
 def _idle_keys(workload: Workload) -> Iterator[tuple[str, str, str | None]]:
     job, rules = workload.job, workload.rules
     for of in keys.KEYS.values():
-        if not rules.has_min_overhead_setting and (job.operator != "apache" or of != keys.DRIVER):
+        is_read = rules.has_min_overhead_setting or (job.operator == "apache" and of is keys.DRIVER)
+        if of.min_overhead in job.conf and not is_read:
             yield of.min_overhead, f"Spark {rules.name} does not have it", f"Set {of.overhead}."
         if of.overhead in job.conf:
             yield of.legacy_overhead, f"{of.overhead} wins", None

@@ -8,7 +8,8 @@ from sizing.core import keys
 from sizing.core.bad_values import bad_value, mib_as_meant
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import ROLES, Job, PodWish
-from sizing.core.pod import build_pod
+from sizing.core.kube import PodSpec
+from sizing.core.pod import PodContainer, build_pod
 from sizing.core.quantity import CPU, MEMORY, MIB, format_briefly, parse_quantity
 from sizing.core.requirements import Requirements
 from sizing.core.spark.memory import (
@@ -18,7 +19,7 @@ from sizing.core.spark.memory import (
     default_factor,
 )
 from sizing.core.spark.settings import parse_cpu_millis
-from sizing.core.template import parse_pod_memory, read_template, with_main_container
+from sizing.core.template import parse_pod_memory
 from sizing.core.workload import PodSet, SparkRole, Workload
 
 DEFAULT_SUBMIT = PodWish(pod_memory="512Mi", cpu_request="100m", cpu_limit="400m")
@@ -81,8 +82,8 @@ def submit_pod(job: Job, defaults: Requirements) -> PodSet:
         {CPU: parse_cpu_millis("submit.cpu_request", cpu_request), MEMORY: memory},
         {CPU: parse_cpu_millis("submit.cpu_limit", cpu_limit), MEMORY: memory},
     )
-    spec = with_main_container(read_template(None, "submit"), "spark-submit", resources)
-    return PodSet("submit", spec, build_pod(spec, defaults))
+    main, spec = PodContainer("spark-submit", "main", resources), PodSpec()
+    return PodSet("submit", spec, build_pod(spec, defaults, main))
 
 
 def own_objects(workload: Workload) -> dict[str, int]:
@@ -113,10 +114,8 @@ def findings(workload: Workload) -> Iterator[Finding]:
 
 def _unlike_declared(job: Job, role: SparkRole, declared: str) -> Iterator[Finding]:
     pools, of = role.size.memory_mib, keys.KEYS[role.name]
-    missing_mib, setting = (
-        parse_quantity(declared) // MIB - pools.total,
-        f"{role.name}.memory.limit",
-    )
+    missing_mib = parse_quantity(declared) // MIB - pools.total
+    setting = f"{role.name}.memory.limit"
     if missing_mib and of.heap in job.declared.untyped_keys:
         yield finding(
             Code.IGNORED_SETTING,

@@ -38,17 +38,17 @@ def read_compute(settings: Settings, role: RoleName) -> Compute:
     limit_millis = settings.cpu_millis(of.cpu_limit)
     explain = {
         "cores": f"{of.cores} is {cores}" if of.cores in conf else "Spark's default of 1",
-        "cpu_request": f"{of.cpu_request} is not set, so Spark requests its {cores} cores"
-        if request_millis is None
-        else f"{of.cpu_request} is {conf[of.cpu_request]}",
+        "cpu_request": f"{of.cpu_request} is {conf.get(of.cpu_request, 'not set')}",
         "cpu_limit": f"{of.cpu_limit} is {conf.get(of.cpu_limit, 'not set')}",
     }
     if request_millis is None:
         request_millis = cores * ONE
+        explain["cpu_request"] += f", so Spark requests its {cores} cores"
     spark_checks = role == "executor" and settings.rules.checks_executor_cpu_limit
     if spark_checks and limit_millis is not None and limit_millis < request_millis:
         raise Refusal(request_above_limit(role, request_millis, limit_millis, "Spark"))
-    return Compute(cores, request_millis, limit_millis, _device_limits(settings, role), explain)
+    devices = _device_limits(settings, role) if settings.families else {}
+    return Compute(cores, request_millis, limit_millis, devices, explain)
 
 
 def request_above_limit(role: RoleName, request_millis: int, limit_millis: int, by: str) -> Finding:
@@ -69,13 +69,16 @@ def read_slots(settings: Settings) -> Slots:
     if task_cpus > cores:
         fix = f"Raise {keys.EXECUTOR.cores} to {math.ceil(task_cpus)}, or lower {keys.TASK_CPUS}."
         raise settings.refuse(keys.TASK_CPUS, f"is more than an executor's {cores} cores", fix)
-    count = math.floor(cores / task_cpus)
-    candidates = [Slots(count, f"{cores} cores / {float(task_cpus):g} cpus a task = {count}")]
+    count = cores // task_cpus
+    slots = Slots(count, f"{cores} cores / {float(task_cpus):g} cpus a task = {count}")
+    if not settings.families:
+        return slots
     held = _device_counts(settings, "executor")
     for name in _device_names(settings, keys.TASK_DEVICE_PREFIX):
-        if slots := _device_slots(settings, name, held.get(name, 0)):
-            candidates.append(slots)
-    return min(candidates, key=lambda each: each.count)
+        by_device = _device_slots(settings, name, held.get(name, 0))
+        if by_device and by_device.count < slots.count:
+            slots = by_device
+    return slots
 
 
 def _read_task_cpus(settings: Settings) -> Fraction | int:

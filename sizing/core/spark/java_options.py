@@ -7,10 +7,10 @@ from sizing.core.spark.settings import Settings
 
 
 def check_java_options(settings: Settings, role: RoleName) -> None:
-    names = ["extraJavaOptions"]
+    checked = [f"spark.{role}.extraJavaOptions"]
     if role == "driver" or settings.rules.checks_default_java_options:
-        names.append("defaultJavaOptions")
-    for key in (f"spark.{role}.{name}" for name in names):
+        checked.append(f"spark.{role}.defaultJavaOptions")
+    for key in checked:
         # The options may hold passwords, so no message quotes them.
         options = settings.conf.get(key, "")
         if "-Xmx" in options:

@@ -114,9 +114,9 @@ def _read_overhead_rule(settings: Settings, job: Job, role: RoleName) -> Overhea
     minimum_mib = None
     if settings.rules.has_min_overhead_setting:
         minimum_mib = settings.size_mib(of.min_overhead)
-    fixed_key = next(
-        (key for key in (of.overhead, of.legacy_overhead) if key in settings.conf), None
-    )
+    fixed_key = of.overhead if of.overhead in settings.conf else None
+    if fixed_key is None and of.legacy_overhead in settings.conf:
+        fixed_key = of.legacy_overhead
     return OverheadRule(
         factor=factor,
         factor_source=source,

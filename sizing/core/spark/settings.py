@@ -26,6 +26,8 @@ class Settings:
     def __init__(self, conf: Conf, rules: SparkRules) -> None:
         self.conf = conf
         self.rules = rules
+        # Found once, since most jobs have none and many rules look for them.
+        self.families = keys.in_families(conf)
 
     def refuse(self, key: str, problem: str, fix: str, changes: Json | None = None) -> Refusal:
         return bad_value(Code.INVALID_SETTING, key, self.conf[key], problem, fix, changes)

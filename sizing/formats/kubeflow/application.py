@@ -15,9 +15,10 @@ from sizing.core.operators.kubeflow import rejects_key
 from sizing.core.placeholders import PLACEHOLDER
 from sizing.core.quantity import CPU, format_quantity
 from sizing.core.spark.allocation import DEFAULT_INSTANCES
+from sizing.core.values import Json
 from sizing.formats import flat
 from sizing.formats.flat import Flat, Key
-from sizing.formats.kubeflow import FORMAT, GROUP, allocation, pods
+from sizing.formats.kubeflow import FORMAT, GROUP, allocation, pods, schema
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.yamltext import render
@@ -72,28 +73,6 @@ _MAPS: dict[str, Path] = {
     **{keys.KEYS[role].label_prefix: (role, "labels") for role in ROLES},
     **{keys.KEYS[role].annotation_prefix: (role, "annotations") for role in ROLES},
 }
-_SPEC_NAMES = """arguments batchScheduler batchSchedulerOptions deps driver driverIngressOptions
-    driverPodDisruptionBudget dynamicAllocation executor failureRetries hadoopConf hadoopConfigMap
-    image imagePullPolicy imagePullSecrets mainApplicationFile mainClass memoryOverheadFactor mode
-    monitoring nodeSelector proxyUser pythonVersion restartPolicy retryInterval sparkConf
-    sparkConfigMap sparkUIOptions sparkVersion suspend timeToLiveSeconds type volumes""".split()
-_ROLE_NAMES = """affinity annotations configMaps coreLimit coreRequest cores deleteOnTermination
-    dnsConfig env envFrom envSecretKeyRefs envVars gpu hostAliases hostNetwork image initContainers
-    instances javaOptions kubernetesMaster labels lifecycle memory memoryLimit memoryOverhead
-    nodeSelector podName podSecurityContext ports priorityClassName schedulerName secrets
-    securityContext serviceAccount serviceAnnotations serviceLabels shareProcessNamespace sidecars
-    template terminationGracePeriodSeconds tolerations volumeMounts""".split()
-_MEANT_IN_SPEC = {"conf": "sparkConf", "instances": "executor.instances"}
-_MEANT_IN_ROLE = {
-    "replicas": "instances",
-    "cpu": "cores",
-    "cpuLimit": "coreLimit",
-    "cpuRequest": "coreRequest",
-    "resources": "memory, coreRequest or coreLimit",
-    "memoryOverheadFactor": "memoryOverheadFactor directly under spec",
-    "dynamicAllocation": "dynamicAllocation directly under spec",
-    "sparkConf": "sparkConf directly under spec",
-}
 
 
 def read(manifest: Manifest) -> Reading:
@@ -116,7 +95,7 @@ def read(manifest: Manifest) -> Reading:
     _read_language(manifest, spec)
     _read_scheduler(manifest, spec)
     _add_defaults(manifest, is_dynamic=allocation.read(manifest, spec))
-    _check_fields(manifest, spec)
+    schema.check_fields(manifest, spec)
     return manifest.reading(FORMAT, manifest.sheet.job(FORMAT), partial(_write, manifest, spec))
 
 
@@ -175,15 +154,6 @@ def _add_defaults(manifest: Manifest, is_dynamic: bool) -> None:
         values.setdefault(keys.INSTANCES, "1")
 
 
-def _check_fields(manifest: Manifest, spec: Path) -> None:
-    manifest.check_names(spec, _SPEC_NAMES, _MEANT_IN_SPEC)
-    for role in ROLES:
-        manifest.check_names((*spec, role), _ROLE_NAMES, _MEANT_IN_ROLE)
-    if manifest.text(path := (*spec, "executor", "instances")) == "0":
-        manifest.sheet.remark("refused", manifest.place(path), "the operator wants 1 or more")
-    manifest.note_unread(spec, *((*spec, role) for role in ROLES))
-
-
 def prepare(job: Job, is_fresh: bool) -> Job:
     """Where the operator's default is not Spark's, Spark's is written out."""
     conf, declared = dict(job.conf), job.declared
@@ -216,17 +186,13 @@ def blank(job: Job) -> str:
         app_type = _TYPES[job.language]
     # A null holds a field's position until it is written, and is dropped if it never is.
     order = ("mode", "sparkVersion", "image", "mainClass", "mainApplicationFile", "arguments")
-    spec = {"type": app_type, **dict.fromkeys((*order, "sparkConf")), "driver": {}, "executor": {}}
-    schedule = job.declared.schedule
+    spec: Json = {"type": app_type, **dict.fromkeys(order), "sparkConf": None}
+    spec |= {role: {} for role in ROLES}
+    if schedule := job.declared.schedule:
+        spec = {"schedule": schedule.cron, "concurrencyPolicy": None, "template": spec}
+    kind = SCHEDULED_KIND if schedule else KIND
     return render.dump(
-        {
-            "apiVersion": f"{GROUP}/v1beta2",
-            "kind": SCHEDULED_KIND if schedule else KIND,
-            "metadata": {},
-            "spec": {"schedule": schedule.cron, "concurrencyPolicy": None, "template": spec}
-            if schedule
-            else spec,
-        }
+        {"apiVersion": f"{GROUP}/v1beta2", "kind": kind, "metadata": {}, "spec": spec}
     )
 
 
@@ -234,11 +200,9 @@ def _write(manifest: Manifest, spec: Path, draft: Draft, edit: Edit) -> None:
     settings = allocation.write(manifest, draft, spec, edit.settings)
     settings = _write_scheduler(manifest, draft, spec, settings, edit.job)
     for key, value in settings.items():
-        if key in ((role, "template") for role in ROLES):
+        if role := flat.ROLE_OF_TEMPLATE.get(key):
             typed = pods.CHARGED_BY_KUEUE if edit.job.scheduler.name == KUEUE else ()
-            pods.write_pod(
-                draft, spec, "driver" if key[0] == "driver" else "executor", value, typed
-            )
+            pods.write_pod(draft, spec, role, value, typed)
         elif key == flat.LANGUAGE:
             if _LANGUAGES.get(draft.get((*spec, "type"))) != value:
                 draft.put((*spec, "type"), _TYPES[value])

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from sizing.core import keys
 from sizing.core.build import build_workload
-from sizing.core.job import App, Job, Role, Server
+from sizing.core.job import ROLES, App, Job, Role, Server
+from sizing.core.values import Json
 from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.kubeflow import FORMAT, GROUP, allocation, pods
@@ -44,7 +45,7 @@ _MEANT = {
 def read(manifest: Manifest) -> Reading:
     sheet = manifest.sheet
     manifest.require(_SPEC, ("sparkVersion", "server", "executor"))
-    for role, key in zip(("driver", "executor"), _TEMPLATES, strict=True):
+    for role, key in zip(ROLES, _TEMPLATES, strict=True):
         path = _TEMPLATES[key]
         if pod := read_embedded(manifest, role, path[:-1]):
             sheet.state(key, main_first(pod, pods.main_name(role)), manifest.place(path))
@@ -80,7 +81,8 @@ def as_server(job: Job) -> Job:
 
 
 def blank() -> str:
-    spec = {**dict.fromkeys(("sparkVersion", "image", "sparkConf")), "server": {}, "executor": {}}
+    spec: Json = dict.fromkeys(("sparkVersion", "image", "sparkConf"))
+    spec |= {"server": {}, "executor": {}}
     header = {"apiVersion": f"{GROUP}/v1alpha1", "kind": KIND, "metadata": {}}
     return render.dump(header | {"spec": spec})
 

@@ -50,16 +50,18 @@ def read_pod(manifest: Manifest, spec: Path, role: RoleName) -> None:
     _read_gpu(manifest, section, pod, name)
     _read_volumes(manifest, spec, role, pod)
     if pod:
-        stated = [
-            each for each in (*CHARGED_BY_KUEUE, *_WHOLE_FIELDS) if manifest.peek((*section, each))
-        ]
-        place = manifest.place((*section, next(iter(stated), "template")))
+        stated = (n for n in (*CHARGED_BY_KUEUE, *_WHOLE_FIELDS) if manifest.peek((*section, n)))
+        place = manifest.place((*section, next(stated, "template")))
         manifest.sheet.state((role, "template"), pod, place)
 
 
 def _appended(present: list[Json], added: list[Json]) -> list[Json]:
-    known = [(each.get("name"), each.get("image")) for each in present]
-    return [*present, *(e for e in added if (e.get("name"), e.get("image")) not in known)]
+    known = set(map(_identity, present))
+    return [*present, *(each for each in added if _identity(each) not in known)]
+
+
+def _identity(container: Json) -> tuple[str, str]:
+    return str(container.get("name")), str(container.get("image"))
 
 
 def _read_gpu(manifest: Manifest, section: Path, pod: Json, name: str) -> None:
@@ -73,10 +75,8 @@ def _read_gpu(manifest: Manifest, section: Path, pod: Json, name: str) -> None:
 
 def _read_volumes(manifest: Manifest, spec: Path, role: RoleName, pod: Json) -> None:
     """Only scratch volumes and ephemeral claims bear on a pod's size."""
-    volumes, mounts = (
-        manifest.peek((*spec, "volumes")),
-        manifest.peek((*spec, role, "volumeMounts")),
-    )
+    volumes = manifest.peek((*spec, "volumes"))
+    mounts = manifest.peek((*spec, role, "volumeMounts"))
     if not isinstance(volumes, list) or not isinstance(mounts, list):
         return
     mounted = {str(e.get("name")): at for at, e in enumerate(mounts) if isinstance(e, dict)}
@@ -91,7 +91,8 @@ def _read_volumes(manifest: Manifest, spec: Path, role: RoleName, pod: Json) -> 
             for option in _SCRATCH_OPTIONS[kind]:
                 manifest.state(f"{prefix}options.{option}", (*spec, "volumes", index, kind, option))
         elif "ephemeral" in volume:
-            pod["volumes"] = [*(pod.get("volumes") or ()), volume]
+            pod["volumes"] = pod.get("volumes") or []
+            pod["volumes"].append(volume)
 
 
 def write_pod(
@@ -106,9 +107,8 @@ def write_pod(
 
     if is_typed("gpu"):
         limits = Draft(main).get(("resources", "limits")) or {}
-        device = next(
-            (name for name in limits if "/" in name and str(limits[name]).isdecimal()), None
-        )
+        devices = (name for name in limits if "/" in name and str(limits[name]).isdecimal())
+        device = next(devices, None)
         draft.put((*section, "gpu"), device and {"name": device, "quantity": int(limits[device])})
         Draft(main).put(("resources", "limits", device or ""), None)
     if is_typed("sidecars"):

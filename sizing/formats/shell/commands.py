@@ -3,9 +3,9 @@
 import re
 
 from sizing.core.values import MAX_DEPTH, Value
-from sizing.formats.shell.variables import Variables, Word
+from sizing.formats.shell.variables import Variables, Word, too_deep
 from sizing.formats.shell.words import WordReader
-from sizing.formats.source import BOM, Unreadable
+from sizing.formats.source import BOM
 
 _GAP = re.compile(r"(?:[ \t\r]|\\\r?\n)*+(?:#[^\n]*)?")
 _GAP_IN_ARRAY = re.compile(r"(?:\s|\\\r?\n|#[^\n]*)*+")
@@ -13,6 +13,7 @@ _SEPARATOR = re.compile(r"&&|\|\||;;|[;&|()\n]")
 _REDIRECTION = re.compile(r"[0-9&]?(<<<|<<-?|>>|[<>]&?)[ \t]*")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(\(?)")
 _BROKEN_CONTINUATION = re.compile(r"\\[ \t]+(?:#[^\n]*)?\r?\n")
+_LINE = re.compile(r"^.*", re.MULTILINE)
 _DECLARERS = frozenset({"export", "local", "readonly", "declare", "typeset"})
 _OPENERS = frozenset({"if", "case", "for", "while", "until"})
 _CLOSERS = frozenset({"fi", "esac", "done"})
@@ -40,8 +41,7 @@ class Script:
     def _scan(self, start: int, end: int, depth: int) -> None:
         reader, separator = self._reader, ""
         if depth > MAX_DEPTH:
-            message = f"Commands are nested more than {MAX_DEPTH} deep."
-            raise Unreadable(message, "Simplify the script.", reader.line_at(start))
+            raise too_deep(reader.line_at(start))
         reader.position = start
         while reader.position < end:
             is_conditional = separator in ("&&", "||")
@@ -134,13 +134,13 @@ class Script:
     def _read_here_documents(self) -> None:
         reader = self._reader
         for delimiter, is_literal, targets in self._pending:
-            last_line = re.compile(rf"^\t*{re.escape(delimiter)}\r?$", re.MULTILINE)
-            match = last_line.search(self._text, reader.position)
+            lines = _LINE.finditer(self._text, reader.position)
+            match = next((line for line in lines if line[0].strip("\t\r") == delimiter), None)
             body = self._text[reader.position : match.start() if match else None]
             reader.position = match.end() if match else len(self._text)
             if not is_literal and targets:
                 body = re.sub(r"\$\w+|\$\{[^\n{}]*\}", self._expanded, body)
-            self.written_files |= dict.fromkeys(targets, body)
+            self.written_files |= dict.fromkeys(targets[-1:], body)
         self._pending = []
 
     def _expanded(self, match: re.Match[str]) -> str:

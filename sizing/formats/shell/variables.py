@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from sizing.core.values import Value
+from sizing.core.values import MAX_DEPTH, Value
 from sizing.formats.source import MAX_FILE_BYTES, Unreadable
 
 _EXPANSION = re.compile(r"\$(?:(\w+)|\{(\w+)(?:(:?)([-=?+])(.*))?\})", re.DOTALL)
@@ -17,6 +17,10 @@ class Word(Value, frozen=True):
     span: tuple[int, int] | None
     # Whether it is nothing but an expansion whose value is not known.
     is_unknown: bool = False
+
+
+def too_deep(line: int | None) -> Unreadable:
+    return Unreadable(f"The script nests more than {MAX_DEPTH} deep.", "Simplify it.", line)
 
 
 class Variables:
@@ -43,6 +47,8 @@ class Variables:
         self._undecided.discard(name)
 
     def enter_branch(self) -> None:
+        if len(self._branches) > MAX_DEPTH:
+            raise too_deep(None)
         self._branches.append({})
 
     def leave_branch(self, line: int) -> None:
@@ -61,8 +67,10 @@ class Variables:
         self._spend(sum(len(word.text) + 16 for word in words))
         return words
 
-    def expand(self, expansion: str) -> str | None:
+    def expand(self, expansion: str, depth: int = 0) -> str | None:
         """None where the value is not known."""
+        if depth > MAX_DEPTH:
+            raise too_deep(None)
         if not (match := _EXPANSION.fullmatch(expansion)):
             return None
         name, operator, operand = match[1] or match[2], match[4], match[5]
@@ -72,7 +80,7 @@ class Variables:
         is_set = bool(value) if match[3] else value is not None
         if operator in ("-", "=") and not is_set:
             operand = operand.strip("\"'")
-            value = self.expand(operand) if operand.startswith("$") else operand
+            value = self.expand(operand, depth + 1) if operand.startswith("$") else operand
             if operator == "=" and value is not None:
                 self.assign(name, value)
         elif operator == "+":

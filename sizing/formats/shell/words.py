@@ -6,8 +6,8 @@ from bisect import bisect_right
 from sizing.core.placeholders import fill
 from sizing.formats.shell.variables import Variables, Word
 from sizing.formats.source import Unreadable
+from sizing.formats.yamltext.jinja import EXPRESSION as _JINJA
 
-_JINJA = r"\{\{[^\n]{0,500}?\}\}"
 _PIECE = re.compile(
     rf"(?P<jinja>{_JINJA})|'(?P<single>[^']*)'|\$'(?P<ansi>(?:[^'\\]|\\.)*)'|(?P<double>\")"
     r"|(?P<joined>\\\r?\n)|\\(?P<escaped>.)|(?P<expansion>[$`])"

@@ -27,14 +27,13 @@ from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.sheet import Edit, Reading
-from sizing.formats.stackable import FORMAT, GROUP, pods
-from sizing.formats.stackable.shapes import CURRENT, Shape, shape_of
+from sizing.formats.stackable import FORMAT, GROUP, pods, schema
+from sizing.formats.stackable.shapes import Shape, shape_of
 from sizing.formats.yamltext import render
 from sizing.formats.yamltext.draft import Draft
 from sizing.formats.yamltext.tree import Path
 
 _DEFAULT_CPU_MIN, _DEFAULT_CPU_MAX, _DEFAULT_LIMIT = "250m", "1", "1Gi"
-_TEMPLATE_MERGE: Path = ("metadata", "annotations", "spark-application.template.merge")
 _FIELDS: dict[Key, Path] = {
     **METADATA_FIELDS,
     keys.DEPLOY_MODE: ("spec", "mode"),
@@ -45,20 +44,6 @@ _IMAGE_FIELDS: dict[Key, Path] = {
     flat.SPARK_VERSION: ("spec", "sparkImage", "productVersion"),
     keys.IMAGE: ("spec", "sparkImage", "custom"),
 }
-_SPEC_NAMES = """args deps driver env executor image job logFileDirectory mainApplicationFile
-    mainClass mode s3connection sparkConf sparkImage vectorAggregatorConfigMapName volumes""".split()
-_ROLE_NAMES = """cliOverrides config configOverrides envOverrides jvmArgumentOverrides podOverrides
-    replicas""".split()
-_CONFIG_NAMES = """affinity logging requestedSecretLifetime resources retryOnFailureCount
-    volumeMounts""".split()
-_MEANT_IN_ROLE = {
-    "instances": "replicas",
-    "resources": "config.resources",
-    "memory": "config.resources.memory.limit",
-    "cores": "config.resources.cpu.max",
-    "coreLimit": "config.resources.cpu.max",
-}
-_MEANT_IN_RESOURCES = {"requests": "cpu.min", "limits": "cpu.max or memory.limit"}
 
 
 def _sizes(shape: Shape) -> dict[Key, Path]:
@@ -97,16 +82,17 @@ def read(manifest: Manifest) -> Reading:
             _derive_settings(manifest, shape, role)
     manifest.state_spark_conf(("spec", "sparkConf"))
     sheet.declared["container_causes"] = pods.container_causes(manifest.mapping(("spec",)))
-    _check_fields(manifest, shape)
+    schema.check_fields(manifest, shape)
     return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest, shape))
 
 
 def _read_image(manifest: Manifest) -> None:
     if isinstance(manifest.peek(("spec", "sparkImage")), dict):
         manifest.state_all(_IMAGE_FIELDS)
-    elif image := manifest.state(keys.IMAGE, ("spec", "sparkImage")):
-        if version := re.search(r":([0-9]+\.[0-9]+\.[0-9]+)[^:/]*$", image):
-            manifest.sheet.state(flat.SPARK_VERSION, version[1])
+        return
+    image = manifest.state(keys.IMAGE, ("spec", "sparkImage")) or ""
+    if version := re.match(r"[0-9]+\.[0-9]+\.[0-9]+", image.rpartition(":")[2]):
+        manifest.sheet.state(flat.SPARK_VERSION, version[0])
 
 
 def _derive_settings(manifest: Manifest, shape: Shape, role: RoleName) -> None:
@@ -127,29 +113,6 @@ def _derive_settings(manifest: Manifest, shape: Shape, role: RoleName) -> None:
         heap_mib = heap_mib_for(parse_quantity(limit), flat.MAIN_CLASS in sheet.values)
         sheet.state(of.heap, f"{heap_mib}m")
     sheet.state(keys.SHARED_FACTOR, "0.0")
-
-
-def _check_fields(manifest: Manifest, shape: Shape) -> None:
-    sections = [("spec", name) for name in (*ROLES, "job")]
-    if shape == CURRENT:
-        manifest.check_names(("spec",), _SPEC_NAMES, {"arguments": "args"})
-        for section in sections:
-            resources = shape.resource(section[1])
-            manifest.check_names(section, _ROLE_NAMES, _MEANT_IN_ROLE)
-            manifest.check_names((*section, "config"), _CONFIG_NAMES, {"replicas": "../replicas"})
-            manifest.check_names(resources, ("cpu", "memory", "storage"), _MEANT_IN_RESOURCES)
-            meant = {"request": "min", "limit": "max"}
-            manifest.check_names((*resources, "cpu"), ("min", "max"), meant)
-            meant = {"max": "limit", "request": "limit"}
-            manifest.check_names((*resources, "memory"), ("limit", "runtimeLimits"), meant)
-    limit = manifest.text(path := shape.resource("job", "memory", "limit"))
-    if limit and not is_memory_limit(limit) and limit.endswith(("M", "G")):
-        manifest.sheet.remark("refused", manifest.place(path), "the operator wants Mi or Gi")
-    if manifest.text(_TEMPLATE_MERGE) == "true":
-        place = manifest.place(_TEMPLATE_MERGE)
-        manifest.sheet.remark("unresolved", place, "SparkApplicationTemplates of the cluster")
-    configs = [(*section, "config") for section in sections]
-    manifest.note_unread(("spec",), *sections, *configs)
 
 
 def prepare(job: Job, is_fresh: bool) -> Job:
@@ -181,7 +144,7 @@ def blank(job: Job) -> str:
 
 
 def _write(manifest: Manifest, shape: Shape, draft: Draft, edit: Edit) -> None:
-    """A changed resource changes what the operator derives, so overrides wait for the next round."""
+    """A changed resource changes what the operator derives, so overrides wait a round."""
     homes = {**_FIELDS, **_sizes(shape), flat.ARGUMENTS: ("spec", "args")}
     if not isinstance(draft.get(("spec", "sparkImage")), str):
         homes |= _IMAGE_FIELDS
@@ -193,19 +156,15 @@ def _write(manifest: Manifest, shape: Shape, draft: Draft, edit: Edit) -> None:
     if render.flow(draft.data) != before:
         return
     for key, value in edit.settings.items():
-        if key in ((role, "template") for role in ROLES):
-            pods.write_pod(draft, "driver" if key[0] == "driver" else "executor", value)
-        elif (
-            isinstance(key, str)
-            and key not in homes
-            and not _is_derived_anyway(manifest, key, value)
-        ):
+        if role := flat.ROLE_OF_TEMPLATE.get(key):
+            pods.write_pod(draft, role, value)
+        elif isinstance(key, str) and key not in homes and not _is_derived(manifest, key, value):
             manifest.put(draft, key, value, _home(key))
     if edit.is_fresh:
         draft.drop_nulls()
 
 
-def _is_derived_anyway(manifest: Manifest, key: str, value: object) -> bool:
+def _is_derived(manifest: Manifest, key: str, value: object) -> bool:
     is_heap = key in (of.heap for of in keys.KEYS.values())
     return not is_heap and manifest.sheet.values.get(key) == value
 
@@ -216,10 +175,8 @@ def _write_memory_limits(manifest: Manifest, shape: Shape, draft: Draft, edit: E
         totals_mib = {e.name: e.size.memory_mib.total for e in build_workload(edit.job).roles}
     stated = manifest.sheet.declared.get("memory_limits", {})
     for role, of in keys.KEYS.items():
-        path, wanted = (
-            shape.resource(role, "memory", "limit"),
-            edit.job.declared.memory_limits.get(role),
-        )
+        path = shape.resource(role, "memory", "limit")
+        wanted = edit.job.declared.memory_limits.get(role)
         memory_keys = {of.heap, of.overhead, of.overhead_factor, of.min_overhead}
         if role == "executor":
             memory_keys |= {keys.OFF_HEAP, keys.OFF_HEAP_ENABLED, keys.PYSPARK_MEMORY}

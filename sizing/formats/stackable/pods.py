@@ -56,9 +56,8 @@ def operator_pod(spec: Json, role: RoleName) -> Json:
     stated = {name: value_at(spec, (role, "config", "affinity", name)) for name in _AFFINITIES}
     pod["affinity"] = {name: rules for name, rules in stated.items() if rules}
     pod["initContainers"] = init
-    pod["nodeSelector"] = value_at(spec, (role, "config", "affinity", "nodeSelector")) or value_at(
-        spec, (role, "nodeSelector")
-    )
+    selector = value_at(spec, (role, "config", "affinity", "nodeSelector"))
+    pod["nodeSelector"] = selector or value_at(spec, (role, "nodeSelector"))
     return {key: value for key, value in pod.items() if value}
 
 

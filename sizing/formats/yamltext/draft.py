@@ -1,6 +1,5 @@
 """A document's data while it is being changed."""
 
-from os.path import commonprefix
 from typing import Any
 
 from sizing.core.changes import value_at
@@ -46,11 +45,16 @@ class Draft:
 
 def _insert_beside_kin(mapping: dict[str, Any], key: str, value: Any) -> None:
     pairs = list(mapping.items())
-    shared = [(len(commonprefix([key, name])), at) for at, (name, _) in enumerate(pairs, 1)]
+    shared = [(_shared_chars(key, name), at) for at, (name, _) in enumerate(pairs, 1)]
     length, position = max(shared, default=(0, 0))
     pairs.insert(position if length >= _KIN_PREFIX_CHARS else len(pairs), (key, value))
     mapping.clear()
     mapping.update(pairs)
+
+
+def _shared_chars(left: str, right: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(left, right, strict=False)) if a != b)
+    return next(differing, min(len(left), len(right)))
 
 
 def _without_nulls(data: Any) -> None:

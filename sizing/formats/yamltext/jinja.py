@@ -2,10 +2,14 @@
 
 import re
 
-_EXPRESSION = re.compile(r"\{\{[^\n]{0,500}?\}\}|\{%[^\n]{0,500}?%\}")
-_TAG_LINE = re.compile(r"[ \t]*(\{%[-+]? *(\w+)[^\n]*%\}|\{#[^\n]*#\})[ \t\r]*")
+# No search runs past the next opening mark, which keeps it linear.
+EXPRESSION = r"\{\{(?:(?!\{\{)[^\n]){0,500}?\}\}"
+
+_TAG = re.compile(EXPRESSION + r"|\{%(?:(?!\{%)[^\n]){0,500}?%\}")
+_TAG_LINE = re.compile(r"\{%[-+]? *+\w.*%\}|\{#.*#\}")
+_BLOCK_WORD = re.compile(r"\{%[-+]? *+(end)?(?:if|for)\b")
 _HELM = re.compile(
-    r"\{\{[^\n}]{0,200}?(?<![\w\])])\$?\.(Values|Release|Chart|Files|Capabilities)\b"
+    r"\{\{[^\n{}]{0,200}?(?<![\w\])])\$?\.(Values|Release|Chart|Files|Capabilities)\b"
     r"|\{\{-? *(include|toYaml|tpl|template|range|with|define|if|end)[ }]"
 )
 _PRIVATE_USE = 0xF0000
@@ -21,14 +25,13 @@ def hide(text: str) -> tuple[str, frozenset[int]]:
     """The text as plain YAML, and the lines that an `if` or a `for` governs."""
     lines, governed, depth = text.split("\n"), set(), 0
     for number, line in enumerate(lines, 1):
-        if tag := _TAG_LINE.fullmatch(line):
-            if not re.search(r"%\}.*\{%-? *end", line):
-                depth += (tag[2] in ("if", "for")) - (tag[2] in ("endif", "endfor"))
+        if _TAG_LINE.fullmatch(line.strip(" \t\r\ufeff")):
+            depth += sum(-1 if is_end else 1 for is_end in _BLOCK_WORD.findall(line))
             lines[number - 1] = line.replace("{", "#", 1)
             continue
         if depth > 0:
             governed.add(number)
-        lines[number - 1] = _EXPRESSION.sub(lambda match: match[0].translate(_HIDE), line)
+        lines[number - 1] = _TAG.sub(lambda match: match[0].translate(_HIDE), line)
     return "\n".join(lines), frozenset(governed)
 
 

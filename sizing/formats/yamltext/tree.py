@@ -1,7 +1,7 @@
 """YAML documents as trees that know where each node stands in the text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import yaml
@@ -27,6 +27,7 @@ _BOOLEANS = {
     for spelling in (word, word.title(), word.upper())
 }
 _INTEGER = re.compile(r"-?(?:(0[0-7]{1,6})|0|[1-9][0-9]{0,17})")
+_END_EVENTS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -118,6 +119,8 @@ def parse(text: str) -> list[Document]:
 
 
 class _Builder:
+    _next: Callable[[], Any]
+
     def __init__(self, text: str, governed_lines: frozenset[int] | None) -> None:
         self._offset = int(text.startswith(BOM))
         self._text = text[self._offset :]
@@ -156,8 +159,8 @@ class _Builder:
 
     def _fill_collection(self, node: Node, event: Any, depth: int) -> None:
         _check_depth(depth, node)
-        children = []
-        while not isinstance(inner := self._next(), yaml.CollectionEndEvent):
+        children: list[Node] = []
+        while type(inner := self._next()) not in _END_EVENTS:
             children.append(self._node(inner, depth + 1))
         node.is_flow = bool(event.flow_style)
         # A block's own end mark stands at the next token, past blank lines and comments.
@@ -189,7 +192,7 @@ class _Builder:
             if (name := (key.target or key).text) is None:
                 raise Unreadable("A key is not text.", "Check the braces and colons.", key.line)
             if is_merge(key):
-                merged = _merged_entries(value) | merged
+                _merge_into(merged, value)
                 continue
             is_repeat = name in own and key.line not in self._governed
             if is_repeat and own[name][1].data() != value.data():
@@ -216,14 +219,14 @@ def is_merge(key: Node) -> bool:
     return key.text == MERGE_KEY and not key.style
 
 
-def _merged_entries(value: Node) -> dict[str, tuple[Node, Node]]:
-    merged: dict[str, tuple[Node, Node]] = {}
+def _merge_into(merged: dict[str, tuple[Node, Node]], value: Node) -> None:
+    """The earlier of two merged mappings wins."""
     for each in value.items if value.items is not None else [value]:
         mapping = each.target or each
         if mapping.pairs is None:
             raise Unreadable("<< merges what is not a mapping.", "Merge a mapping.", each.line)
-        merged = mapping.entries | merged
-    return merged
+        for name, pair in mapping.entries.items():
+            merged.setdefault(name, pair)
 
 
 def _check_depth(depth: int, node: Node) -> None:

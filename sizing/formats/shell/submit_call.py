@@ -1,0 +1,118 @@
+"""The spark-submit commands among a script's, split into options as spark-submit splits them."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from sizing.core import keys
+from sizing.core.job import language_of_file
+from sizing.core.values import Value
+from sizing.formats import flat
+from sizing.formats.flat import Key
+from sizing.formats.shell.commands import Command
+from sizing.formats.shell.variables import Word
+from sizing.formats.source import Unreadable
+
+_PROGRAM_WORD = re.compile(r"(?:.*/)?spark[23]?-submit(?:\.sh)?|\$\{?SPARK_SUBMIT(?:_BIN|_CMD)?\}?")
+# Commands that mention a program without running it.
+_MENTIONERS = frozenset({"echo", "printf", "which", "type", "test", "[", "[[", "ls", "ln", "chmod"})
+_MENTIONERS |= {"cp", "mv", "grep", "pgrep", "pkill", "command", "hash", "man", "cat", "log"}
+FLAGS: dict[str, Key] = {
+    "--master": keys.MASTER,
+    "--deploy-mode": keys.DEPLOY_MODE,
+    "--name": flat.NAME,
+    "--class": flat.MAIN_CLASS,
+    "--driver-memory": keys.DRIVER.heap,
+    "--driver-cores": keys.DRIVER.cores,
+    "--executor-memory": keys.EXECUTOR.heap,
+    "--executor-cores": keys.EXECUTOR.cores,
+    "--num-executors": keys.INSTANCES,
+    "--total-executor-cores": "spark.cores.max",
+    "--driver-java-options": "spark.driver.extraJavaOptions",
+    "--driver-class-path": "spark.driver.extraClassPath",
+    "--driver-library-path": "spark.driver.extraLibraryPath",
+    "--jars": "spark.jars",
+    "--packages": "spark.jars.packages",
+    "--exclude-packages": "spark.jars.excludes",
+    "--repositories": "spark.jars.repositories",
+    "--py-files": "spark.submit.pyFiles",
+    "--files": "spark.files",
+    "--archives": "spark.archives",
+    "--queue": "spark.yarn.queue",
+    "--principal": "spark.kerberos.principal",
+    "--keytab": "spark.kerberos.keytab",
+}
+CONF_FLAGS = ("--conf", "-c")
+FILE_FLAGS = ("--properties-file", "--extra-properties-file")
+UNREAD_FLAGS = ("--proxy-user", "--remote")
+_SWITCHES = ("--verbose", "-v", "--supervise", "--load-spark-defaults")
+_NO_JOB_FLAGS = ("--version", "--help", "-h", "--kill", "--status")
+_OPTIONS = {*FLAGS, *CONF_FLAGS, *FILE_FLAGS, *UNREAD_FLAGS}
+
+
+class Option(Value, frozen=True):
+    flag: str
+    value: str
+    words: tuple[Word, ...]
+
+
+class Call(Value, frozen=True):
+    program: Word
+    options: list[Option]
+    # The main file and its arguments.
+    rest: list[Word]
+    # Words among the options that are neither known nor understood.
+    strays: list[Word]
+
+
+def calls_in(commands: list[Command]) -> Iterator[Call]:
+    for command, following in zip_longest(commands, commands[1:]):
+        if call := _call(command):
+            _check_continuation(command, following, call)
+            yield call
+
+
+def _call(command: Command) -> Call | None:
+    words = command.words
+    at = next((at for at, word in enumerate(words) if _PROGRAM_WORD.fullmatch(word.text)), None)
+    if at is None or words[0].text in _MENTIONERS or at + 1 == len(words):
+        return None
+    call, rest = Call(words[at], [], [], []), words[:at:-1]
+    while rest:
+        word = rest.pop()
+        flag, equals, value = word.text.partition("=")
+        if flag in _NO_JOB_FLAGS:
+            return None
+        if flag in _OPTIONS and (equals or rest):
+            used = (word,) if equals else (word, rest.pop())
+            call.options.append(Option(flag, value if equals else used[-1].text, used))
+        elif word.text in _SWITCHES:
+            call.options.append(Option(word.text, "", (word,)))
+        elif word.text.startswith("-") or (word.is_unknown and _may_be_options(word, rest)):
+            call.strays.append(word)
+        else:
+            return replace(call, rest=[word, *reversed(rest)])
+    return call
+
+
+def _may_be_options(word: Word, later: list[Word]) -> bool:
+    """An unknown word is the main file, unless it looks like a list or a main file follows."""
+    if re.search(r"(?i)[@*]|opt|conf|extra|flags", word.text):
+        return True
+    return bool(later) and (later[-1].text in _OPTIONS or bool(language_of_file(later[-1].text)))
+
+
+def _check_continuation(command: Command, following: Command | None, call: Call) -> None:
+    if command.broken_line:
+        message = "A blank follows the backslash, so the command ends on this line."
+        fix = "Make the backslash the line's last character."
+        raise Unreadable(message, fix, command.broken_line)
+    if following and (flag := following.words[0].text.partition("=")[0]) in _OPTIONS:
+        message = f"{flag} is cut off from the command above it."
+        fix = "End each of its lines with a backslash, with no comment or empty line between."
+        raise Unreadable(message, fix, following.words[0].line)
+    if call.rest and re.match(r"[\u2010-\u2015\u2212\xa0]", call.rest[0].text):
+        message = "This option starts with a typographic dash or space."
+        raise Unreadable(message, "Type it again, with two hyphens.", call.rest[0].line)
