@@ -1,5 +1,6 @@
 """The files of a zip or tar archive. Nothing is ever written to disk."""
 
+import gzip
 import io
 import posixpath
 import tarfile
@@ -67,9 +68,12 @@ def _zip_entries(data: bytes) -> Iterator[_Entry]:
 
 def _tar_entries(data: bytes) -> Iterator[_Entry]:
     if data.startswith(_GZIP_START):
-        data = zlib.decompressobj(wbits=31).decompress(data, MAX_UNPACKED_BYTES + 1)
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
         if len(data) > MAX_UNPACKED_BYTES:
             yield "", len(data), None
+    # tarfile takes an archive that is cut off between two files for a whole one.
+    if not data.endswith(bytes(2 * tarfile.BLOCKSIZE)):
+        raise tarfile.ReadError("it is cut off, or no tar file")
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
         for member in archive:
             yield member.name, member.size, archive.extractfile(member) if member.isfile() else None

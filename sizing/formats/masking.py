@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -19,29 +20,26 @@ _NAMING_KEYS = frozenset({"kind", "name", "namespace", "key", "apiVersion", "ima
 _SHORTEST_SECRET_CHARS = 4
 # Each is searched for in the whole text; past this many, the whole text is masked.
 MAX_SECRETS = 2000
-_WORD_AND_VALUE = re.compile(r"(?<![\w.-])([\w.-]++[\"']?+[ \t]*+[=:]?+[ \t]*+)(?=[^\s\\])")
+_NAME_BEFORE_VALUE = re.compile(r"(?<![\w.-])[\w.-]++[\"']?+[ \t]*+[=:]?+[ \t]*+(?=[^\s\\])")
+_SHELL_WORD = re.compile(r"""(?:[^\s'"\\]|\\.|'[^']*+'?|"(?:[^"\\]|\\.)*+"?)++""")
+# An environment variable's value, or the list item after a flag, on the line after its name.
+_VALUE_BELOW = re.compile(r"[ \t]*+(?:value:|-(?! +name:))[ \t]++")
 _COMMENT = re.compile(r"(?:^|(?<=\s))#[^\r\n]*", re.MULTILINE)
+_LINE = re.compile(r"[^\r\n]+")
 
 
 def masked_text(source: Source) -> str:
     text = source.text
     jobs = [reading.job for reading in read_source(source).readings]
     redactor = Redactor({key: value for job in jobs for key, value in job.conf.items()})
-    spans = [(each.start(), each.end()) for each in re.finditer(r"[^\r\n]+", text)]
-    splices: list[Splice] = []
-    if not is_script(text) and not is_properties(text):
-        with suppress(Unreadable):
-            splices = [s for each in parse(text) for s in _in_node(each.root, "", redactor, False)]
-            spans = [each.span() for each in _COMMENT.finditer(text)]
-    splices += [splice for span in spans for splice in _in_line(text, span, redactor)]
-    masked = spliced(text, [_keeping_lines(text, each) for each in splices])
-    # A script may hold the secret in a variable of any name, and YAML under any anchor.
-    secrets = {part for job in jobs for part in _secret_parts(job, redactor) if part not in MASK}
+    # A script may hold the secret in a variable of any name.
+    secrets = {part for job in jobs for part in _secret_parts(job, redactor)}
     if len(secrets) > MAX_SECRETS:
-        return re.sub(r"[^\r\n]+", MASK, text)
-    for secret in sorted(secrets, key=len, reverse=True):
-        masked = masked.replace(secret, MASK)
-    return masked
+        return _LINE.sub(MASK, text)
+    splices = list(_by_name(text, redactor))
+    for secret in secrets:
+        splices += [Splice(*each.span(), MASK) for each in re.finditer(re.escape(secret), text)]
+    return spliced(text, [_keeping_lines(text, each) for each in _merged(splices)])
 
 
 def masked_diff(before: Source, after_text: str) -> str:
@@ -75,13 +73,43 @@ def _is_flag(text: str) -> bool:
     return text.lower() in ("true", "false")
 
 
-def _in_line(text: str, span: tuple[int, int], redactor: Redactor) -> Iterator[Splice]:
-    """Everything after the first word that sounds like a secret's name."""
-    line = text[span[0] : span[1]]
-    if redactor.matches(line):
-        words = (each for each in _WORD_AND_VALUE.finditer(line) if redactor.matches(each[1]))
-        if word := next(words, None):
-            yield Splice(span[0] + word.end(), span[0] + len(line.rstrip(" \\")), MASK)
+def _by_name(text: str, redactor: Redactor) -> Iterator[Splice]:
+    """YAML by its structure; anything else, and YAML that is broken, line by line."""
+    in_script = is_script(text)
+    if not in_script and not is_properties(text):
+        with suppress(Unreadable):
+            for document in parse(text):
+                yield from _in_node(document.root, "", redactor, is_hidden=False)
+            for comment in _COMMENT.finditer(text):
+                yield from _in_line(comment, redactor, by_word=False)
+            return
+    follows_name = False
+    for line in _LINE.finditer(text):
+        if follows_name and (lead := _VALUE_BELOW.match(line[0])):
+            yield Splice(line.start() + lead.end(), line.end(), MASK)
+        if follows_name := redactor.matches(line[0]):
+            yield from _in_line(line, redactor, by_word=in_script and "#" not in line[0])
+
+
+def _in_line(line: re.Match[str], redactor: Redactor, *, by_word: bool) -> Iterator[Splice]:
+    """What follows a word that sounds like a secret's name, to the end of a word or the line."""
+    text, offset = line[0], line.start()
+    ends = [word.end() for word in _SHELL_WORD.finditer(text)] if by_word else []
+    ends.append(len(text.rstrip(" \\")))
+    for name in _NAME_BEFORE_VALUE.finditer(text):
+        if redactor.matches(name[0]):
+            end = ends[min(bisect_right(ends, name.end()), len(ends) - 1)]
+            yield Splice(offset + name.end(), offset + end, MASK)
+
+
+def _merged(splices: list[Splice]) -> list[Splice]:
+    merged: list[Splice] = []
+    for each in sorted(splices, key=lambda each: (each.start, -each.end)):
+        if merged and each.start < merged[-1].end:
+            merged[-1] = Splice(merged[-1].start, max(merged[-1].end, each.end), merged[-1].text)
+        else:
+            merged.append(each)
+    return merged
 
 
 def _in_node(node: Node, key: str, redactor: Redactor, is_hidden: bool) -> Iterator[Splice]:

@@ -17,6 +17,7 @@ from sizing.formats.directive import (
 from sizing.formats.pod_templates import read_named_files
 from sizing.formats.sheet import Edit, Place, Reading, Sheet
 from sizing.formats.source import BOM, FindFile, Source, Splice, Unreadable, newline_of, spliced
+from sizing.formats.yamltext.jinja import has_chart_tags
 
 FORMAT = "properties"
 
@@ -67,7 +68,8 @@ def blank(job: Job) -> str:
 def _escaped(value: str) -> str:
     from javaproperties import escape
 
-    return _NEEDS_ESCAPE.sub(lambda match: escape(match[0]), value)
+    text = _NEEDS_ESCAPE.sub(lambda match: escape(match[0]), value)
+    return text.replace("{", "\\u007b") if has_chart_tags(text) else text
 
 
 def _rewrite(text: str, sheet: Sheet, edit: Edit) -> str:
@@ -95,6 +97,6 @@ def _rewrite(text: str, sheet: Sheet, edit: Edit) -> str:
         else:
             added.append(f"{escape(name)}{separator}{_escaped(value)}{newline}")
     if added:
-        unfinished = "" if text[last[1] - 1] in "\r\n" else newline
+        unfinished = "" if text[last[1] - 1] in "\r\n" or Splice(*last) in splices else newline
         splices.append(Splice(last[1], last[1], unfinished + "".join(added)))
     return spliced(text, splices)

@@ -14,8 +14,8 @@ from sizing.formats.manifest import Manifest
 from sizing.formats.sheet import Reading
 from sizing.formats.source import FindFile, Source, Unreadable
 from sizing.formats.stackable import application as stackable_application
-from sizing.formats.yamltext.jinja import has_chart_tags
-from sizing.formats.yamltext.tree import Document, Path, parse
+from sizing.formats.yamltext.jinja import has_chart_tags, has_go_blocks, without_comments
+from sizing.formats.yamltext.tree import Document, Path, is_plain_yaml, parse
 
 MAX_JOBS_PER_FILE = 1000
 
@@ -46,7 +46,9 @@ class Contents(Value, frozen=True):
 
 
 def is_about_spark(text: str) -> bool:
-    return _ABOUT_SPARK.search(text) is not None
+    if _ABOUT_SPARK.search(text) or properties.is_properties(text):
+        return True
+    return spark_submit.is_script(text) and spark_submit.PROGRAM.search(text) is not None
 
 
 def read_source(
@@ -73,8 +75,7 @@ def read_source(
     except _ChartTemplate:
         return Contents(source, [], [], is_chart_template=True)
     except Unreadable as error:
-        is_ours = is_named or is_about_spark(source.text) or spark_submit.is_script(source.text)
-        return Contents(source, [], [error] if is_ours else [])
+        return Contents(source, [], [error] if is_named or is_about_spark(source.text) else [])
     whole = replace(source, options=replace(source.options, files=found)) if found else source
     return Contents(whole, readings, failures)
 
@@ -114,10 +115,12 @@ def _outcomes(source: Source, find: FindFile, is_named: bool) -> Iterator[Readin
         yield from spark_submit.read(source, find)
     elif text.startswith("#!"):
         return
-    elif "{{" in text and has_chart_tags(text) and not _CHART_SOURCE.search(text):
+    elif has_chart_tags(without_comments(text)) and not _CHART_SOURCE.search(text):
         raise _ChartTemplate
     elif properties.is_properties(text):
         yield properties.read(source, find)
+    elif has_go_blocks(text) and not is_plain_yaml(text):
+        raise _ChartTemplate
     else:
         yield from _yaml_outcomes(source, is_named)
 

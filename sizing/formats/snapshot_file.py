@@ -16,6 +16,7 @@ MAX_YAML_BYTES = 16 * 2**20
 # Where `sparkgauge snapshot` dates its List.
 TAKEN_AT = "sparkgauge.io/taken-at"
 
+_TABLE_START = re.compile(rb"NAME(SPACE)?  ")
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]*+\{\s*+"')
 
 
@@ -24,6 +25,8 @@ def read_snapshot(data: bytes, field: str = "snapshot") -> Snapshot:
     if len(data) > (limit := MAX_JSON_BYTES if is_json else MAX_YAML_BYTES):
         message = f"Over {limit >> 20} MiB. `sparkgauge snapshot` writes a much smaller file."
         raise InvalidInput(field, message, "too-large")
+    if _TABLE_START.match(data):
+        raise InvalidInput(field, "This is kubectl's table. Run it again with -o json or -o yaml.")
     try:
         text = data.decode("utf-8-sig")
         documents = _json_documents(text) if is_json else _yaml_documents(text)

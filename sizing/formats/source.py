@@ -51,7 +51,8 @@ def decode(data: bytes) -> str:
 
 
 def newline_of(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
+    """By the first line, since a quoted value further down may hold a line break of any kind."""
+    return "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
 
 
 class Splice(Value, frozen=True, order=True):

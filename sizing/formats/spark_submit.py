@@ -34,20 +34,22 @@ from sizing.formats.source import (
     Unreadable,
 )
 from sizing.formats.yamltext import render
+from sizing.formats.yamltext.jinja import without_comments
 
 FORMAT = "spark-submit"
 PROGRAM = re.compile(r"spark[23]?-submit|SPARK_SUBMIT")
 
+_HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?\w")
 _YAML_LINE = re.compile(r"(?m)^\ufeff?(?:\{\s*+\"|\[\s*+\{|(?:- +)?\"?[\w.-]++\"?:(?:\s|$))")
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*+#.*")
 
 
 def is_script(text: str) -> bool:
     if text.lstrip("\ufeff").startswith("#!"):
         return bool(re.match(r"\ufeff?#![^\n]*sh\b", text))
-    if not PROGRAM.search(text) or _YAML_LINE.search(text):
+    # A here-document may hold YAML, such as a pod template.
+    if not PROGRAM.search(text) or _YAML_LINE.search(_HERE_DOCUMENT.split(text, 1)[0]):
         return False
-    return PROGRAM.search(_COMMENT_LINE.sub("", text)) is not None
+    return PROGRAM.search(without_comments(text)) is not None
 
 
 def read(source: Source, find_file: FindFile) -> Iterator[Reading]:

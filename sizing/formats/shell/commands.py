@@ -7,7 +7,10 @@ from sizing.formats.shell.variables import Variables, Word, too_deep
 from sizing.formats.shell.words import WordReader
 from sizing.formats.source import BOM
 
-_GAP = re.compile(r"(?:[ \t\r]|\\\r?\n)*+(?:#[^\n]*)?")
+# A comment in backticks is the one kind that can stand between a command's continued lines.
+_GAP = re.compile(r"(?:[ \t\r]|\\\r?\n|`#[^`\n]*+`)*+(?:#[^\n]*)?")
+# In arithmetic, << is a shift and starts no here-document.
+_ARITHMETIC = re.compile(r"\(\([^()\n]*+\)\)")
 _GAP_IN_ARRAY = re.compile(r"(?:\s|\\\r?\n|#[^\n]*)*+")
 _SEPARATOR = re.compile(r"&&|\|\||;;|[;&|()\n]")
 _REDIRECTION = re.compile(r"[0-9&]?(<<<|<<-?|>>|[<>]&?)[ \t]*")
@@ -68,6 +71,8 @@ class Script:
         while not separator and self._skip(_GAP) < end:
             if match := _REDIRECTION.match(text, reader.position):
                 self._redirection(match, targets)
+            elif match := _ARITHMETIC.match(text, reader.position):
+                reader.position = match.end()
             elif match := _SEPARATOR.match(text, reader.position):
                 separator, reader.position = match[0], match.end()
             elif (match := _ASSIGNMENT.match(text, reader.position)) and _declares(words):

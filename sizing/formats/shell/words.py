@@ -91,7 +91,7 @@ class WordReader:
         start = self.position
         if self.text.startswith(("${", "$("), start):
             self.position = self._past_brackets(start + 1)
-            if self.text[start + 1] == "(":
+            if self.text[start + 1] == "(" and self.text[start + 2] != "(":
                 self.substitutions.append((start + 2, self.position - 1))
         else:
             simple = _SIMPLE_EXPANSION.match(self.text, start)

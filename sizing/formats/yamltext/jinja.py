@@ -10,15 +10,28 @@ _TAG_LINE = re.compile(r"\{%[-+]? *+\w.*%\}|\{#.*#\}")
 _BLOCK_WORD = re.compile(r"\{%[-+]? *+(end)?(?:if|for)\b")
 _HELM = re.compile(
     r"\{\{[^\n{}]{0,200}?(?<![\w\])])\$?\.(Values|Release|Chart|Files|Capabilities)\b"
-    r"|\{\{-? *(include|toYaml|tpl|template|range|with|define|if|end)[ }]"
+    r"|\{\{-? *+(include|toYaml|tpl) "
 )
+_GO_BLOCK = re.compile(r"\{\{-? *+(template|range|with|define|if|end)[ }]")
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*+#.*")
 _PRIVATE_USE = 0xF0000
 _HIDE = {code: _PRIVATE_USE + code for code in range(0x20, 0x7F)}
-_REVEAL = {hidden: code for code, hidden in _HIDE.items()}
+# Stands for nothing, once revealed.
+PADDING = chr(_PRIVATE_USE)
+_REVEAL = {hidden: code for code, hidden in _HIDE.items()} | {_PRIVATE_USE: None}
 
 
 def has_chart_tags(text: str) -> bool:
     return _HELM.search(text) is not None
+
+
+def has_go_blocks(text: str) -> bool:
+    """A chart has these, but so has an annotation for Vault's agent."""
+    return _GO_BLOCK.search(text) is not None
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT_LINE.sub("", text)
 
 
 def hide(text: str) -> tuple[str, frozenset[int]]:

@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+from sizing.formats.yamltext.jinja import has_chart_tags
+
 # Anything that some YAML dialect takes for a number, date, boolean or null is quoted.
 _PLAIN = re.compile(r"[A-Za-z/][\w./@+=-]*(?::[\w./@+=-]+)*|[0-9]+(?:[mgkt]|[KMGT]i?)", re.ASCII)
 _WORDS = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
@@ -16,9 +18,12 @@ def scalar(value: Any, style: str = "") -> str:
         return json.dumps(value)
     if not style and _PLAIN.fullmatch(value) and value.lower() not in _WORDS:
         return value
-    if value.isprintable() and (style == "'" or (not style and '"' in value)):
+    is_chart_like = has_chart_tags(value)
+    if value.isprintable() and not is_chart_like and (style == "'" or (not style and '"' in value)):
         return "'" + value.replace("'", "''") + "'"
     text = json.dumps(value, ensure_ascii=False)
+    if is_chart_like:  # It would make the whole file pass for a raw chart template.
+        text = text.replace("{", "\\u007b")
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

@@ -1,5 +1,6 @@
 """YAML documents as trees that know where each node stands in the text."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -27,6 +28,7 @@ _BOOLEANS = {
     for spelling in (word, word.title(), word.upper())
 }
 _INTEGER = re.compile(r"-?(?:(0[0-7]{1,6})|0|[1-9][0-9]{0,17})")
+_SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _END_EVENTS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -113,9 +115,23 @@ def parse(text: str) -> list[Document]:
     try:
         return _Builder(text, None).documents()
     except Unreadable:
-        if "{{" not in text and "{%" not in text and "{#" not in text:
+        if not re.search(r"\{[{%#]", text) and not _SURROGATE_PAIR.search(text):
             raise
-    return _Builder(*jinja.hide(text)).documents()
+    return _Builder(*jinja.hide(_SURROGATE_PAIR.sub(_as_one_character, text))).documents()
+
+
+def is_plain_yaml(text: str) -> bool:
+    try:
+        _Builder(text, None).documents()
+    except Unreadable:
+        return False
+    return True
+
+
+def _as_one_character(escapes: re.Match[str]) -> str:
+    """JSON escapes an emoji in two halves, which YAML refuses. Padding keeps every position."""
+    character: str = json.loads(f'"{escapes[0]}"')
+    return character.ljust(len(escapes[0]), jinja.PADDING)
 
 
 class _Builder:
