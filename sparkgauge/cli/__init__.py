@@ -18,8 +18,7 @@ _MODULES = {
     "advise": "advise",
     "snapshot": "snapshot",
     "explain": "explain",
-    "worker": "server",
-    "beat": "server",
+    **dict.fromkeys(("web", "worker", "beat", "manage", "backup", "restore"), "server"),
 }
 
 

@@ -1,0 +1,100 @@
+"""A job in a request, with the `changes` and `target` that may stand beside its own fields."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from sizing.core.changes import apply
+from sizing.core.diagnosis import MAX_ERROR_CHARS
+from sizing.core.fit.builder import snapshot_of
+from sizing.core.fit.target import Basis, Target
+from sizing.core.job import Job, RoleName
+from sizing.core.job_json import parse_job
+from sizing.core.values import InvalidInput, Json, Value, check_storable, convert
+from sizing.models import Actor
+from sizing.services import snapshots
+
+Copies = Annotated[int, Meta(ge=1, le=10_000)]
+
+
+class TargetFields(Value, frozen=True):
+    """A stored `cluster`, or Kubernetes `objects`. `copies` is how many may run at once."""
+
+    cluster: str | None = None
+    objects: list[Any] | None = None
+    basis: Basis = "now"
+    exclude_running: bool = False
+    copies: Copies = 1
+
+
+class Budget(Value, frozen=True):
+    """For the requests of the whole job."""
+
+    cpu: str | int | float | None = None
+    memory: str | int | float | None = None
+
+
+class SizeRequest(Job, frozen=True):
+    """A job. `changes` is a JSON Merge Patch on it, applied first."""
+
+    changes: Json | None = None
+    target: TargetFields | None = None
+
+
+class ProposeRequest(SizeRequest, frozen=True):
+    budget: Budget | None = None
+
+
+class ExportRequest(Job, frozen=True):
+    """With the `source` text that the job came from, its own format changes only what differs."""
+
+    changes: Json | None = None
+    source: str | None = None
+
+
+class DiagnoseRequest(Job, frozen=True, kw_only=True):
+    """`pod` is for an `error` that does not show which pod it is from."""
+
+    error: Annotated[str, Meta(max_length=MAX_ERROR_CHARS)]
+    pod: RoleName | None = None
+    changes: Json | None = None
+
+
+def split(data: object, *names: str) -> tuple[Job, Job, Json]:
+    """The job as sent, the job after its changes, and the values of `names`."""
+    if not isinstance(data, dict):
+        raise InvalidInput(None, "A job is a JSON object.")
+    extras = {name: data.pop(name, None) for name in names}
+    changes = data.pop("changes", None)
+    job = parse_job(data)
+    return job, job if changes is None else apply(job, changes), extras
+
+
+class Targets:
+    """Looks each cluster up once in a request."""
+
+    def __init__(self, actor: Actor) -> None:
+        self._actor = actor
+        self._by_name: dict[str, Target] = {}
+
+    def of(self, data: object) -> Target | None:
+        if data is None:
+            return None
+        check_storable(data, "target")
+        fields = convert(data, TargetFields, "target")
+        if (fields.cluster is None) == (fields.objects is None):
+            raise InvalidInput("target", "Give either cluster or objects.")
+        if fields.cluster is not None:
+            target = self.stored(fields.cluster, "target.cluster")
+        else:
+            target = Target(snapshot_of(fields.objects or [], "target.objects"))
+        return replace(
+            target, basis=fields.basis, exclude_running=fields.exclude_running, copies=fields.copies
+        )
+
+    def stored(self, name: str, field: str) -> Target:
+        if name not in self._by_name:
+            cluster = snapshots.cluster_named(self._actor, name, field)
+            self._by_name[name] = snapshots.target_for(self._actor, cluster)
+        return self._by_name[name]

@@ -1,0 +1,143 @@
+"""Stored rows as the API shows them, with secrets masked."""
+
+from datetime import datetime
+from typing import Any
+
+from sizing.core.cost import Prices
+from sizing.core.job import Job
+from sizing.core.redaction import masked_job
+from sizing.core.result import Result
+from sizing.core.values import Value
+from sizing.formats.masking import masked_text
+from sizing.models import Actor, Cluster, Profile, Revision, Upload
+from sizing.models.clusters import ALL_NAMESPACES
+from sizing.services import snapshots
+from sizing.services.digests import Judge
+
+
+class ProfileView(Value, frozen=True):
+    """The figures from runs are null until there are some."""
+
+    id: int
+    key: str
+    team: str
+    cluster: str | None
+    tags: list[str]
+    schedule: str | None
+    time_zone: str | None
+    duration_minutes: int | None
+    revision: int
+    job: Job
+    source: str | None
+    result: Result
+    is_demo: bool
+    updated_at: datetime
+    run_minutes: int | None
+    reserved_gib_hours: float | None
+    unused_gib_hours: float | None
+
+
+class RevisionView(Value, frozen=True):
+    revision: int
+    author: str
+    note: str
+    created_at: datetime
+    job: Job
+    source: str | None
+
+
+class ProfileViews:
+    """Masks each source once, however many of a page's jobs share it."""
+
+    def __init__(self) -> None:
+        self._judge = Judge()
+        self._masked: dict[int | None, str | None] = {None: None}
+
+    def _source(self, revision: Revision) -> str | None:
+        if revision.source_text_id not in self._masked and revision.source:
+            self._masked[revision.source_text_id] = masked_text(revision.source)
+        return self._masked[revision.source_text_id]
+
+    def profile(self, profile: Profile) -> ProfileView:
+        return ProfileView(
+            id=profile.pk,
+            key=profile.key,
+            team=profile.team.name,
+            cluster=profile.cluster.name if profile.cluster else None,
+            tags=profile.tags,
+            schedule=profile.schedule or None,
+            time_zone=profile.time_zone or None,
+            duration_minutes=profile.duration_minutes,
+            revision=profile.revision,
+            job=masked_job(profile.head.job),
+            source=self._source(profile.head),
+            result=self._judge.result(profile),
+            is_demo=profile.is_demo,
+            updated_at=profile.updated_at,
+            run_minutes=profile.run_minutes,
+            reserved_gib_hours=profile.reserved_gib_hours,
+            unused_gib_hours=profile.unused_gib_hours,
+        )
+
+    def revision(self, each: Revision) -> RevisionView:
+        job = masked_job(each.job)
+        return RevisionView(
+            each.number, each.author, each.note, each.created_at, job, self._source(each)
+        )
+
+
+class Trouble(Value, frozen=True):
+    code: str
+    message: str
+
+
+class ClusterView(Value, frozen=True):
+    """`state` is new, refreshing, ok or failing. `taken_at` dates the last good snapshot."""
+
+    name: str
+    team: str
+    context: str | None
+    namespaces: list[str]
+    refresh_minutes: int
+    prices: Prices | None
+    state: str
+    error: Trouble | None
+    taken_at: datetime | None
+    is_stale: bool
+    is_demo: bool
+
+
+def cluster_view(actor: Actor, cluster: Cluster) -> ClusterView:
+    granted = snapshots.granted_to(actor, cluster)
+    return ClusterView(
+        name=cluster.name,
+        team=cluster.team.name,
+        context=cluster.context or None,
+        namespaces=cluster.namespaces if ALL_NAMESPACES in granted else sorted(granted),
+        refresh_minutes=cluster.refresh_minutes,
+        prices=cluster.prices,
+        state=cluster.state,
+        error=Trouble(cluster.error_code, snapshots.trouble_of(cluster, granted))
+        if cluster.error_code
+        else None,
+        taken_at=cluster.taken_at,
+        is_stale=snapshots.is_stale(cluster),
+        is_demo=cluster.is_demo,
+    )
+
+
+class UploadView(Value, frozen=True):
+    """`state` is waiting, running, done or failed. `results` has one entry a file, job or log."""
+
+    id: int
+    kind: str
+    state: str
+    percent: int
+    error: str | None
+    results: list[dict[str, Any]]
+
+
+def upload_view(upload: Upload) -> UploadView:
+    return UploadView(
+        upload.pk, upload.kind, upload.state, upload.percent, upload.error or None, upload.results
+    )

@@ -1,0 +1,52 @@
+from django.urls import path
+
+from api.views import access, clusters, documentation, plans, profiles, runs, sizing
+
+_ROUTES = {
+    "size/": sizing.Size,
+    "check/": sizing.Check,
+    "export/<str:format_name>/": sizing.Export,
+    "propose/": sizing.Propose,
+    "diagnose/": sizing.Diagnose,
+    "profiles/": profiles.Profiles,
+    "profiles/import/": profiles.Import,
+    "profiles/aim/": profiles.Aim,
+    "profiles/csv/": profiles.Spreadsheet,
+    "profiles/archive/<str:format_name>/": profiles.Archive,
+    "profiles/<int:id>/": profiles.OneProfile,
+    "profiles/<int:id>/diff/": profiles.Diff,
+    "profiles/<int:id>/export/<str:format_name>/": profiles.ProfileExport,
+    "profiles/<int:id>/revisions/": profiles.Revisions,
+    "profiles/<int:id>/revisions/<int:number>/": profiles.OneRevision,
+    "profiles/<int:id>/revisions/<int:number>/restore/": profiles.Restore,
+    "profiles/<int:id>/runs/": runs.Runs,
+    "profiles/<int:id>/runs/<int:run>/": runs.OneRun,
+    "profiles/<int:id>/advice/": runs.Advice,
+    "runs/import/": runs.BulkRuns,
+    "uploads/<int:id>/": runs.OneUpload,
+    "contexts/": clusters.Contexts,
+    "clusters/": clusters.Clusters,
+    "clusters/<str:name>/": clusters.OneCluster,
+    "clusters/<str:name>/refresh/": clusters.Refresh,
+    "clusters/<str:name>/snapshots/": clusters.Snapshots,
+    "clusters/<str:name>/namespaces/": clusters.Namespaces,
+    "clusters/<str:name>/namespaces/<str:namespace>/": clusters.OneNamespace,
+    "plans/": plans.Plans,
+    "plans/<int:id>/": plans.OnePlan,
+    "plans/<int:id>/quota/": plans.PlanQuota,
+    "teams/": access.Teams,
+    "teams/<str:name>/": access.OneTeam,
+    "teams/<str:name>/members/": access.Members,
+    "teams/<str:name>/grants/": access.Grants,
+    "users/": access.Users,
+    "tokens/": access.Tokens,
+    "tokens/<int:id>/": access.OneToken,
+    "audit/": access.Audit,
+    "demo/": access.Demo,
+}
+
+urlpatterns = [
+    *(path(route, view.as_view()) for route, view in _ROUTES.items()),
+    path("schema/", documentation.Schema.as_view(), name="schema"),
+    path("docs/", documentation.Viewer.as_view(url_name="schema"), name="api-docs"),
+]

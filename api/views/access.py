@@ -1,0 +1,174 @@
+"""Teams, accounts, tokens, the record of changes, and the demo data."""
+
+from datetime import datetime
+
+from django.contrib.auth.models import User
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from api.plumbing import Page, Paging, body_as, paged
+from api.schema import operation
+from sizing.core.values import Value
+from sizing.models import Actor, AuditEvent, Team, Token
+from sizing.services import demo, teams, tokens
+from sizing.services.access import one
+
+
+class TeamView(Value, frozen=True):
+    """Roles by user name, and granted namespaces as CLUSTER/NAMESPACE."""
+
+    name: str
+    members: dict[str, str]
+    namespaces: list[str]
+
+
+def _team_view(team: Team) -> TeamView:
+    members = dict(
+        team.memberships.order_by("user__username").values_list("user__username", "role")
+    )
+    return TeamView(team.name, members, sorted(map(str, team.grants.select_related("cluster"))))
+
+
+class Teams(APIView):
+    @operation("teams_list", {200: Page[TeamView]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging) -> object:
+        """Your teams."""
+        return paged(request, paging, Team.visible_to(actor), _team_view)
+
+    @operation("teams_create", {201: TeamView}, body=teams.TeamFields)
+    def post(self, request: Request, actor: Actor) -> TeamView:
+        """Add a team."""
+        return _team_view(teams.create(actor, body_as(request, teams.TeamFields)))
+
+
+class OneTeam(APIView):
+    @operation("teams_get", {200: TeamView})
+    def get(self, request: Request, actor: Actor, name: str) -> TeamView:
+        """A team's members and namespaces."""
+        return _team_view(one(Team.visible_to(actor), name=name))
+
+    @operation("teams_delete", {204: None})
+    def delete(self, request: Request, actor: Actor, name: str) -> None:
+        """Delete a team that owns nothing."""
+        teams.delete(actor, name)
+
+
+class Members(APIView):
+    @operation("teams_set_member", {200: TeamView}, body=teams.MemberFields)
+    def post(self, request: Request, actor: Actor, name: str) -> TeamView:
+        """Give someone a role in the team, or take it away."""
+        return _team_view(teams.set_member(actor, name, body_as(request, teams.MemberFields)))
+
+
+class Grants(APIView):
+    @operation("teams_set_grant", {200: TeamView}, body=teams.GrantFields)
+    def post(self, request: Request, actor: Actor, name: str) -> TeamView:
+        """Let the team see a namespace, or no longer."""
+        return _team_view(teams.set_grant(actor, name, body_as(request, teams.GrantFields)))
+
+
+class UserView(Value, frozen=True):
+    username: str
+    is_active: bool
+    is_administrator: bool
+
+
+def _user_view(user: User) -> UserView:
+    return UserView(user.username, user.is_active, user.is_superuser)
+
+
+class Users(APIView):
+    @operation("users_list", {200: Page[UserView]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging) -> object:
+        """The installation's accounts."""
+        return paged(request, paging, teams.users(actor), _user_view)
+
+    @operation("users_save", {200: UserView}, body=teams.UserFields)
+    def post(self, request: Request, actor: Actor) -> UserView:
+        """Add an account, or change one."""
+        return _user_view(teams.save_user(actor, body_as(request, teams.UserFields)))
+
+
+class TokenView(Value, frozen=True):
+    """`token` is null except in the answer that creates it."""
+
+    id: int
+    name: str
+    owner: str
+    team: str | None
+    scope: str
+    prefix: str
+    state: str
+    expires_at: datetime
+    last_used_at: datetime | None
+    token: str | None
+
+
+def _token_view(token: Token, secret: str | None = None) -> TokenView:
+    names = (token.name, token.user.username, token.team.name if token.team else None)
+    return TokenView(
+        token.pk,
+        *names,
+        token.scope,
+        token.prefix,
+        token.state,
+        token.expires_at,
+        token.last_used_at,
+        secret,
+    )
+
+
+class Tokens(APIView):
+    @operation("tokens_list", {200: Page[TokenView]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging) -> object:
+        """Your tokens, and those for a team that you administer."""
+        return paged(request, paging, tokens.visible_to(actor), _token_view)
+
+    @operation("tokens_create", {201: TokenView}, body=tokens.TokenFields)
+    def post(self, request: Request, actor: Actor) -> TokenView:
+        """Make a token. This needs a login: a token cannot make another."""
+        return _token_view(*tokens.create(actor, body_as(request, tokens.TokenFields)))
+
+
+class OneToken(APIView):
+    @operation("tokens_revoke", {204: None})
+    def delete(self, request: Request, actor: Actor, id: int) -> None:
+        """Revoke a token."""
+        tokens.revoke(actor, id)
+
+
+class EventView(Value, frozen=True):
+    at: datetime
+    actor: str
+    team: str | None
+    action: str
+    subject: str
+    detail: str
+
+
+def _event_view(event: AuditEvent) -> EventView:
+    team = event.team.name if event.team else None
+    return EventView(event.at, event.actor, team, event.action, event.subject, event.detail)
+
+
+class Audit(APIView):
+    @operation("audit_list", {200: Page[EventView]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging) -> object:
+        """Who changed what, newest first."""
+        return paged(request, paging, teams.audit_trail(actor), _event_view)
+
+
+class DemoQuery(Value, frozen=True):
+    team: str | None = None
+
+
+class Demo(APIView):
+    @operation("demo_add", {204: None}, query=(DemoQuery,))
+    def post(self, request: Request, actor: Actor, query: DemoQuery) -> None:
+        """Add made-up jobs, a cluster and a plan."""
+        demo.add(actor, query.team)
+
+    @operation("demo_remove", {204: None})
+    def delete(self, request: Request, actor: Actor) -> None:
+        """Remove the demo data."""
+        demo.remove(actor)

@@ -1,0 +1,127 @@
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import asdict
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from api.plumbing import Page, Paging, body_as, paged, parts_of
+from api.representations import ClusterView, cluster_view
+from api.schema import files, operation
+from sizing.core.values import InvalidInput, Value
+from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshot
+from sizing.models import Actor, Cluster
+from sizing.services import clusters, namespaces
+from sizing.services.clusters import ClusterChanges, NewCluster
+from sizing.services.namespaces import NamespaceState
+
+
+class Clusters(APIView):
+    @operation("clusters_list", {200: Page[ClusterView]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging) -> object:
+        """The clusters in which you have a namespace."""
+        return paged(
+            request,
+            paging,
+            Cluster.visible_to(actor).select_related("team"),
+            partial(cluster_view, actor),
+        )
+
+    @operation("clusters_connect", {201: ClusterView}, body=NewCluster)
+    def post(self, request: Request, actor: Actor) -> ClusterView:
+        """Connect a context of the server's kubeconfig or, with none, add a cluster for uploads."""
+        return cluster_view(actor, clusters.connect(actor, body_as(request, NewCluster)))
+
+
+class ContextNames(Value, frozen=True):
+    contexts: list[str]
+
+
+class Contexts(APIView):
+    @operation("contexts_list", {200: ContextNames})
+    def get(self, request: Request, actor: Actor) -> ContextNames:
+        """The contexts that a cluster can be connected by."""
+        return ContextNames(clusters.contexts(actor))
+
+
+class OneCluster(APIView):
+    @operation("clusters_get", {200: ClusterView})
+    def get(self, request: Request, actor: Actor, name: str) -> ClusterView:
+        """A cluster's state, and the age of its snapshot."""
+        return cluster_view(actor, clusters.find(actor, name))
+
+    @operation("clusters_patch", {200: ClusterView}, body=ClusterChanges)
+    def patch(self, request: Request, actor: Actor, name: str) -> ClusterView:
+        """Change how a cluster is read, or its prices."""
+        return cluster_view(actor, clusters.update(actor, name, body_as(request, ClusterChanges)))
+
+    @operation("clusters_disconnect", {204: None})
+    def delete(self, request: Request, actor: Actor, name: str) -> None:
+        """Forget a cluster and its snapshots. Its profiles stay."""
+        clusters.disconnect(actor, name)
+
+
+class Refresh(APIView):
+    @operation("clusters_refresh", {202: ClusterView})
+    def post(self, request: Request, actor: Actor, name: str) -> ClusterView:
+        """Have a worker read the cluster. Its state is `refreshing` until that has ended."""
+        return cluster_view(actor, clusters.request_refresh(actor, name))
+
+
+class SnapshotView(Value, frozen=True):
+    id: int
+    taken_at: datetime
+
+
+class Snapshots(APIView):
+    max_body_bytes = MAX_JSON_BYTES
+
+    @operation("snapshots_list", {200: Page[SnapshotView]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging, name: str) -> object:
+        """The snapshots that are kept, newest first."""
+        rows = clusters.find(actor, name).snapshots.values("id", "taken_at")
+        return paged(request, paging, rows, lambda row: SnapshotView(**row))
+
+    @operation("snapshots_upload", {201: ClusterView}, body=files())
+    def post(self, request: Request, actor: Actor, name: str) -> ClusterView:
+        """Upload what `kubectl get` or `sparkgauge snapshot` wrote, or quotas written by hand."""
+        cluster, parts = clusters.uploadable(actor, name), parts_of(request)
+        if len(parts["file"]) > 1:
+            raise InvalidInput("file", "Send only one.")
+        clusters.upload_snapshot(actor, cluster, read_snapshot(parts["file"][0][1].read(), "file"))
+        return cluster_view(actor, cluster)
+
+
+class Namespaces(APIView):
+    @operation("namespaces_list", {200: Page[NamespaceState]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging, name: str) -> object:
+        """Your namespaces in the newest snapshot, with their quotas and LimitRanges."""
+        return paged(
+            request,
+            paging,
+            namespaces.states(actor, clusters.find(actor, name)),
+            lambda state: state,
+        )
+
+
+class HistoryQuery(Value, frozen=True):
+    days: Annotated[int, Meta(ge=1, le=400)] = 7
+
+
+class NamespaceView(NamespaceState, frozen=True):
+    history: list[namespaces.Series]
+
+
+class OneNamespace(APIView):
+    @operation("namespaces_get", {200: NamespaceView}, query=(HistoryQuery,))
+    def get(
+        self, request: Request, actor: Actor, query: HistoryQuery, name: str, namespace: str
+    ) -> NamespaceView:
+        """One namespace, with the history of its quotas' use."""
+        cluster = clusters.find(actor, name)
+        state = namespaces.state_of(actor, cluster, namespace)
+        return NamespaceView(
+            **asdict(state), history=namespaces.history_of(cluster, state, query.days)
+        )

@@ -1,0 +1,91 @@
+from datetime import datetime
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from api.plumbing import Page, Paging, body_as, paged
+from api.schema import BINARY, operation
+from sizing.core.values import Value
+from sizing.models import Actor, Plan
+from sizing.planning.outcome import PlanResult
+from sizing.planning.settings import PlanSettings
+from sizing.services import downloads, plans
+from sizing.services.plans import Item, PlanFields, PlanTarget
+
+
+class PlanView(Value, frozen=True):
+    """`result` is null in a list."""
+
+    id: int
+    name: str
+    team: str
+    revision: int
+    items: list[Item]
+    target: PlanTarget
+    settings: PlanSettings
+    is_demo: bool
+    updated_at: datetime
+    result: PlanResult | None
+
+
+def _view(plan: Plan, *, with_result: bool = True) -> PlanView:
+    settings = plans.settings_of(plan)
+    return PlanView(
+        id=plan.pk,
+        name=plan.name,
+        team=plan.team.name,
+        revision=plan.revision,
+        items=plans.items_of(plan),
+        target=PlanTarget(
+            plan.cluster.name if plan.cluster else None, settings.namespace, {**settings.quota}
+        ),
+        settings=settings,
+        is_demo=plan.is_demo,
+        updated_at=plan.updated_at,
+        result=plans.result_of(plan) if with_result else None,
+    )
+
+
+class Plans(APIView):
+    @operation("plans_list", {200: Page[PlanView]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging) -> object:
+        """The plans, without their results."""
+        rows = plans.visible_to(actor).prefetch_related("items")
+        return paged(request, paging, rows, lambda plan: _view(plan, with_result=False))
+
+    @operation("plans_create", {201: PlanView}, body=PlanFields)
+    def post(self, request: Request, actor: Actor) -> PlanView:
+        """Plan some profiles against a namespace, or against a quota typed in."""
+        return _view(plans.create(actor, body_as(request, PlanFields)))
+
+
+class OnePlan(APIView):
+    @operation("plans_get", {200: PlanView})
+    def get(self, request: Request, actor: Actor, id: int) -> PlanView:
+        """A plan with its demand, verdict, week, cost and ranked node types."""
+        return _view(plans.find(actor, id))
+
+    @operation("plans_patch", {200: PlanView}, body=PlanFields)
+    def patch(self, request: Request, actor: Actor, id: int) -> PlanView:
+        """Change a plan. To stagger it, send its items with the shifts that its result suggests."""
+        return _view(plans.update(actor, id, body_as(request, PlanFields, PlanView)))
+
+    @operation("plans_put", {200: PlanView}, body=PlanFields)
+    def put(self, request: Request, actor: Actor, id: int) -> PlanView:
+        """As PATCH. A plan may be sent back as it came."""
+        return _view(plans.update(actor, id, body_as(request, PlanFields, PlanView)))
+
+    @operation("plans_delete", {204: None})
+    def delete(self, request: Request, actor: Actor, id: int) -> None:
+        """Delete a plan. Its profiles stay."""
+        plans.delete(actor, id)
+
+
+class PlanQuota(APIView):
+    @operation("plans_quota", {200: BINARY})
+    def get(self, request: Request, actor: Actor, id: int) -> HttpResponse:
+        """A ResourceQuota for the plan's peak, with its headroom."""
+        return downloads.download(
+            plans.result_of(plans.find(actor, id)).quota, "quota.yaml", "application/yaml"
+        )

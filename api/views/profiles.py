@@ -1,0 +1,206 @@
+from typing import Annotated
+
+from django.http import HttpResponse
+from msgspec import Meta
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from api.plumbing import Page, Paging, body_as, paged, parts_of
+from api.representations import ProfileView, ProfileViews, RevisionView, UploadView, upload_view
+from api.schema import BINARY, files, operation
+from api.views.sizing import ReadingQuery, Refused, check_format, refused
+from sizing.core.findings import Refusal
+from sizing.core.values import Value
+from sizing.models import Actor
+from sizing.services import catalogue, downloads, importing, profiles, snapshots, uploads
+from sizing.services.access import one, team_to_write
+from sizing.services.catalogue import Selection
+from sizing.services.comparing import Difference, differences_between
+from sizing.services.profiles import ProfileFields, Tag
+
+Number = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+
+
+class Profiles(APIView):
+    @operation("profiles_list", {200: Page[ProfileView]}, query=(Selection, Paging))
+    def get(self, request: Request, actor: Actor, selection: Selection, paging: Paging) -> object:
+        """Search, filter and sort the profiles."""
+        rows = (
+            catalogue.select(actor, selection)
+            .select_related("newest")
+            .prefetch_related("newest__source_text")
+        )
+        return paged(request, paging, rows, ProfileViews().profile)
+
+    @operation("profiles_create", {201: ProfileView}, body=ProfileFields)
+    def post(self, request: Request, actor: Actor) -> ProfileView:
+        """Store a job. Its Spark version is pinned."""
+        return ProfileViews().profile(profiles.create(actor, body_as(request, ProfileFields)))
+
+
+class OneProfile(APIView):
+    @operation("profiles_get", {200: ProfileView})
+    def get(self, request: Request, actor: Actor, id: int) -> ProfileView:
+        """A profile, with its result against its cluster."""
+        return ProfileViews().profile(profiles.find(actor, id))
+
+    @operation("profiles_patch", {200: ProfileView}, body=ProfileFields)
+    def patch(self, request: Request, actor: Actor, id: int) -> ProfileView:
+        """Save a new revision. Naming any `revision` but the newest gets 409."""
+        return _update(request, actor, id)
+
+    @operation("profiles_put", {200: ProfileView}, body=ProfileFields)
+    def put(self, request: Request, actor: Actor, id: int) -> ProfileView:
+        """As PATCH. A profile may be sent back as it came: its read-only fields are passed over."""
+        return _update(request, actor, id)
+
+    @operation("profiles_delete", {204: None})
+    def delete(self, request: Request, actor: Actor, id: int) -> None:
+        """Delete a profile with its revisions and runs."""
+        profiles.delete(actor, id)
+
+
+def _update(request: Request, actor: Actor, profile_id: int) -> ProfileView:
+    fields = body_as(request, ProfileFields, as_shown=ProfileView)
+    return ProfileViews().profile(profiles.update(actor, profile_id, fields))
+
+
+class Revisions(APIView):
+    @operation("revisions_list", {200: Page[RevisionView]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging, id: int) -> object:
+        """A profile's revisions, newest first."""
+        rows = profiles.find(actor, id).revisions.prefetch_related("source_text")
+        return paged(request, paging, rows, ProfileViews().revision)
+
+
+class OneRevision(APIView):
+    @operation("revisions_get", {200: RevisionView})
+    def get(self, request: Request, actor: Actor, id: int, number: int) -> RevisionView:
+        """One revision."""
+        return ProfileViews().revision(one(profiles.find(actor, id).revisions.all(), number=number))
+
+
+class Restore(APIView):
+    @operation("revisions_restore", {200: ProfileView})
+    def post(self, request: Request, actor: Actor, id: int, number: int) -> ProfileView:
+        """Save an earlier revision's job and source as a new revision."""
+        return ProfileViews().profile(profiles.restore(actor, id, number))
+
+
+class DiffQuery(Value, frozen=True):
+    revision: Number | None = None
+    other_profile: Number | None = None
+    other_revision: Number | None = None
+
+
+class Differences(Value, frozen=True):
+    differences: list[Difference]
+
+
+class Diff(APIView):
+    @operation("profiles_diff", {200: Differences}, query=(DiffQuery,))
+    def get(self, request: Request, actor: Actor, query: DiffQuery, id: int) -> Differences:
+        """What differs from another profile or revision; by default, from the revision before."""
+        profile = profiles.find(actor, id)
+        new = one(profile.revisions.all(), number=query.revision or profile.revision)
+        other = profiles.find(actor, query.other_profile) if query.other_profile else profile
+        number = other.revision if query.other_profile else max(new.number - 1, 1)
+        old = one(other.revisions.all(), number=query.other_revision or number)
+        return Differences(differences_between(old.job, new.job))
+
+
+class ExportQuery(Value, frozen=True):
+    revision: Number | None = None
+    fresh: bool = False
+
+
+class ProfileExport(APIView):
+    @operation("profiles_export", {200: BINARY, 422: Refused}, query=(ExportQuery,))
+    def get(
+        self, request: Request, actor: Actor, query: ExportQuery, id: int, format_name: str
+    ) -> HttpResponse | Response:
+        """The job as a file, with its secrets. In its source's format, only the changes differ."""
+        profile = profiles.find(actor, id)
+        check_format(format_name)
+        revision = one(profile.revisions.all(), number=query.revision or profile.revision)
+        try:
+            return downloads.exported(
+                catalogue.export_revision(profile, revision, format_name, is_fresh=query.fresh)
+            )
+        except Refusal as refusal:
+            return refused(refusal)
+
+
+class Spreadsheet(APIView):
+    @operation("profiles_csv", {200: BINARY}, query=(Selection,))
+    def get(self, request: Request, actor: Actor, selection: Selection) -> HttpResponse:
+        """The selected profiles' figures as CSV."""
+        return downloads.download(
+            catalogue.as_csv(catalogue.select(actor, selection)), "jobs.csv", "text/csv"
+        )
+
+
+class Archive(APIView):
+    @operation("profiles_archive", {200: BINARY}, query=(Selection,))
+    def get(
+        self, request: Request, actor: Actor, selection: Selection, format_name: str
+    ) -> HttpResponse:
+        """The selected profiles as a zip of files; the format `source` keeps each one's own."""
+        check_format(format_name)
+        packed = catalogue.as_archive(catalogue.select(actor, selection), format_name)
+        return downloads.download(packed, "jobs.zip", "application/zip")
+
+
+class AimFields(Value, frozen=True):
+    cluster: str | None
+
+
+class Aimed(Value, frozen=True):
+    count: int
+
+
+class Aim(APIView):
+    @operation("profiles_aim", {200: Aimed}, body=AimFields, query=(Selection,))
+    def post(self, request: Request, actor: Actor, selection: Selection) -> Aimed:
+        """Set the cluster that the selected profiles are judged against."""
+        cluster = body_as(request, AimFields).cluster
+        return Aimed(catalogue.aim(actor, catalogue.select(actor, selection), cluster))
+
+
+class ImportQuery(Value, frozen=True):
+    team: str | None = None
+    cluster: str | None = None
+    tag: Annotated[list[Tag], Meta(max_length=30)] = []
+    background: bool = False
+
+
+class ImportReport(Value, frozen=True):
+    ok: bool
+    results: list[importing.Imported]
+
+
+class Import(APIView):
+    @operation(
+        "profiles_import",
+        {200: ImportReport, 202: UploadView, 422: ImportReport},
+        body=files(),
+        query=(ImportQuery, ReadingQuery),
+    )
+    def post(
+        self, request: Request, actor: Actor, query: ImportQuery, reading: ReadingQuery
+    ) -> Response:
+        """Create or update profiles by key. With 422, some file failed and the others are stored."""
+        team, read = team_to_write(actor, query.team), reading.options()
+        if query.cluster:
+            snapshots.cluster_named(actor, query.cluster)
+        options = importing.ImportOptions(query.cluster, query.tag, read)
+        sent = parts_of(request)["file"]
+        if query.background:
+            return Response(upload_view(uploads.accept(actor, team, sent, options)), 202)
+        found = importing.read_jobs(
+            [(path, stream.read()) for path, stream in sent], options, lambda _: None
+        )
+        results = importing.store(actor, team, found, options)
+        is_ok = all(each.status != "failed" for each in results)
+        return Response(ImportReport(is_ok, results), 200 if is_ok else 422)

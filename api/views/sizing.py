@@ -1,0 +1,209 @@
+"""The routes that store nothing."""
+
+from typing import Annotated, Literal
+
+from django.http import HttpResponse
+from msgspec import Meta
+from msgspec.structs import asdict, replace
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from api import job_requests as jobs
+from api.plumbing import json_body, parts_of
+from api.schema import BINARY, files, operation
+from sizing.checking.check import Gate, Report, check
+from sizing.checking.policy import FailOn, Policy, parse_policy
+from sizing.checking.proposing import Proposals, proposals_for
+from sizing.core.build import build_workload
+from sizing.core.diagnosis import MAX_ERROR_CHARS, Diagnosis, diagnose
+from sizing.core.findings import Finding, Refusal
+from sizing.core.fit.target import Basis, Target
+from sizing.core.job import Language, RoleName
+from sizing.core.job_json import parse_job
+from sizing.core.redaction import masked_job, unmasked
+from sizing.core.result import Result
+from sizing.core.size import size
+from sizing.core.values import InvalidInput, Value, convert
+from sizing.formats import exporting
+from sizing.formats.editing import reading_of
+from sizing.formats.properties import settings_in
+from sizing.formats.reading import read_strictly
+from sizing.formats.snapshot_file import read_snapshot
+from sizing.formats.source import ReadOptions, Source, Unreadable, decode
+from sizing.models import Actor
+from sizing.services import downloads
+from sizing.services.errors import Fault
+from sizing.services.intake import Sent, files_and_policy
+
+MAX_BATCH = 1000
+
+
+class Size(APIView):
+    @operation(
+        "size",
+        {200: Result | list[Result]},
+        body=jobs.SizeRequest | Annotated[list[jobs.SizeRequest], Meta(max_length=MAX_BATCH)],
+    )
+    def post(self, request: Request, actor: Actor) -> Result | list[Result]:
+        """Size a job, or an array of them. The answer is 200 whether or not a job is `ok`."""
+        data, targets = json_body(request), jobs.Targets(actor)
+        if not isinstance(data, list):
+            return _sized(data, targets)
+        if len(data) > MAX_BATCH:
+            raise InvalidInput(None, f"More than {MAX_BATCH:,} jobs.", "too-large")
+        results = []
+        for index, each in enumerate(data):
+            try:
+                results.append(_sized(each, targets))
+            except InvalidInput as error:
+                raise error.under(f"[{index}]") from None
+        return results
+
+
+def _sized(data: object, targets: jobs.Targets) -> Result:
+    _, job, extras = jobs.split(data, "target")
+    return size(job, targets.of(extras["target"]))
+
+
+class ReadingQuery(Value, frozen=True):
+    namespace: str | None = None
+    spark_version: str | None = None
+    language: Literal[Language, "java", "scala"] | None = None
+    var: list[Annotated[str, Meta(pattern="^[^=]+=")]] = []
+
+    def options(self) -> ReadOptions:
+        language = "jvm" if self.language == "java" or self.language == "scala" else self.language
+        variables = {name: value for name, _, value in (each.partition("=") for each in self.var)}
+        return ReadOptions(self.namespace, self.spark_version, language, variables)
+
+
+class CheckQuery(Value, frozen=True):
+    cluster: str | None = None
+    basis: Basis = "now"
+    exclude_running: bool = False
+    copies: jobs.Copies = 1
+    fail_on: FailOn | None = None
+
+
+class Check(APIView):
+    @operation(
+        "check",
+        {200: Report, 422: Report},
+        body=files("snapshot", "policy", "defaults"),
+        query=(CheckQuery, ReadingQuery),
+    )
+    def post(
+        self, request: Request, actor: Actor, query: CheckQuery, reading: ReadingQuery
+    ) -> Response:
+        """Size every job in some files or one archive. The answer is 422 unless it is `ok`."""
+        parts = parts_of(request, "snapshot", "policy", "defaults")
+        sent, policy = files_and_policy([(path, stream.read()) for path, stream in parts["file"]])
+        if "policy" in parts:
+            policy = parse_policy(parts["policy"][0][1].read())
+        policy = replace(policy or Policy(), fail_on=query.fail_on or (policy or Policy()).fail_on)
+        options = replace(reading.options(), defaults=_site_defaults(parts.get("defaults", [])))
+        report = check(
+            sent, Gate(policy, options, _target(actor, query, parts.get("snapshot", [])))
+        )
+        return Response(report, 200 if report.ok else 422)
+
+
+def _site_defaults(sent: list[Sent]) -> dict[str, str]:
+    try:
+        return settings_in(decode(sent[0][1].read())) if sent else {}
+    except Unreadable as error:
+        raise InvalidInput("defaults", str(error)) from None
+
+
+def _target(actor: Actor, query: CheckQuery, snapshot: list[Sent]) -> Target | None:
+    if snapshot and query.cluster:
+        raise InvalidInput("cluster", "Give either a cluster or a snapshot.")
+    if query.cluster:
+        target = jobs.Targets(actor).stored(query.cluster, "cluster")
+    elif snapshot:
+        target = Target(read_snapshot(snapshot[0][1].read()))
+    else:
+        return None
+    return replace(
+        target, basis=query.basis, exclude_running=query.exclude_running, copies=query.copies
+    )
+
+
+class Refused(Value, frozen=True):
+    ok: bool
+    findings: tuple[Finding, ...]
+
+
+def refused(refusal: Refusal) -> Response:
+    return Response(Refused(False, refusal.findings), 422)
+
+
+def check_format(name: str) -> None:
+    if name not in exporting.FORMATS:
+        raise Fault(404, "not-found", f"The formats are {', '.join(exporting.FORMATS)}.", "format")
+
+
+class Export(APIView):
+    @operation("export", {200: BINARY, 422: Refused}, body=jobs.ExportRequest)
+    def post(self, request: Request, actor: Actor, format_name: str) -> HttpResponse | Response:
+        """Write a job as a file. The Sparkgauge-Not-Carried header lists what it could not hold."""
+        check_format(format_name)
+        data = json_body(request)
+        source = _take_source(data)
+        original, job, _ = jobs.split(data)
+        try:
+            return downloads.exported(exporting.export(job, format_name, source, original))
+        except Refusal as refusal:
+            return refused(refusal)
+
+
+def _take_source(data: object) -> Source | None:
+    """The job is filled in from it: whole if none was sent, and otherwise its masked values."""
+    if (
+        not isinstance(data, dict)
+        or (text := convert(data.pop("source", None), str | None, "source")) is None
+    ):  # type: ignore[arg-type]
+        return None
+    source, sent = Source("", text), {key: value for key, value in data.items() if key != "changes"}
+    try:
+        stated = reading_of(source, parse_job(sent)) if sent else read_strictly(source)[0]
+    except Unreadable as error:
+        raise InvalidInput("source", f"{error} {error.fix}") from None
+    data.update(unmasked(sent, stated.job.as_json()) if sent else stated.job.as_json())
+    return source
+
+
+class Propose(APIView):
+    @operation("propose", {200: Proposals}, body=jobs.ProposeRequest)
+    def post(self, request: Request, actor: Actor) -> Proposals:
+        """Changes with which a job fits its target or a budget, and the quota that it would need."""
+        _, job, extras = jobs.split(json_body(request), "target", "budget")
+        stated = asdict(convert(extras["budget"] or {}, jobs.Budget, "budget"))
+        budget = {name: amount for name, amount in stated.items() if amount is not None}
+        if not budget and extras["target"] is None:
+            raise InvalidInput("target", "Give a target or a budget.", "required")
+        return proposals_for(job, jobs.Targets(actor).of(extras["target"]), budget)
+
+
+class Symptom(Value, frozen=True):
+    error: Annotated[str, Meta(max_length=MAX_ERROR_CHARS)]
+    pod: RoleName | None
+
+
+class Diagnosed(Value, frozen=True):
+    """Null for an error that is not known here."""
+
+    diagnosis: Diagnosis | None
+
+
+class Diagnose(APIView):
+    @operation("diagnose", {200: Diagnosed, 422: Refused}, body=jobs.DiagnoseRequest)
+    def post(self, request: Request, actor: Actor) -> Diagnosed | Response:
+        """Name the pod and the pool behind a failed job's error, and a change that answers it."""
+        _, job, extras = jobs.split(json_body(request), "error", "pod")
+        symptom = convert(extras, Symptom)
+        try:
+            return Diagnosed(diagnose(symptom.error, build_workload(masked_job(job)), symptom.pod))
+        except Refusal as refusal:
+            return refused(refusal)

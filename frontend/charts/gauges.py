@@ -1,0 +1,74 @@
+"""Room and what takes it: a quota's keys, and a node with executors packed into it."""
+
+from frontend.figures import readable
+from sizing.core.fit.packed_node import PackedNode
+from sizing.core.fit.verdict import QuotaRow
+from sizing.core.quantity import Amounts, parse_quantity
+from sizing.core.values import Value
+
+_MOST_CELLS = 48
+
+
+class Part(Value, frozen=True):
+    kind: str
+    x: float
+    width: float
+
+
+class Gauge(Value, frozen=True):
+    """The line at `limit_x` is the quota's hard limit, or the whole of the node."""
+
+    title: str
+    parts: list[Part]
+    limit_x: float
+    # The same figures in words, by what they are.
+    figures: dict[str, str]
+    binds: bool = False
+    note: str = ""
+
+
+def _parts(amounts: list[tuple[str, int]], scale: int) -> list[Part]:
+    parts, start = [], 0
+    for kind, amount in amounts:
+        if amount > 0:
+            parts.append(Part(kind, round(100 * start / scale, 2), round(100 * amount / scale, 2)))
+            start += amount
+    return parts
+
+
+def quota_gauge(row: QuotaRow) -> Gauge:
+    hard, used, need, missing = (
+        parse_quantity(each or "0") for each in (row.hard, row.used, row.need, row.missing)
+    )
+    scale = max(hard, used + need, 1)
+    last = ("missing", missing) if missing else ("left", max(hard - used - need, 0))
+    amounts = [("used", used), ("this job", need), last, ("of", hard)]
+    return Gauge(
+        title=row.key,
+        parts=_parts([("used", used), ("job", need - missing), ("over", missing)], scale),
+        limit_x=100 * hard / scale,
+        figures={name: readable(row.key, amount) for name, amount in amounts},
+        binds=row.binds,
+        note=row.quota,
+    )
+
+
+def node_gauges(node: PackedNode, executor: Amounts) -> list[Gauge]:
+    gauges = []
+    for name, text in node.allocatable.items():
+        whole, each = parse_quantity(text), executor.get(name, 0)
+        taken, stranded = parse_quantity(node.taken[name]), parse_quantity(node.stranded[name])
+        cells = (
+            [("job", each)] * node.executors
+            if node.executors <= _MOST_CELLS
+            else [("job", each * node.executors)]
+        )
+        amounts = [
+            ("taken", taken),
+            ("executors", each * node.executors),
+            ("stranded", stranded),
+            ("of", whole),
+        ]
+        parts = _parts([("used", taken), *cells, ("stranded", stranded)], whole or 1)
+        gauges.append(Gauge(name, parts, 100, {label: readable(name, n) for label, n in amounts}))
+    return gauges

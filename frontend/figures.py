@@ -1,0 +1,112 @@
+"""Template filters that put figures into words. None of them works a figure out."""
+
+import json
+import re
+from datetime import datetime
+
+from django import template
+from django.utils import timezone
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timesince
+
+from frontend.charts import bars
+from sizing.checking.reports import wording
+from sizing.core.cost import Prices
+from sizing.core.quantity import (
+    CPU,
+    GIB,
+    MEMORY,
+    MIB,
+    Amounts,
+    is_bytes,
+    parse_amounts,
+    parse_quantity,
+)
+from sizing.planning import schedules
+
+register = template.Library()
+
+register.filter("pod", wording.pod_of)
+register.filter("total", wording.total_of)
+register.filter("executor_count", wording.count_of)
+register.filter("clock", schedules.clock)
+register.filter("small_bar", bars.small_bar)
+
+
+def readable(resource: str, amount: int) -> str:
+    """Rounded for the eye; exact amounts are in the tables and the API."""
+    if not is_bytes(resource):
+        return wording.cores(amount)
+    return wording.gibibytes(amount) if amount >= GIB else f"{amount / MIB:.0f} MiB"
+
+
+@register.filter
+def amount(quantity: str | None, resource: str) -> str:
+    return "" if quantity is None else readable(resource, parse_quantity(quantity))
+
+
+@register.filter
+def cpu_of(amounts: Amounts) -> str:
+    return readable(CPU, amounts.get(CPU, 0))
+
+
+@register.filter
+def memory_of(amounts: Amounts) -> str:
+    return readable(MEMORY, amounts.get(MEMORY, 0))
+
+
+@register.filter
+def requested(quantities: dict[str, str]) -> str:
+    return wording.total_of(parse_amounts(quantities)) if quantities else ""
+
+
+@register.filter
+def listed(quantities: dict[str, str]) -> str:
+    return ", ".join(f"{name} {quantity}" for name, quantity in quantities.items())
+
+
+@register.filter
+def number(value: float | None) -> str:
+    return "" if value is None else f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+@register.filter
+def money(cost: float | None, prices: Prices | None) -> str:
+    return "" if cost is None else (prices or Prices()).describe(cost)
+
+
+@register.filter
+def weekday(minute: int) -> str:
+    return schedules.DAY_NAMES[minute // schedules.DAY_MINUTES % 7]
+
+
+@register.filter
+def duration(milliseconds: int) -> str:
+    minutes, seconds = divmod(round(milliseconds / 1000), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+
+
+@register.filter
+def ago(moment: datetime | str | None) -> str:
+    if isinstance(moment, str):
+        moment = datetime.fromisoformat(moment)
+    if moment is None:
+        return "never"
+    return (
+        "just now"
+        if (timezone.now() - moment).total_seconds() < 60
+        else f"{timesince(moment, depth=1)} ago"
+    )
+
+
+@register.filter
+def as_json(value: object) -> str:
+    return json.dumps(value)
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))

@@ -1,0 +1,48 @@
+// The sliders and their number fields. They hold no arithmetic: the server says where they stand.
+
+const rows = [...document.querySelectorAll("[data-slider]")];
+const NOT_HELD = { pod: "heap", heap: "pod_memory" };
+let positions = {};
+
+export function hold() {
+  return document.querySelector("[name=hold]:checked").value;
+}
+
+export function moveOf(element, value) {
+  const [role, control] = element.closest("[data-slider]").dataset.slider.split(".");
+  return { role, control, value, hold: hold() };
+}
+
+/** `busy` is the input being dragged or typed in, whose range and value are left alone. */
+export function placeSliders(latest, busy) {
+  positions = latest ?? positions;
+  for (const row of rows) {
+    const name = row.dataset.slider;
+    const position = positions[name];
+    row.hidden = !position || name.endsWith(`.${NOT_HELD[hold()]}`);
+    if (!position) continue;
+    const [range, number] = row.querySelectorAll("input");
+    if (latest && !row.contains(busy)) {
+      Object.assign(range, { min: position.min, max: position.max });
+      range.value = position.value ?? position.max;
+      Object.assign(number, { value: position.value ?? "", placeholder: "no limit" });
+    }
+    placeMark(row.querySelector(".mark"), range, position.mark);
+  }
+}
+
+function placeMark(mark, range, value) {
+  const share = (value - range.min) / (range.max - range.min);
+  mark.hidden = value === null || share > 1;
+  mark.textContent = `quota: ${value}`;
+  mark.classList.toggle("late", share > 0.75);
+  mark.style.setProperty("--at", Math.max(share, 0));
+}
+
+/** Shows the value in the other input of the pair, and returns it if it can be sent. */
+export function mirror(input) {
+  const [range, number] = input.closest("[data-slider]").querySelectorAll("input");
+  if (input.value === "" || !input.checkValidity()) return null;
+  (input === range ? number : range).value = input.value;
+  return Number(input.value);
+}

@@ -1,0 +1,74 @@
+"""What the pages' views share. site.js posts every form, and shows a refusal beside it."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import msgspec
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, resolve_url
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from sizing.core.values import InvalidInput, check_storable, invalid_input
+from sizing.models import Actor, Cluster
+from sizing.services.access import writable_teams
+
+T = TypeVar("T")
+
+_PLAIN_WORDS = {
+    r"Expected `str` matching regex.*": "That is empty, or has characters that are not allowed.",
+    r"Expected `(int|float)[ |a-z]*`, got .*": "Expected a number.",
+}
+
+
+def done(request: HttpRequest, to: str, message: str = "", **arguments: Any) -> HttpResponse:
+    if message:
+        messages.success(request, message)
+    address = resolve_url(to, **arguments)
+    return (
+        JsonResponse({"location": address})
+        if "X-Requested-With" in request.headers
+        else redirect(address)
+    )
+
+
+def back(request: HttpRequest, fallback: str) -> str:
+    address = request.headers.get("Referer", "")
+    return address if url_has_allowed_host_and_scheme(address, request.get_host()) else fallback
+
+
+def fields_as(data: dict[str, Any], kind: type[T]) -> T:
+    """A form's texts as typed values."""
+    check_storable(data)
+    try:
+        return msgspec.convert(data, kind, strict=False)
+    except msgspec.ValidationError as error:
+        fault = invalid_input(error)
+    plain = (
+        words for pattern, words in _PLAIN_WORDS.items() if re.fullmatch(pattern, fault.message)
+    )
+    raise InvalidInput(fault.field, next(plain, fault.message.replace("`", "")))
+
+
+def posted(request: HttpRequest, *names: str) -> dict[str, Any]:
+    """An empty field is null."""
+    return {name: request.POST.get(name, "").strip() or None for name in names}
+
+
+def words(text: str | None) -> list[str]:
+    return [each.strip() for each in (text or "").split(",") if each.strip()]
+
+
+def prices_in(request: HttpRequest) -> dict[str, Any] | None:
+    stated = {
+        name: text
+        for name, text in posted(request, "cpu_hour", "gib_hour", "gpu_hour").items()
+        if text
+    }
+    return stated | {"currency": request.POST.get("currency") or "$"} if stated else None
+
+
+def choices(actor: Actor) -> dict[str, Iterable[object]]:
+    """For the selects of team and cluster."""
+    return {"teams": writable_teams(actor), "clusters": list(Cluster.visible_to(actor))}

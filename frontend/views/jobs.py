@@ -1,0 +1,106 @@
+"""The list of profiles, and what can be done to a selection from it."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from frontend.charts.bars import bars_of
+from frontend.views.common import back, choices, done
+from sizing.core.job import ROLES
+from sizing.core.quantity import MEMORY, MIB
+from sizing.core.values import InvalidInput
+from sizing.formats.exporting import FORMATS, SOURCE
+from sizing.models import Profile
+from sizing.services import catalogue, demo, downloads, profiles
+from sizing.services.access import actor_of
+from sizing.services.catalogue import Selection
+from sizing.services.comparing import differences_between
+from sizing.services.digests import Judge
+from sizing.services.queries import query_as
+
+PAGE_SIZE = 50
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    actor, selection = actor_of(request), query_as(request.GET, Selection)
+    page = Paginator(catalogue.select(actor, selection), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    rows = list(page)
+    context = {
+        "page": page,
+        "rows": rows,
+        "selection": selection,
+        "has_any": bool(rows) or Profile.visible_to(actor).exists(),
+        "has_runs": Profile.visible_to(actor).filter(reserved_gib_hours__isnull=False).exists(),
+        "is_waiting": any(row.judged_at is None for row in rows),
+        "has_demo": demo.is_present(actor),
+        "formats": FORMATS,
+    }
+    return render(request, "jobs/list.html", context | choices(actor))
+
+
+@require_safe
+def spreadsheet(request: HttpRequest) -> HttpResponse:
+    rows = catalogue.select(actor_of(request), query_as(request.GET, Selection))
+    return downloads.download(catalogue.as_csv(rows), "jobs.csv", "text/csv")
+
+
+@require_safe
+def archive(request: HttpRequest) -> HttpResponse:
+    rows = catalogue.select(actor_of(request), query_as(request.GET, Selection))
+    name = request.GET.get("format", SOURCE)
+    packed = catalogue.as_archive(rows, name if name in FORMATS else SOURCE)
+    return downloads.download(packed, "jobs.zip", "application/zip")
+
+
+@require_POST
+def aim(request: HttpRequest) -> HttpResponse:
+    actor, cluster = actor_of(request), request.POST.get("aim") or None
+    count = catalogue.aim(
+        actor, catalogue.select(actor, query_as(request.POST, Selection)), cluster
+    )
+    return done(
+        request, back(request, "jobs"), f"{count:,} now judged against {cluster or 'no cluster'}."
+    )
+
+
+@require_safe
+def compare(request: HttpRequest) -> HttpResponse:
+    ids = query_as(request.GET, Selection).id
+    if len(ids) != 2:
+        raise InvalidInput(None, "Tick exactly two jobs to compare.")
+    pair = [profiles.find(actor_of(request), each) for each in ids]
+    results = [Judge().result(each) for each in pair]
+    sizes = [(role, getattr(result, role)) for result in results for role in ROLES]
+    widest_mib = max((size.pod.requests[MEMORY] // MIB for _, size in sizes if size), default=0)
+    sides = [
+        {
+            "profile": profile,
+            "result": result,
+            "roles": [
+                (role, size, bars_of(role, size, None, {}, widest_mib))
+                for role in ROLES[::-1]
+                if (size := getattr(result, role))
+            ],
+        }
+        for profile, result in zip(pair, results, strict=True)
+    ]
+    differences = differences_between(pair[0].head.job, pair[1].head.job)
+    return render(
+        request, "jobs/compare.html", {"sides": sides, "pair": pair, "differences": differences}
+    )
+
+
+@require_POST
+def add_demo(request: HttpRequest) -> HttpResponse:
+    demo.add(actor_of(request), request.POST.get("team") or None)
+    return done(request, "jobs")
+
+
+@require_POST
+def remove_demo(request: HttpRequest) -> HttpResponse:
+    demo.remove(actor_of(request))
+    return done(request, "jobs", "The demo data is gone.")

@@ -1,0 +1,75 @@
+from typing import Literal
+
+from django.core.paginator import Paginator
+from django.db.models import Case, Count, Q, When
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from frontend.charts.over_time import history_chart
+from sizing.core.values import Value
+from sizing.models import Cluster, Profile
+from sizing.services import clusters, namespaces, snapshots
+from sizing.services.access import actor_of
+from sizing.services.queries import query_as
+
+_NOT_FITTING = Q(verdict__in=("partial", "refused"))
+
+
+class Period(Value, frozen=True):
+    days: Literal[1, 7, 30, 365] = 7
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    actor, search = actor_of(request), request.GET.get("q", "").strip().lower()
+    aimed = Profile.visible_to(actor).order_by().values_list("cluster__name", "namespace")
+    counts = {
+        (cluster, name): (total, failing)
+        for cluster, name, total, failing in aimed.annotate(
+            Count("pk"), failing=Count("pk", filter=_NOT_FITTING)
+        )
+    }
+    rows = [
+        (
+            state,
+            max(state.quotas, key=lambda use: use.used_percent, default=None),
+            *counts.get((cluster.name, state.name), (0, 0)),
+        )
+        for cluster in Cluster.visible_to(actor)
+        for state in namespaces.states(actor, cluster)
+        if search in f"{cluster.name}/{state.name}".lower()
+    ]
+    rows.sort(key=lambda row: (-row[3], not row[2], not row[1], row[0].cluster, row[0].name))
+    page = Paginator(rows, 50).get_page(request.GET.get("page"))
+    return render(request, "clusters/namespaces.html", {"page": page, "search": search})
+
+
+@require_safe
+def details(request: HttpRequest, name: str, namespace: str) -> HttpResponse:
+    actor, days = actor_of(request), query_as(request.GET, Period).days
+    cluster = clusters.find(actor, name)
+    state = namespaces.state_of(actor, cluster, namespace)
+    history = namespaces.history_of(cluster, state, days)
+    aimed = namespaces.profiles_aimed_at(actor, cluster, state)
+    ranked = aimed.order_by(Case(When(_NOT_FITTING, then=0), default=1), "key")
+    context = {
+        "cluster": cluster,
+        "state": state,
+        "caveat": snapshots.target_for(actor, cluster).caveat,
+        "days": days,
+        "periods": {1: "Day", 7: "Week", 30: "Month", 365: "Year"},
+        "uses": [
+            (
+                use,
+                series,
+                history_chart(series, days, timezone.now()) if len(series.points) > 1 else None,
+            )
+            for use, series in zip(state.quotas, history, strict=True)
+        ],
+        "page": Paginator(ranked, 50).get_page(request.GET.get("page")),
+        "failing": aimed.filter(_NOT_FITTING).count(),
+        "is_waiting": aimed.filter(judged_at=None).exists(),
+    }
+    return render(request, "clusters/namespace.html", context)

@@ -1,0 +1,97 @@
+"""Teams, accounts, tokens and the record of changes."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST, require_safe
+
+from frontend.views.common import choices, done, fields_as, posted
+from sizing.models import Role, Team
+from sizing.services import teams, tokens
+from sizing.services.access import actor_of
+
+
+@require_safe
+def activity(request: HttpRequest) -> HttpResponse:
+    page = Paginator(teams.audit_trail(actor_of(request)), 50).get_page(request.GET.get("page"))
+    return render(request, "team/activity.html", {"page": page})
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    visible = Team.visible_to(actor).prefetch_related("memberships__user", "grants__cluster")
+    context = {
+        "rows": [(team, actor.has(Role.ADMINISTRATOR, team.pk)) for team in visible],
+        "roles": Role.values,
+        "users": teams.users(actor) if actor.runs_installation else [],
+    }
+    return render(request, "team/teams.html", context | choices(actor))
+
+
+@require_POST
+def create(request: HttpRequest) -> HttpResponse:
+    team = teams.create(actor_of(request), fields_as(posted(request, "name"), teams.TeamFields))
+    return done(request, "teams", f"Added {team}.")
+
+
+@require_POST
+def delete(request: HttpRequest, name: str) -> HttpResponse:
+    teams.delete(actor_of(request), name)
+    return done(request, "teams", f"Deleted {name}.")
+
+
+@require_POST
+def set_member(request: HttpRequest, name: str) -> HttpResponse:
+    teams.set_member(
+        actor_of(request), name, fields_as(posted(request, "username", "role"), teams.MemberFields)
+    )
+    return done(request, "teams", "Saved.")
+
+
+@require_POST
+def set_grant(request: HttpRequest, name: str) -> HttpResponse:
+    stated = posted(request, "cluster", "namespace") | {"granted": "remove" not in request.POST}
+    teams.set_grant(actor_of(request), name, fields_as(stated, teams.GrantFields))
+    return done(request, "teams", "Saved.")
+
+
+@require_POST
+def save_user(request: HttpRequest) -> HttpResponse:
+    stated = {
+        name: text
+        for name in teams.UserFields.__struct_fields__
+        if (text := request.POST.get(name))
+    }
+    user = teams.save_user(actor_of(request), fields_as(stated, teams.UserFields))
+    return done(request, "teams", f"Saved {user}.")
+
+
+def _tokens(request: HttpRequest) -> dict[str, object]:
+    actor = actor_of(request)
+    return {
+        "tokens": tokens.visible_to(actor)[:200],
+        "own_teams": Team.visible_to(actor),
+        "roles": Role.values,
+    }
+
+
+@require_safe
+def token_list(request: HttpRequest) -> HttpResponse:
+    return render(request, "team/tokens.html", _tokens(request))
+
+
+@require_POST
+def create_token(request: HttpRequest) -> HttpResponse:
+    """The secret is in this answer alone; a redirect would have to keep it somewhere."""
+    fields = fields_as(posted(request, "name", "scope", "team", "days"), tokens.TokenFields)
+    _, secret = tokens.create(actor_of(request), fields)
+    html = render_to_string("team/token_list.html", _tokens(request) | {"secret": secret}, request)
+    return JsonResponse({"regions": {"tokens": html}})
+
+
+@require_POST
+def revoke_token(request: HttpRequest, id: int) -> HttpResponse:
+    tokens.revoke(actor_of(request), id)
+    return done(request, "tokens", "The token is revoked.")

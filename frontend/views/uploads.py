@@ -1,0 +1,57 @@
+"""Sending manifests and event logs, and watching a worker read them."""
+
+from collections import Counter
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from frontend.views.common import choices, done, fields_as, posted, words
+from sizing.models import Role, Upload
+from sizing.services import importing, profiles, runs, snapshots, uploads
+from sizing.services.access import actor_of, one, team_to_write
+from sizing.services.intake import sent_files
+
+
+@require_safe
+def forms(request: HttpRequest) -> HttpResponse:
+    return render(request, "jobs/import.html", choices(actor_of(request)))
+
+
+@require_POST
+def send_jobs(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    team = team_to_write(actor, request.POST.get("team"))
+    stated = posted(request, "cluster") | {"tags": words(request.POST.get("tags"))}
+    options = fields_as(stated | {"reading": posted(request, "namespace")}, importing.ImportOptions)
+    if options.cluster:
+        snapshots.cluster_named(actor, options.cluster)
+    upload = uploads.accept(actor, team, sent_files(request.FILES.getlist("file")), options)
+    return done(request, "upload", id=upload.pk)
+
+
+@require_POST
+def send_logs(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    stated = {name: text for name, text in posted(request, "profile", "pattern").items() if text}
+    options = fields_as(stated, runs.RunOptions)
+    if options.profile:
+        team = profiles.find(actor, options.profile).team
+        actor.require(Role.EDITOR, team.pk)
+    else:
+        team = team_to_write(actor, request.POST.get("team"))
+    upload = uploads.accept(actor, team, sent_files(request.FILES.getlist("file")), options)
+    return done(request, "upload", id=upload.pk)
+
+
+send_logs.max_body_bytes = uploads.MAX_UPLOAD_BYTES  # type: ignore[attr-defined]
+
+
+@require_safe
+def progress(request: HttpRequest, id: int) -> HttpResponse:
+    upload = one(Upload.visible_to(actor_of(request)), pk=id)
+    results = sorted(upload.results, key=lambda each: each["status"] != "failed")
+    tally = dict(Counter(each["status"] for each in results))
+    return render(
+        request, "jobs/upload.html", {"upload": upload, "results": results, "tally": tally}
+    )

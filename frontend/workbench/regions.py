@@ -1,0 +1,172 @@
+"""The parts of the workbench that follow the what-if, each rendered on its own."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from django.template.loader import render_to_string
+from msgspec.structs import replace
+
+from frontend.charts import gauges
+from frontend.charts.bars import bars_of
+from frontend.workbench import controls
+from frontend.workbench.bench import Bench
+from sizing.checking.proposing import proposals_for
+from sizing.core.build import build_workload
+from sizing.core.diagnosis import Diagnosis, diagnose
+from sizing.core.findings import Refusal
+from sizing.core.job import ROLES
+from sizing.core.redaction import masked_job
+from sizing.core.values import InvalidInput, Json
+from sizing.formats.masking import masked_diff, masked_text
+from sizing.formats.source import Source, Unreadable
+from sizing.services import runs
+
+_Context = dict[str, Any]
+
+
+def view_of(bench: Bench) -> Json:
+    """What the page needs to redraw itself."""
+    result, is_dragging = bench.result, bench.state.is_dragging
+    diagnosis = _diagnosis(bench)
+    contexts = {
+        "origin": {"readings": bench.readings, "chosen": bench.state.job_index},
+        "summary": _summary(bench),
+        "findings": {"findings": list(_located(bench))},
+        "conf": {"rows": _conf_rows(bench), "result": result},
+        "fit": _fit(bench),
+        "diagnosis": {
+            "diagnosis": diagnosis,
+            "has_error": bench.state.error.strip(),
+            "result": result,
+        },
+    }
+    if not is_dragging:
+        contexts |= {"file": _file(bench), "proposals": _proposals(bench)}
+    regions = {
+        name: render_to_string(f"workbench/{name}.html", each) for name, each in contexts.items()
+    }
+    regions |= {
+        name: render_to_string("workbench/role.html", each)
+        for name, each in _roles(bench, diagnosis)
+    }
+    return {
+        "regions": regions,
+        # With no pods the sliders stay where they are, so that they can be moved back.
+        "sliders": controls.positions(bench.job, result) if result.totals else None,
+        "fields": controls.texts(bench.job, result),
+        "changes": bench.changes,
+        "format": None if is_dragging else bench.format,
+        "query": None if is_dragging else bench.query,
+        "title": bench.profile.key if bench.profile else bench.job.name or "Unnamed job",
+    }
+
+
+def view_of_unreadable(error: Unreadable) -> Json:
+    return {
+        "regions": {"origin": render_to_string("workbench/origin.html", {"error": error})},
+        "is_unreadable": True,
+    }
+
+
+def _diagnosis(bench: Bench) -> Diagnosis | None:
+    with suppress(Refusal):
+        if bench.state.error.strip():
+            return diagnose(
+                bench.state.error,
+                build_workload(masked_job(bench.job)),
+                bench.state.error_pod or None,
+            )
+    return None
+
+
+def _roles(bench: Bench, diagnosis: Diagnosis | None) -> Iterator[tuple[str, _Context]]:
+    peaks = runs.recent_peaks_mib(bench.profile) if bench.profile else {}
+    for name in ROLES:
+        size, ghost = getattr(bench.result, name), getattr(bench.ghost, name)
+        context = {"role": name, "size": size, "result": bench.result}
+        if size:
+            context["bars"] = bars_of(name, size, ghost, peaks.get(name, {}))
+            context["lit"] = diagnosis.pool if diagnosis and diagnosis.role == name else None
+            context["ghost_name"] = (
+                f"Revision {bench.revision.number}" if bench.revision else "At the start"
+            )
+        yield name, context
+
+
+def _summary(bench: Bench) -> _Context:
+    totals, before = bench.result.totals, bench.ghost.totals
+    is_changed = totals and before and totals.initial.requests != before.initial.requests
+    severities = [each.severity for each in bench.result.findings]
+    return {
+        "result": bench.result,
+        "before": before if is_changed else None,
+        "prices": bench.cluster.prices if bench.cluster else None,
+        "cluster": bench.cluster,
+        "errors": severities.count("error"),
+        "warnings": severities.count("warning"),
+    }
+
+
+def _located(bench: Bench) -> Iterator[_Context]:
+    reading = bench.readings[bench.base.declared.source_index] if bench.readings else None
+    for found in bench.result.findings:
+        line = reading.sheet.line_of(found.setting) if reading and found.setting else None
+        yield {"finding": found, "line": line}
+
+
+def _conf_rows(bench: Bench) -> list[_Context]:
+    conf, before = bench.result.conf, bench.ghost.conf
+    return [
+        {
+            "key": key,
+            "value": conf.get(key),
+            "was": before.get(key),
+            "is_changed": conf.get(key) != before.get(key),
+        }
+        for key in sorted(conf | before)
+    ]
+
+
+def _fit(bench: Bench) -> _Context:
+    fit, executor = bench.result.fit, bench.result.executor
+    node = getattr(fit.placement, "node", None) if fit and fit.placement else None
+    snapshot = bench.target.snapshot if bench.target else None
+    return {
+        "fit": fit,
+        "result": bench.result,
+        "quotas": [
+            gauges.quota_gauge(row) for row in (fit.quotas if fit else ()) if row.need != "0"
+        ],
+        "namespaces": list(snapshot.namespaces) if snapshot else [],
+        "node": node,
+        "node_gauges": gauges.node_gauges(node, executor.pod.requests) if node and executor else [],
+    }
+
+
+def _proposals(bench: Bench) -> _Context:
+    state = bench.state
+    budget = {
+        name: text
+        for name, text in (("cpu", state.budget_cpu), ("memory", state.budget_memory))
+        if text.strip()
+    }
+    if not state.proposes:
+        return {}
+    if not budget and bench.target is None:
+        return {"problem": "Choose a cluster, or give a budget."}
+    try:
+        return {"answer": proposals_for(masked_job(bench.job), bench.target, budget)}
+    except InvalidInput as error:
+        return {"problem": error.message}
+
+
+def _file(bench: Bench) -> _Context:
+    try:
+        export = bench.export()
+    except Refusal as refusal:
+        return {"refusal": refusal.findings}
+    if export.is_edit and bench.source:
+        source = replace(bench.source, path=export.file_name)
+        return {"export": export, "diff": masked_diff(source, export.text).splitlines()[2:]}
+    return {"export": export, "text": masked_text(Source("", export.text))}

@@ -1,0 +1,50 @@
+"""What the page sends: where its job comes from, and each step of the what-if since."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from sizing.core.diagnosis import MAX_ERROR_CHARS
+from sizing.core.fit.target import Basis
+from sizing.core.job import RoleName
+from sizing.core.values import Json, Value
+from sizing.core.what_if import Move
+
+MAX_STEPS = 500
+
+
+class Step(Value, frozen=True):
+    """A slider's move, a text field's new value by its name, or changes as they are."""
+
+    move: Move | None = None
+    field: tuple[str, str] | None = None
+    changes: Json | None = None
+
+
+class State(Value, frozen=True):
+    """A `source` wins over a `profile`'s own job, and that over a job `packed` into a link."""
+
+    source: str = ""
+    source_name: Annotated[str, Meta(max_length=255)] = ""
+    job_index: Annotated[int, Meta(ge=0)] = 0
+    # NAME=VALUE, one a line.
+    variables: str = ""
+    profile: int | None = None
+    revision: int | None = None
+    packed: str = ""
+    steps: Annotated[list[Step], Meta(max_length=MAX_STEPS)] = []
+
+    cluster: str = ""
+    basis: Basis = "now"
+    error: Annotated[str, Meta(max_length=MAX_ERROR_CHARS)] = ""
+    error_pod: Literal[RoleName, ""] = ""
+    format: str = ""
+    proposes: bool = False
+    budget_cpu: str = ""
+    budget_memory: str = ""
+    # While a slider is held, whatever is slow to work out waits.
+    is_dragging: bool = False
+
+    key: str = ""
+    team: str = ""
+    note: str = ""

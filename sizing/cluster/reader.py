@@ -1,0 +1,154 @@
+"""One whole reading of a cluster, as far as the credentials reach. It is whole, or it raises."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from typing import Protocol, TypeVar
+from urllib.parse import quote
+
+import msgspec
+from msgspec.structs import replace
+
+from sizing.cluster.client import Address, Client, ClusterError
+from sizing.core.fit import objects as kube
+from sizing.core.fit.builder import JOB_LABELS, ROLE_LABEL, SnapshotBuilder
+from sizing.core.fit.snapshot import Snapshot
+from sizing.formats.snapshot_file import TAKEN_AT
+
+_ATTEMPTS = 3
+_UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed"
+_KIND_NAMES = {kind: name for name, kind in kube.KINDS.items()}
+
+
+class _Sink(Protocol):
+    def add(self, item: kube.ClusterObject) -> None: ...
+
+
+S = TypeVar("S", bound=_Sink)
+
+
+def read_snapshot(
+    address: Address, namespaces: Sequence[str], taken_at: str, on_page: Callable[[], None]
+) -> Snapshot:
+    builder, reach = _read(address, namespaces, SnapshotBuilder, on_page)
+    return builder.build(
+        taken_at, covers_unlisted=reach.covers_unlisted, nodes_missing=reach.nodes_missing
+    )
+
+
+def read_as_file(
+    address: Address, namespaces: Sequence[str], taken_at: str
+) -> tuple[str, str | None]:
+    """A Kubernetes List as JSON, and why it has no nodes, if it has none."""
+    listing, reach = _read(address, namespaces, _Listing, lambda: None)
+    rows = [row for kind, row in listing.rows if kind != "Node" or not reach.nodes_missing]
+    metadata = msgspec.json.encode({"annotations": {TAKEN_AT: taken_at}}).decode()
+    header = f'{{"apiVersion": "v1", "kind": "List", "metadata": {metadata}, "items": [\n'
+    return header + ",\n".join(rows) + "\n]}\n", reach.nodes_missing
+
+
+def _read(
+    address: Address,
+    namespaces: Sequence[str],
+    new_sink: Callable[[], S],
+    on_page: Callable[[], None],
+) -> tuple[S, "_Reach"]:
+    with closing(Client(address, on_page)) as client:
+        attempts_left = _ATTEMPTS
+        while True:
+            sink, reach = new_sink(), _Reach(client, list(namespaces))
+            try:
+                for item in reach.objects():
+                    sink.add(item)
+            except ValueError as error:
+                raise ClusterError("bad-answer", f"An object cannot be read: {error}.") from None
+            except ClusterError as error:
+                # Pages of an expired list cannot be joined to a new one's, so all starts again.
+                attempts_left -= 1
+                if error.code != "list-expired" or not attempts_left:
+                    raise
+            else:
+                return sink, reach
+
+
+class _Reach:
+    """Lists what it may, and notes what it may not."""
+
+    def __init__(self, client: Client, namespaces: list[str]) -> None:
+        self.covers_unlisted = False
+        self.nodes_missing: str | None = None
+        self._client = client
+        self._namespaces = namespaces
+        self._was_forbidden = False
+
+    def objects(self) -> Iterator[kube.ClusterObject]:
+        if not self._namespaces:
+            yield from self._all_namespaces()
+        for name in self._namespaces:
+            yield kube.NamespaceObject(kube.Metadata(name))
+            yield from self._client.items(_path("resourcequotas", name), kube.QuotaObject)
+            yield from self._client.items(_path("limitranges", name), kube.LimitRangeObject)
+        yield from self._if_allowed(
+            "/apis/scheduling.k8s.io/v1/priorityclasses", kube.PriorityClassObject
+        )
+        yield from self._if_allowed(_path("nodes"), kube.NodeObject)
+        if self._was_forbidden:
+            self.nodes_missing = "the credentials may not list nodes"
+        yield from self._pods()
+
+    def _all_namespaces(self) -> Iterator[kube.ClusterObject]:
+        yield from self._if_allowed(_path("resourcequotas"), kube.QuotaObject)
+        if self._was_forbidden:
+            self._namespaces = [self._client.namespace]
+            return
+        yield from self._client.items(_path("limitranges"), kube.LimitRangeObject)
+        yield from self._if_allowed(_path("namespaces"), kube.NamespaceObject)
+        self.covers_unlisted = self._was_forbidden
+
+    def _pods(self) -> Iterator[kube.ClusterObject]:
+        if not self.nodes_missing:
+            yield from self._if_allowed(_path("pods"), kube.PodObject, fieldSelector=_UNFINISHED)
+            if not self._was_forbidden:
+                return
+            self.nodes_missing = "the credentials may not list the pods on the nodes"
+        # Still of use for judging a running job without its own pods.
+        for name in self._namespaces or [None]:
+            yield from self._if_allowed(
+                _path("pods", name), kube.PodObject, fieldSelector=_UNFINISHED
+            )
+
+    def _if_allowed(
+        self, path: str, kind: type[kube.ClusterObject], **query: str
+    ) -> Iterator[kube.ClusterObject]:
+        has_begun = self._was_forbidden = False
+        try:
+            for item in self._client.items(path, kind, **query):
+                has_begun = True
+                yield item
+        except ClusterError as error:
+            if error.code != "forbidden" or has_begun:
+                raise
+            self._was_forbidden = True
+
+
+def _path(resource: str, namespace: str | None = None) -> str:
+    return (
+        f"/api/v1/namespaces/{quote(namespace, safe='')}/{resource}"
+        if namespace
+        else f"/api/v1/{resource}"
+    )
+
+
+class _Listing:
+    def __init__(self) -> None:
+        self.rows: list[tuple[str, str]] = []
+
+    def add(self, item: kube.ClusterObject) -> None:
+        if isinstance(item, kube.PodObject):
+            stated = item.metadata.labels or {}
+            labels = {key: stated[key] for key in (*JOB_LABELS, ROLE_LABEL) if key in stated}
+            spec = replace(item.spec, volumes=None, tolerations=None, node_selector=None)
+            item = replace(item, metadata=replace(item.metadata, labels=labels or None), spec=spec)
+        kind = _KIND_NAMES[type(item)]
+        self.rows.append(
+            (kind, msgspec.json.encode({"kind": kind} | msgspec.to_builtins(item)).decode())
+        )

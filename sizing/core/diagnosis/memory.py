@@ -1,0 +1,133 @@
+"""Answers for a pod in which a pool of memory ran out."""
+
+import math
+import re
+
+from sizing.core import keys
+from sizing.core.changes import combine
+from sizing.core.diagnosis.answer import Answer
+from sizing.core.findings import set_key
+from sizing.core.quantity import (
+    MEMORY,
+    describe_amount,
+)
+from sizing.core.spark.sizes import MIB_BYTES, format_size, parse_size_bytes
+from sizing.core.values import Json
+from sizing.core.workload import SparkRole, Workload
+
+_RESULT_SIZE = "spark.driver.maxResultSize"
+
+
+def _raised_mib(mib: int) -> int:
+    """By half, and by at least 512 MiB."""
+    return math.ceil(max(mib * 1.5, mib + 512) / 128) * 128
+
+
+def _keeping_heap(workload: Workload, role: SparkRole, changes: Json) -> Json:
+    """The pod grows. Under a wanted pod size, the heap would pay for it instead."""
+    is_wanted = workload.job.role(role.name).pod_memory is not None
+    heap = set_key(keys.KEYS[role.name].heap, f"{role.size.memory_mib.heap}m")
+    return combine(heap, changes) if is_wanted else changes
+
+
+def _more_overhead(workload: Workload, role: SparkRole, title: str, why: str) -> Answer:
+    key, now_mib = keys.KEYS[role.name].overhead, role.size.memory_mib.overhead
+    size = format_size(_raised_mib(now_mib))
+    changes = _keeping_heap(workload, role, set_key(key, size))
+    return Answer("overhead", title, why, f"Raise {key} from {now_mib}m to {size}.", changes)
+
+
+def container_kill(workload: Workload, role: SparkRole, text: str) -> Answer:
+    pools = role.size.memory_mib
+    users = "Python and R processes, " if workload.job.language != "jvm" else ""
+    why = (
+        f"The kernel killed the container at its limit of {describe_amount(MEMORY, role.size.container.limits[MEMORY])}. "
+        f"The JVM keeps its heap within {pools.heap} MiB, so it was the rest that outgrew "
+        f"{pools.overhead} MiB: {users}network buffers, threads and native libraries. More heap is "
+        "the wrong answer."
+    )
+    if "OOMKilled" not in text and "137" in text:
+        why += (
+            " Exit code 137 is any SIGKILL; the pod's status says OOMKilled if this was the cause."
+        )
+    return _more_overhead(workload, role, f"The {role.name} ran out of overhead", why)
+
+
+def node_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
+    why = "The node ran short, and evicts first the pods that use more than they request. Memory beyond the heap has to be requested as overhead."
+    return _more_overhead(workload, role, f"The {role.name} was evicted for memory", why)
+
+
+def native_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
+    why = "The JVM asked the system for memory outside its heap, and was refused."
+    return _more_overhead(workload, role, f"The {role.name} ran out of overhead", why)
+
+
+def direct_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
+    key, pools = f"spark.{role.name}.extraJavaOptions", role.size.memory_mib
+    options = workload.conf.get(key, "")
+    stated = re.search(r"-XX:MaxDirectMemorySize=(\w+)", options)
+    cap_mib = (parse_size_bytes(stated[1], 1, False) or 0) // MIB_BYTES if stated else pools.heap
+    new_cap_mib = _raised_mib(cap_mib)
+    overhead = format_size(max(pools.overhead, cap_mib) + new_cap_mib - cap_mib)
+    option = f"-XX:MaxDirectMemorySize={format_size(new_cap_mib)}"
+    options = options.replace(stated[0], option) if stated else f"{options} {option}".strip()
+    overhead_key = keys.KEYS[role.name].overhead
+    return Answer(
+        "overhead",
+        f"The {role.name} ran out of direct memory",
+        f"Network and Arrow buffers live outside the heap, in the overhead, and the JVM caps them at {cap_mib} MiB"
+        f"{'' if stated else ', the size of its heap'}. Both the cap and the room for it have to grow.",
+        f"Set {option} in {key}, and raise {overhead_key} to {overhead}.",
+        _keeping_heap(workload, role, {"conf": {key: options, overhead_key: overhead}}),
+    )
+
+
+def heap(workload: Workload, role: SparkRole, text: str) -> Answer:
+    key, size = keys.KEYS[role.name].heap, role.size
+    heap = format_size(_raised_mib(size.memory_mib.heap))
+    why = "The driver holds whatever is collected or broadcast; collecting less helps as well."
+    if role.name == "executor":
+        why = f"Its {size.task_slots} task slots share that heap; fewer cores, or more partitions, help as well."
+    return Answer(
+        "heap",
+        f"The {role.name} ran out of heap",
+        f"The JVM filled its {size.memory_mib.heap} MiB. More overhead would not help. {why}",
+        f"Raise {key} from {size.memory_mib.heap}m to {heap}.",
+        set_key(key, heap),
+    )
+
+
+def python_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
+    size, title = role.size, f"Python ran out of memory in the {role.name}"
+    if not (now_mib := size.memory_mib.pyspark) or not size.task_mib:
+        return _more_overhead(
+            workload,
+            role,
+            title,
+            "Python runs beside the JVM, and with no pool of its own it lives in the overhead.",
+        )
+    pool = format_size(_raised_mib(now_mib))
+    return Answer(
+        "pyspark",
+        title,
+        f"Spark caps each Python worker at {now_mib} MiB / {size.cores} cores = {size.task_mib.pyspark} MiB. "
+        "Neither heap nor overhead lifts that cap.",
+        f"Raise {keys.PYSPARK_MEMORY} from {now_mib}m to {pool}.",
+        _keeping_heap(workload, role, set_key(keys.PYSPARK_MEMORY, pool)),
+    )
+
+
+def result_size(workload: Workload, role: SparkRole, text: str) -> Answer:
+    cap_bytes = parse_size_bytes(workload.conf.get(_RESULT_SIZE, "1g"), 1, True) or 2**30
+    cap_mib, heap_mib = max(2 * cap_bytes // MIB_BYTES, 1), role.size.memory_mib.heap
+    # Results arrive serialised, and are then unpacked beside that copy.
+    heap = set_key(keys.DRIVER.heap, format_size(2 * cap_mib)) if heap_mib < 2 * cap_mib else {}
+    return Answer(
+        "heap",
+        "The driver refused a result that was too large",
+        "The limit guards the driver's heap, where collected results land. Writing the result out, and not collecting it, needs neither.",
+        f"Raise {_RESULT_SIZE} to {format_size(cap_mib)}"
+        + (f", and the heap to {format_size(2 * cap_mib)}." if heap else "."),
+        combine(heap, set_key(_RESULT_SIZE, format_size(cap_mib))),
+    )

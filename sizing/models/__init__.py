@@ -1,0 +1,38 @@
+from sizing.models.access import (
+    Actor,
+    AuditEvent,
+    Identity,
+    LoginFailure,
+    Membership,
+    Role,
+    Team,
+    Token,
+)
+from sizing.models.clusters import Cluster, Grant, QuotaSample, StoredSnapshot
+from sizing.models.plans import Plan, PlanItem
+from sizing.models.profiles import Profile, Revision, Run, SourceText
+from sizing.models.work import TaskFailures, Upload, UploadChunk
+
+__all__ = [
+    "Actor",
+    "AuditEvent",
+    "Cluster",
+    "Grant",
+    "Identity",
+    "LoginFailure",
+    "Membership",
+    "Plan",
+    "PlanItem",
+    "Profile",
+    "QuotaSample",
+    "Revision",
+    "Role",
+    "Run",
+    "SourceText",
+    "StoredSnapshot",
+    "TaskFailures",
+    "Team",
+    "Token",
+    "Upload",
+    "UploadChunk",
+]

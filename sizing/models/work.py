@@ -1,0 +1,70 @@
+"""Work for Celery. Rows say what is to be done; a message only says to look now."""
+
+from django.db import models
+from django.utils import timezone
+
+from sizing.models.access import Team, TeamOwned
+
+
+class Leased(TeamOwned):
+    """A worker holds the row until `lease_until`, and must keep renewing that (services.leases)."""
+
+    requested_at = models.DateTimeField(null=True)
+    lease = models.UUIDField(null=True)
+    lease_until = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.requested_at or self.lease)
+
+
+class Upload(Leased):
+    """Files on their way to a worker. Their chunks are deleted once they have been read."""
+
+    class Kind(models.TextChoices):
+        PROFILES = "profiles"
+        RUNS = "runs"
+
+    team = models.ForeignKey(Team, models.CASCADE)
+    kind = models.CharField(max_length=16, choices=Kind)
+    author = models.CharField(max_length=300)
+    parameters = models.JSONField(default=dict)
+    attempts = models.PositiveIntegerField(default=0)
+    percent = models.PositiveSmallIntegerField(default=0)
+    results = models.JSONField(default=list)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.kind} upload {self.pk}"
+
+    @property
+    def state(self) -> str:
+        if self.finished_at:
+            return "failed" if self.error else "done"
+        return "running" if self.lease else "waiting"
+
+
+class UploadChunk(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
+    file_number = models.PositiveIntegerField()
+    path = models.TextField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class TaskFailures(models.Model):
+    task = models.CharField(max_length=50, unique=True)
+    count = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.task

@@ -1,0 +1,101 @@
+"""How many nodes of each kind a plan's busiest moments need, and what is stranded on them."""
+
+from collections.abc import Iterable
+
+from sizing.core.cost import Prices
+from sizing.core.fit.charges import node_demand
+from sizing.core.quantity import CPU, DISK, GIB, MEMORY, ONE, Amounts
+from sizing.core.values import Value
+from sizing.planning.node_shapes import NodeShape, Origin
+
+# What a pod requests, and how many such pods there are.
+Pods = list[tuple[Amounts, int]]
+
+
+class NodeChoice(Value, frozen=True):
+    """`nodes` is null where some pod is too large for this kind. Stranded room is left unused."""
+
+    name: str
+    origin: Origin
+    cpu_cores: float
+    memory_gib: float
+    nodes: int | None = None
+    stranded_cpu_cores: float | None = None
+    stranded_memory_gib: float | None = None
+    stranded_percent: int | None = None
+    cost_hour: float | None = None
+
+
+def rank_nodes(
+    shapes: Iterable[NodeShape], moments: list[Pods], prices: Prices | None
+) -> list[NodeChoice]:
+    """The cheapest first; without prices, the least stranded."""
+    choices = [_choice(shape, moments, prices) for shape in shapes]
+    return sorted(
+        choices,
+        key=lambda each: (
+            each.nodes is None,
+            each.cost_hour is None,
+            each.cost_hour or 0,
+            each.stranded_percent or 0,
+            each.nodes or 0,
+        ),
+    )
+
+
+def _choice(shape: NodeShape, moments: list[Pods], prices: Prices | None) -> NodeChoice:
+    room = shape.room
+    basics = (shape.name, shape.origin, room[CPU] / ONE, round(room[MEMORY] / GIB, 1))
+    counts = [nodes_needed(room, pods) for pods in moments]
+    if None in counts or not (count := max(each or 0 for each in counts)):
+        return NodeChoice(*basics)
+    stranded = {
+        name: room[name] * count
+        - max(sum(each.get(name, 0) * n for each, n in pods) for pods in moments)
+        for name in (CPU, MEMORY)
+    }
+    share = sum(stranded[name] / max(room[name] * count, 1) for name in stranded) / 2
+    price = shape.price_hour
+    if price is None and prices:
+        price = prices.per_hour(shape.paid_for)
+    return NodeChoice(
+        *basics,
+        nodes=count,
+        stranded_cpu_cores=round(stranded[CPU] / ONE, 1),
+        stranded_memory_gib=round(stranded[MEMORY] / GIB, 1),
+        stranded_percent=round(share * 100),
+        cost_hour=None if price is None else round(price * count, 4),
+    )
+
+
+def nodes_needed(room: Amounts, pods: Pods) -> int | None:
+    """First fit, largest pods first. Nodes that are filled alike are counted, not listed."""
+    demands = [(_on_node(requests, room), count) for requests, count in pods if count]
+    if any(_fitting(room, demand) == 0 for demand, _ in demands):
+        return None
+    used: list[tuple[Amounts, int]] = []
+    for demand, left in sorted(demands, key=lambda pair: _fitting(room, pair[0])):
+        filled = []
+        for free, count in [*used, (room, left)]:  # at worst, a new node for each pod
+            each = _fitting(free, demand) if left else 0
+            full = min(left // each, count) if each else 0
+            partly = int(bool(each) and full < count and left > full * each)
+            for nodes, placed in ((full, each), (partly, left - full * each)):
+                if nodes:
+                    filled.append(
+                        ({k: n - demand.get(k, 0) * placed for k, n in free.items()}, nodes)
+                    )
+            left = 0 if partly else left - full * each
+            if free is not room and count > full + partly:
+                filled.append((free, count - full - partly))
+        used = filled
+    return sum(count for _, count in used)
+
+
+def _on_node(requests: Amounts, room: Amounts) -> dict[str, int]:
+    """A disk is chosen apart from the machine, unless the node is known to have one."""
+    return {name: n for name, n in node_demand(requests).items() if name != DISK or DISK in room}
+
+
+def _fitting(free: Amounts, demand: Amounts) -> int:
+    return min([free.get(name, 0) // amount for name, amount in demand.items()])

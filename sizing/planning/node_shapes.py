@@ -1,0 +1,116 @@
+"""Kinds of node: a cluster's own, those typed in, and estimates of common cloud shapes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from sizing.checking.policy import parse_budget
+from sizing.core.fit.snapshot import PODS, Nodes
+from sizing.core.quantity import CPU, GIB, MEMORY, MIB, ONE, describe_amount
+from sizing.core.values import Value
+from sizing.planning.settings import TypedNode
+
+Origin = Literal["cluster", "typed", "estimate"]
+
+# Karpenter's figure for the memory that a VM's operating system never sees.
+_UNSEEN_MEMORY_SHARE = 0.075
+_EVICTION_MIB = 100
+_INSTANCE_TYPE = "node.kubernetes.io/instance-type"
+# Name, cores, GiB and pods.
+_CLOUD_SHAPES = {
+    "EKS": [
+        ("c6i.4xlarge", 16, 32, 110),
+        ("m6i.2xlarge", 8, 32, 58),
+        ("m6i.4xlarge", 16, 64, 110),
+        ("m6i.8xlarge", 32, 128, 234),
+        ("r6i.2xlarge", 8, 64, 58),
+        ("r6i.4xlarge", 16, 128, 110),
+    ],
+    "GKE": [
+        ("n2-standard-8", 8, 32, 110),
+        ("n2-standard-16", 16, 64, 110),
+        ("n2-standard-32", 32, 128, 110),
+        ("n2-highmem-8", 8, 64, 110),
+        ("n2-highmem-16", 16, 128, 110),
+    ],
+    "AKS": [
+        ("D8s_v5", 8, 32, 110),
+        ("D16s_v5", 16, 64, 110),
+        ("D32s_v5", 32, 128, 110),
+        ("E8s_v5", 8, 64, 110),
+        ("E16s_v5", 16, 128, 110),
+    ],
+}
+# Each is a tier's size, and the share of it that is reserved.
+_CPU_TIERS = ((1000, 0.06), (1000, 0.01), (2000, 0.005), (10**9, 0.0025))
+_GKE_MEMORY_TIERS = ((4096, 0.25), (4096, 0.2), (8192, 0.1), (114688, 0.06), (10**9, 0.02))
+_AKS_CPU_MILLIS = {8: 180, 16: 260, 32: 420}
+
+
+class NodeShape(Value, frozen=True):
+    """`room` is left for pods; `paid_for` is the whole machine, where that is known."""
+
+    name: str
+    origin: Origin
+    room: dict[str, int]
+    paid_for: dict[str, int]
+    price_hour: float | None = None
+
+
+def _tiered(amount: int, tiers: tuple[tuple[int, float], ...]) -> int:
+    reserved = 0.0
+    for size, share in tiers:
+        reserved += min(amount, size) * share
+        amount = max(amount - size, 0)
+    return round(reserved)
+
+
+def allocatable(cloud: str, cores: int, memory_mib: int, pods: int) -> tuple[int, int]:
+    """Millicores and MiB, by each provider's published reservations."""
+    cpu_millis = _AKS_CPU_MILLIS[cores] if cloud == "AKS" else _tiered(cores * ONE, _CPU_TIERS)
+    reserved_mib = {
+        "EKS": 11 * pods + 255,
+        "GKE": _tiered(memory_mib, _GKE_MEMORY_TIERS),
+        "AKS": min(20 * pods + 50, memory_mib // 4),
+    }[cloud]
+    return cores * ONE - cpu_millis, memory_mib - reserved_mib - _EVICTION_MIB
+
+
+def cloud_shapes() -> Iterator[NodeShape]:
+    for cloud, shapes in _CLOUD_SHAPES.items():
+        for name, cores, gib, pods in shapes:
+            seen_mib = int(gib * 1024 * (1 - _UNSEEN_MEMORY_SHARE))
+            cpu_millis, memory_mib = allocatable(cloud, cores, seen_mib, pods)
+            room = {CPU: cpu_millis, MEMORY: memory_mib * MIB, PODS: pods * ONE}
+            yield NodeShape(
+                f"{cloud} {name}", "estimate", room, {CPU: cores * ONE, MEMORY: gib * GIB}
+            )
+
+
+def cluster_shapes(nodes: Nodes) -> Iterator[NodeShape]:
+    """Each with the least that DaemonSets leave on any node of its kind."""
+    if CPU not in nodes.allocatable or MEMORY not in nodes.allocatable:
+        return
+    kinds: defaultdict[str, list[int]] = defaultdict(list)
+    for at, labels in enumerate(nodes.labels):
+        cpu, memory = nodes.allocatable[CPU][at], nodes.allocatable[MEMORY][at]
+        kinds[
+            labels.get(_INSTANCE_TYPE) or f"{describe_amount(CPU, cpu)} cpu, {memory // GIB}Gi"
+        ].append(at)
+    for name, positions in kinds.items():
+        room = {
+            key: min(column[at] for at in positions)
+            for key, column in nodes.free_when_empty.items()
+        }
+        whole = {key: column[positions[0]] for key, column in nodes.allocatable.items()}
+        yield NodeShape(name, "cluster", room, whole)
+
+
+def typed_shape(node: TypedNode) -> NodeShape:
+    room = {
+        CPU: parse_budget("nodes.cpu", CPU, node.cpu),
+        MEMORY: parse_budget("nodes.memory", MEMORY, node.memory),
+        PODS: node.max_pods * ONE,
+        "nvidia.com/gpu": node.gpus * ONE,
+    }
+    return NodeShape(node.name, "typed", room, room, node.price_hour)

@@ -1,0 +1,90 @@
+"""When a schedule fires, as minutes into one week. The week wraps round: Sunday runs into Monday."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim, CronSimError
+
+from sizing.core.values import InvalidInput, quoted
+
+DAY_MINUTES = 24 * 60
+WEEK_MINUTES = 7 * DAY_MINUTES
+DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+
+_SHORTHANDS = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}
+_EVERY = re.compile(r"@every +(?:([0-9]{1,5})h)?(?:([0-9]{1,6})m)?(?:([0-9]{1,7})s)?")
+_OWN_ZONE = re.compile(r"(?:CRON_)?TZ=(\S+)\s+(.*)", re.DOTALL)
+
+
+def zone_named(name: str | None) -> ZoneInfo:
+    try:
+        # Kubeflow's "Local" is its operator's zone, which in a container is UTC.
+        return ZoneInfo("UTC" if name in (None, "", "Local") else str(name))
+    except (KeyError, ValueError, OSError):
+        message = f"{quoted(str(name))} is not a time zone such as Europe/Paris."
+        raise InvalidInput("time_zone", message) from None
+
+
+def week_start(now: datetime, time_zone: str) -> datetime:
+    local = now.astimezone(zone_named(time_zone))
+    return (local - timedelta(days=local.weekday())).replace(
+        hour=0, minute=0, second=0, microsecond=0
+    )
+
+
+def check_schedule(schedule: str, time_zone: str | None) -> None:
+    starts_in_week(schedule, time_zone, datetime(2024, 1, 1, tzinfo=UTC))
+
+
+def starts_in_week(schedule: str, time_zone: str | None, monday: datetime) -> tuple[int, ...]:
+    """Counted on the wall clock of `monday`'s zone."""
+    return _starts(schedule.strip(), time_zone, monday, str(monday.tzinfo))
+
+
+@lru_cache(maxsize=1024)
+def _starts(schedule: str, time_zone: str | None, monday: datetime, _zone: str) -> tuple[int, ...]:
+    if own := _OWN_ZONE.fullmatch(schedule):
+        time_zone, schedule = own[1], own[2]
+    zone = zone_named(time_zone)
+    if every := _EVERY.fullmatch(schedule):
+        hours, minutes, seconds = (int(part or 0) for part in every.groups())
+        if step := hours * 60 + minutes + -(-seconds // 60):
+            return tuple(range(0, WEEK_MINUTES, step))
+    cron, starts = _SHORTHANDS.get(schedule, schedule).replace("?", "*"), []
+    try:
+        if len(cron.split()) != 5:
+            raise CronSimError("it needs five fields")
+        for moment in CronSim(cron, monday.astimezone(zone) - timedelta(seconds=1)):
+            minute = (moment.astimezone(monday.tzinfo) - monday) // timedelta(minutes=1)
+            if minute >= WEEK_MINUTES:
+                break
+            starts.append(minute)
+    except CronSimError as error:
+        message = f"{quoted(schedule)} is not a schedule such as 0 2 * * * ({str(error).lower()})."
+        raise InvalidInput("schedule", message) from None
+    return tuple(starts)
+
+
+def shifted_schedule(schedule: str, minutes: int) -> str | None:
+    """None where no single cron line says it."""
+    fields = _SHORTHANDS.get(schedule.strip(), schedule).split()
+    if len(fields) != 5 or not (fields[0].isdecimal() and fields[1].isdecimal()):
+        return None
+    days, minute = divmod(int(fields[1]) * 60 + int(fields[0]) + minutes, DAY_MINUTES)
+    if days and fields[2:] != ["*"] * 3:
+        return None
+    return " ".join([str(minute % 60), str(minute // 60), *fields[2:]])
+
+
+def clock(minute: int) -> str:
+    return f"{minute % DAY_MINUTES // 60:02}:{minute % 60:02}"

@@ -1,0 +1,53 @@
+"""What a plan is made of. Stored plans hold PlanSettings, so its fields are never renamed."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from sizing.core.cost import Price, Prices
+from sizing.core.job import Job
+from sizing.core.values import Value
+
+MAX_ITEMS = 200
+
+Short = Annotated[str, Meta(min_length=1, max_length=253)]
+
+
+class TypedNode(Value, frozen=True):
+    """What one node leaves for pods, in Kubernetes quantities."""
+
+    name: Short
+    cpu: Short
+    memory: Short
+    gpus: Annotated[int, Meta(ge=0, le=64)] = 0
+    max_pods: Annotated[int, Meta(ge=1, le=5000)] = 110
+    price_hour: Price | None = None
+
+
+class PlanSettings(Value, frozen=True):
+    """`quota` is typed in by hand, as a ResourceQuota's `hard`, and wins over the namespace's."""
+
+    namespace: Short | None = None
+    quota: Annotated[dict[Short, Short], Meta(max_length=30)] = {}
+    headroom_percent: Annotated[int, Meta(ge=0, le=1000)] = 20
+    # Whether dynamic allocation counts at its ceiling, rather than at its start.
+    at_maximum: bool = False
+    time_zone: Short = "UTC"
+    # They win over the cluster's.
+    prices: Prices | None = None
+    nodes: Annotated[tuple[TypedNode, ...], Meta(max_length=20)] = ()
+    node_type: Short | None = None
+
+
+class PlannedJob(Value, frozen=True):
+    """With no schedule or no duration, a job counts as always running."""
+
+    profile: int
+    key: str
+    job: Job
+    count: int = 1
+    schedule: str | None = None
+    time_zone: str | None = None
+    duration_minutes: int | None = None
+    is_duration_observed: bool = False
+    shift_minutes: int = 0

@@ -1,0 +1,124 @@
+"""A plan's demand on each key of its quotas, minute by minute."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from sizing.core.fit.snapshot import Quota
+from sizing.core.quantity import describe_amount, format_briefly
+from sizing.planning.loads import Load, QuotaKey, by_minute, demand_for
+from sizing.planning.outcome import Demand, Overflow, Shift, Stagger
+from sizing.planning.schedules import WEEK_MINUTES, shifted_schedule
+from sizing.planning.stagger import later_starts
+
+MAX_OVERFLOWS = 50
+
+
+class Week:
+    """A quota with no name stands in where there is none, and sets no limits."""
+
+    def __init__(self, loads: list[Load], quotas: tuple[Quota, ...]) -> None:
+        self.loads = loads
+        self._quotas = quotas
+        every = {(quota.name, key): n for quota in quotas for key, n in quota.hard.items()}
+        charged = [key for key in every if any(load.need.get(key) for load in loads)]
+        self.demand = {key: demand_for(loads, key) for key in charged}
+        self.peaks = {key: max(minutes) for key, minutes in self.demand.items()}
+        self.hard = {key: every[key] for key in charged if key[0]}
+        # The tightest first; with no quota, memory, which is what usually runs out.
+        self.keys = sorted(charged, key=lambda key: (-self._share(key), "memory" not in key[1]))
+        self.exceeded = [
+            key for key in self.keys if self.peaks[key] > self.hard.get(key, self.peaks[key])
+        ]
+
+    def _share(self, key: QuotaKey) -> float:
+        return self.peaks[key] / max(self.hard[key], 1) if key in self.hard else 0
+
+    def rows(self) -> Iterator[Demand]:
+        for key in self.keys:
+            name, minutes, peak, hard = (
+                key[1],
+                self.demand[key],
+                self.peaks[key],
+                self.hard.get(key),
+            )
+            changes = [0, *(at for at in range(1, WEEK_MINUTES) if minutes[at] != minutes[at - 1])]
+            yield Demand(
+                quota=key[0] or None,
+                key=name,
+                hard=None if hard is None else format_briefly(name, hard),
+                peak=format_briefly(name, peak),
+                peak_minute=minutes.index(peak),
+                missing=format_briefly(name, peak - hard)
+                if hard is not None and peak > hard
+                else None,
+                binds=hard is not None and key == self.keys[0],
+                steps=[(at, format_briefly(name, minutes[at])) for at in changes],
+            )
+
+    def overflows(self) -> list[Overflow]:
+        over = {
+            at
+            for key in self.exceeded
+            for at, n in enumerate(self.demand[key])
+            if n > self.hard[key]
+        }
+        found = []
+        for is_over, group in groupby(range(WEEK_MINUTES), over.__contains__):
+            if is_over and len(found) < MAX_OVERFLOWS:
+                minutes = list(group)
+                found.append(self._overflow(minutes[0], minutes[-1] + 1))
+        return found
+
+    def _overflow(self, start: int, end: int) -> Overflow:
+        peaks = {key: max(self.demand[key][start:end]) for key in self.exceeded}
+        key = max(peaks, key=lambda key: peaks[key] / max(self.hard[key], 1))
+        jobs = [
+            load.item.key
+            for load in self.loads
+            if load.need.get(key) and any(a < end and b > start for a, b in load.spans())
+        ]
+        peak, hard = format_briefly(key[1], peaks[key]), format_briefly(key[1], self.hard[key])
+        return Overflow(start, end, key[1], peak, hard, jobs)
+
+    def deadlock(self) -> str | None:
+        """Drivers are admitted first, and each then holds its room while it waits for executors."""
+        for key in self.exceeded:
+            waiting = [load for load in self.loads if load.each.get(key) and load.lead.get(key)]
+            leads = by_minute((load, load.lead[key]) for load in waiting)
+            minute = leads.index(max(leads))
+            present = [load for load in waiting if load.copies_at(minute)]
+            if present and leads[minute] + min(load.each[key] for load in present) > self.hard[key]:
+                drivers = sum(load.item.count * load.copies_at(minute) for load in present)
+                return (
+                    f"{drivers} drivers at once ask for {describe_amount(key[1], leads[minute])} of "
+                    f"the {describe_amount(key[1], self.hard[key])} of {key[1]}, which leaves no "
+                    "room for an executor."
+                )
+        return None
+
+    def stagger(self) -> Stagger | None:
+        if not self.keys:
+            return None
+        ceilings = {key: max(self.hard.get(key, self.peaks[key]), 1) for key in self.keys[:3]}
+        if not (later := later_starts(self.loads, ceilings, bool(self.exceeded))):
+            return None
+        loads = [
+            replace(e, shift_minutes=e.shift_minutes + later.get(e.item.profile, 0))
+            for e in self.loads
+        ]
+        after, key = Week(loads, self._quotas), self.keys[0]
+        if after.peaks[key] >= self.peaks[key] or len(after.exceeded) > len(self.exceeded):
+            return None
+        shifts = [
+            Shift(
+                e.item.profile,
+                e.item.key,
+                e.shift_minutes,
+                shifted_schedule(e.item.schedule or "", e.shift_minutes),
+            )
+            for e in loads
+            if e.item.profile in later
+        ]
+        return Stagger(shifts, key[1], format_briefly(key[1], after.peaks[key]), not after.exceeded)

@@ -1,0 +1,30 @@
+"""Two jobs side by side, or two revisions of one, with secrets masked."""
+
+from sizing.core.job import Job
+from sizing.core.redaction import MASK, masked_job
+from sizing.core.values import Value
+from sizing.formats import flat
+from sizing.formats.editing import differences
+from sizing.formats.yamltext import render
+
+
+class Difference(Value, frozen=True):
+    setting: str
+    old: str | None
+    new: str | None
+
+
+def differences_between(old: Job, new: Job) -> list[Difference]:
+    """A changed secret is listed, as masked on both sides."""
+    before, after = flat.flatten(masked_job(old)), flat.flatten(masked_job(new))
+    rows = []
+    for key in differences(old, new):
+        was, now = _shown(before.get(key)), _shown(after.get(key))
+        if MASK in (was, now):  # Either job's own pattern hides both.
+            was, now = was and MASK, now and MASK
+        rows.append(Difference(flat.name_of(key), was, now))
+    return sorted(rows, key=lambda row: row.setting)
+
+
+def _shown(value: object) -> str | None:
+    return value if value is None or isinstance(value, str) else render.flow(value)

@@ -1,0 +1,62 @@
+"""A worker's reading of one cluster. A failure leaves the last good snapshot in place."""
+
+import logging
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from sizing.cluster.client import Address, ClusterError
+from sizing.cluster.reader import read_snapshot
+from sizing.models import Cluster
+from sizing.services import digests, snapshots
+from sizing.services.leases import Lease, count_failure, nudge
+
+# These mend themselves, so they are retried sooner than the cluster's own interval.
+_PASSING_TROUBLES = (
+    "unreachable",
+    "connection-lost",
+    "timeout",
+    "throttled",
+    "list-expired",
+    "server-error",
+)
+
+_log = logging.getLogger(__name__)
+
+
+def refresh(cluster_id: int) -> None:
+    row, now = Cluster.objects.filter(pk=cluster_id), timezone.now()
+    if (lease := Lease.claim(row, attempted_at=now)) is None:
+        return
+    cluster = row.get()
+    if not cluster.context:
+        lease.release()
+        return
+    address = Address(settings.ENVIRONMENT.kubeconfig, cluster.context)
+    try:
+        snapshot = read_snapshot(address, cluster.namespaces, now.isoformat(), lease.renew)
+    except ClusterError as error:
+        _log.warning(
+            "refresh failed", extra={"fields": {"cluster": cluster.name, "code": error.code}}
+        )
+        count_failure("refresh_cluster")
+        lease.release(error_code=error.code, error=str(error))
+    else:
+        with transaction.atomic():
+            lease.release()
+            snapshots.store(cluster, snapshot, now)
+            digests.invalidate(cluster.profiles.all())
+    if row.filter(requested_at__isnull=False).exists():
+        nudge("refresh_cluster", cluster_id)
+
+
+def mark_due() -> None:
+    now = timezone.now()
+    for cluster in Cluster.objects.exclude(context="").filter(requested_at=None, lease=None):
+        wait = timedelta(minutes=cluster.refresh_minutes)
+        if cluster.error_code in _PASSING_TROUBLES:
+            wait = min(wait, timedelta(seconds=2 * settings.ENVIRONMENT.sweep_seconds))
+        if cluster.attempted_at is None or cluster.attempted_at + wait <= now:
+            Cluster.objects.filter(pk=cluster.pk, lease=None).update(requested_at=now)

@@ -1,0 +1,184 @@
+"""Event logs, kept as summaries on their profiles, and the advice that follows from them."""
+
+import math
+from collections.abc import Callable
+from datetime import UTC, datetime
+from fnmatch import fnmatchcase
+from functools import lru_cache, partial
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated, Any, Literal
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+from msgspec import Meta
+
+from sizing.core.values import InvalidInput, Value, quoted
+from sizing.eventlog import usage
+from sizing.eventlog.logs import LogFile, UnreadableLog, logs_in
+from sizing.eventlog.reading import summarise
+from sizing.eventlog.summary import RunSummary
+from sizing.models import Actor, Profile, Run, Team
+from sizing.planning.schedules import WEEK_MINUTES
+from sizing.services import profiles
+from sizing.services.access import one, record
+
+# Advice, durations and rankings go by this many of the newest runs.
+RECENT_RUNS = 20
+NAME_FIELD = "{name}"
+
+Pattern = Annotated[str, Meta(max_length=200, pattern=r"\{name\}")]
+
+_LAST_SECOND = 253_402_000_000
+
+
+class RunOptions(Value, frozen=True):
+    """With no `profile`, a log goes to the one whose job's name makes `pattern` match its own."""
+
+    profile: int | None = None
+    pattern: Pattern = f"{NAME_FIELD}*"
+
+
+class Attached(Value, frozen=True):
+    """What became of one log."""
+
+    status: Literal["created", "updated", "skipped", "failed"]
+    log: str
+    app_name: str | None = None
+    profile: int | None = None
+    key: str | None = None
+    run: int | None = None
+    message: str | None = None
+
+
+ReadLog = tuple[str, RunSummary] | Attached
+
+
+def read_logs(files: list[tuple[str, Path]], on_progress: Callable[[float], None]) -> list[ReadLog]:
+    try:
+        logs = logs_in(
+            [LogFile(name, path.stat().st_size, partial(path.open, "rb")) for name, path in files]
+        )
+    except UnreadableLog as error:
+        raise InvalidInput("file", str(error)) from None
+    total_bytes, done_bytes = sum(log.size_bytes for log in logs) or 1, 0
+
+    def report(read_bytes: int) -> None:
+        on_progress((done_bytes + read_bytes) / total_bytes)
+
+    outcomes: list[ReadLog] = []
+    for log in logs:
+        try:
+            outcomes.append((log.name, summarise(log, report)))
+        except UnreadableLog as error:
+            outcomes.append(Attached("failed", log.name, message=str(error)))
+        done_bytes += log.size_bytes
+        report(0)
+    return outcomes
+
+
+@transaction.atomic
+def attach(actor: Actor, team: Team, logs: list[ReadLog], options: RunOptions) -> list[Attached]:
+    candidates = (
+        team.profiles.filter(pk=options.profile) if options.profile else team.profiles.all()
+    )
+    named = [(each.head.job.name or "", each) for each in candidates.select_related("newest")]
+    outcomes, touched = [], set()
+    for log in logs:
+        if isinstance(log, Attached):
+            outcomes.append(log)
+            continue
+        name, summary = log
+        matches = (
+            [each for _, each in named]
+            if options.profile
+            else _matching(named, summary, options.pattern)
+        )
+        if len(matches) == 1:
+            outcomes.append(_store(actor, matches[0], name, summary))
+            touched.add(matches[0].pk)
+        else:
+            keys = " and ".join(each.key for each in matches[:5]) or "No profile"
+            message = f"{keys} matches {quoted(summary.app_name)}."
+            outcomes.append(Attached("skipped", name, summary.app_name, message=message))
+    for profile in Profile.objects.select_for_update().filter(pk__in=touched).order_by("pk"):
+        _update_figures(profile)
+    return outcomes
+
+
+def _matching(named: list[tuple[str, Profile]], summary: RunSummary, pattern: str) -> list[Profile]:
+    """The longest name wins, and between equals, the profile in the run's own namespace."""
+    ranked: dict[tuple[int, bool], list[Profile]] = {}
+    for name, profile in named:
+        literal = "".join(f"[{char}]" if char in "*?[" else char for char in name)
+        if (
+            name
+            and name in summary.app_name
+            and fnmatchcase(summary.app_name, pattern.replace(NAME_FIELD, literal))
+        ):
+            ranked.setdefault((len(name), profile.namespace == summary.job.namespace), []).append(
+                profile
+            )
+    return ranked[max(ranked)] if ranked else []
+
+
+def _store(actor: Actor, profile: Profile, name: str, summary: RunSummary) -> Attached:
+    started_at = datetime.fromtimestamp(
+        min(max(summary.started_at_ms / 1000, 0), _LAST_SECOND), UTC
+    )
+    run, is_new = Run.objects.update_or_create(
+        profile=profile,
+        app_id=summary.app_id[:300],
+        attempt=(summary.attempt or "")[:64],
+        defaults={
+            "started_at": started_at,
+            "summary_json": msgspec.json.encode(summary).decode(),
+            "stored_at": timezone.now(),
+        },
+    )
+    record(actor, profile.team_id, "run.add", profile, run.app_id)
+    return Attached(
+        "created" if is_new else "updated", name, summary.app_name, profile.pk, profile.key, run.pk
+    )
+
+
+@transaction.atomic
+def delete(actor: Actor, profile_id: int, run_id: int) -> None:
+    profile = profiles.find_to_edit(actor, profile_id)
+    run = one(profile.runs.all(), pk=run_id)
+    record(actor, profile.team_id, "run.delete", profile, run.app_id)
+    run.delete()
+    _update_figures(profile)
+
+
+def summary_of(run: Run) -> RunSummary:
+    return msgspec.json.decode(run.summary_json, type=RunSummary)
+
+
+def recent(profile: Profile) -> list[RunSummary]:
+    """Oldest first."""
+    return [summary_of(run) for run in reversed(profile.runs.all()[:RECENT_RUNS])]
+
+
+def recent_peaks_mib(profile: Profile) -> Any:
+    """Cached by the runs' own rows, since a slider asks at every move."""
+    stamp = tuple(profile.runs.values_list("pk", "stored_at")[:RECENT_RUNS])
+    return _peaks_mib(stamp) if stamp else {}
+
+
+@lru_cache(maxsize=256)
+def _peaks_mib(stamp: tuple[tuple[int, datetime], ...]) -> Any:
+    return usage.peaks_mib([summary_of(run) for run in Run.objects.filter(pk__in=dict(stamp))])
+
+
+def _update_figures(profile: Profile) -> None:
+    """A plan has to allow for the longest run; a ranking goes by the usual one."""
+    whole = [run for run in recent(profile) if run.outcome == "succeeded"]
+    unused = [hours for run in whole if (hours := usage.unused_gib_hours(run)) is not None]
+    longest_ms = max((run.duration_ms for run in whole), default=0)
+    Profile.objects.filter(pk=profile.pk).update(
+        run_minutes=min(math.ceil(longest_ms / 60_000), WEEK_MINUTES) or None,
+        reserved_gib_hours=fmean(map(usage.reserved_gib_hours, whole)) if whole else None,
+        unused_gib_hours=fmean(unused) if unused else None,
+    )

@@ -1,0 +1,63 @@
+"""Celery's tasks. Each can be run twice, or lost, without harm: the sweep finds what is undone."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import Any
+
+from celery import shared_task
+from django.contrib.sessions.models import Session
+from django.db import Error, connection
+from django.utils import timezone
+
+from sizing.models import Cluster, Profile, Upload
+from sizing.services import digests, leases, logins, refreshing, uploads
+
+_log = logging.getLogger(__name__)
+
+
+def _task(work: Callable[..., None]) -> Any:
+    @wraps(work)
+    def run(*arguments: int) -> None:
+        try:
+            with suppress(leases.LeaseLost):
+                work(*arguments)
+        # Celery would log the exception's text, which may quote a job.
+        except Exception:
+            _log.exception("task failed", extra={"fields": {"task": work.__name__}})
+            with suppress(Error):
+                leases.count_failure(work.__name__)
+        finally:
+            connection.close()  # Each thread has its own, and Django closes none outside a request.
+
+    return shared_task(run)
+
+
+@_task
+def refresh_cluster(cluster_id: int) -> None:
+    refreshing.refresh(cluster_id)
+
+
+@_task
+def read_upload(upload_id: int) -> None:
+    uploads.read(upload_id)
+
+
+@_task
+def judge_profiles() -> None:
+    digests.judge_waiting()
+
+
+@_task
+def sweep() -> None:
+    refreshing.mark_due()
+    undone = leases.claimable(timezone.now())
+    for task, rows in (("refresh_cluster", Cluster.objects), ("read_upload", Upload.objects)):
+        for row_id in rows.filter(undone).values_list("pk", flat=True):
+            leases.nudge(task, row_id)
+    if Profile.objects.filter(judged_at=None).exists():
+        leases.nudge("judge_profiles")
+    uploads.forget_old()
+    logins.forget_old_failures()
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()

@@ -1,0 +1,35 @@
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from sparkgauge.cli import disk
+
+
+@click.command()
+@click.option("--kubeconfig", envvar="KUBECONFIG", default="~/.kube/config", show_default=True)
+@click.option("--context", help="[default: the current one]")
+@click.option(
+    "-n", "--namespace", "namespaces", multiple=True, help="[default: all that may be read]"
+)
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]"
+)
+def snapshot(
+    kubeconfig: str, context: str | None, namespaces: tuple[str, ...], out: Path | None
+) -> None:
+    """Write a cluster's quotas, nodes and pod sizes to a file for --snapshot.
+
+    Nothing but its figures is kept from a pod: no environment, and no arguments.
+    """
+    from sizing.cluster.client import Address, ClusterError
+    from sizing.cluster.reader import read_as_file
+
+    taken_at = datetime.now(UTC).isoformat(timespec="seconds")
+    try:
+        text, nodes_missing = read_as_file(Address(kubeconfig, context), namespaces, taken_at)
+    except ClusterError as error:
+        raise click.ClickException(str(error)) from None
+    disk.emit(text, out)
+    if nodes_missing:
+        click.echo(f"Placement cannot be judged from this file: {nodes_missing}.", err=True)

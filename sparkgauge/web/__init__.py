@@ -1,0 +1,1 @@
+"""What every request passes through, whether it is for a page or for the API."""

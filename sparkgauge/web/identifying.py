@@ -1,0 +1,51 @@
+"""Who is asking. Every view needs someone, unless its route is listed here as public."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from sizing.models import Actor
+from sizing.services import access, tokens
+from sizing.services.errors import DATABASE_DOWN, Fault
+from sparkgauge.web.refusals import is_for_program, refuse
+
+# Not Django's login_not_required, with which the REST framework marks every view of its own.
+PUBLIC_ROUTES = ("alive", "ready", "login", "oidc-start", "oidc-callback", "schema", "api-docs")
+
+
+class Identify:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        return self._get_response(request)
+
+    def process_view(self, request: HttpRequest, view: Any, *_: object) -> HttpResponse | None:
+        if request.resolver_match and request.resolver_match.url_name in PUBLIC_ROUTES:
+            return None
+        try:
+            actor = _actor(request)
+        except (OperationalError, InterfaceError):
+            return refuse(request, DATABASE_DOWN)
+        if actor:
+            access.attach(request, actor)
+            return None
+        if not is_for_program(request):
+            return redirect_to_login(request.get_full_path())
+        message = "Log in, or send a token that is neither expired nor revoked."
+        response = refuse(request, Fault(401, "not-authenticated", message))
+        response["WWW-Authenticate"] = "Bearer"
+        return response
+
+
+def _actor(request: HttpRequest) -> Actor | None:
+    if not settings.ENVIRONMENT.login:
+        return access.LOCAL_USER
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return tokens.actor_for(secret.strip())
+    return access.actor_for_user(request.user) if request.user.is_authenticated else None

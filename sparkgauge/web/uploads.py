@@ -1,0 +1,24 @@
+"""Uploaded files keep the paths that they were sent with, as labels and never as places to write."""
+
+from typing import Any
+
+from django.core.files.uploadhandler import FileUploadHandler
+from django.http.multipartparser import MultiPartParser
+
+from sizing.services.intake import SLASH_STAND_IN
+
+
+class PathKeeper(FileUploadHandler):
+    """Django cuts a file's name down to its last part, but findings are reported by path."""
+
+    def handle_raw_input(
+        self, input_data: Any, meta: Any, content_length: int, boundary: Any, encoding: Any = None
+    ) -> Any:
+        others = [each for each in self.request.upload_handlers if each is not self]
+        return _Parser(meta, input_data, others, encoding).parse()
+
+
+class _Parser(MultiPartParser):
+    def sanitize_file_name(self, file_name: str) -> str:
+        path = "".join(filter(str.isprintable, file_name.replace("\\", "/")))
+        return path[-250:].replace("/", SLASH_STAND_IN) if path.strip(".") else "file"
