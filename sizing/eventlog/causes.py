@@ -18,6 +18,7 @@ _ERRORS = _patterns(
     ("heap", r"(java\.lang\.|Spark)OutOfMemoryError|UNABLE_TO_ACQUIRE_MEMORY"),
     ("pyspark", r"\b_?(Array|Arrow)?MemoryError\b"),
     ("disk", r"No space left on device"),
+    ("unknown", r"Python worker exited unexpectedly"),
 )
 _EXIT = r"(?i)(exit code|exit status|exited with code|exited with status)\W{1,3}"
 _LOSSES = _patterns(
@@ -29,7 +30,9 @@ _LOSSES = _patterns(
     ("overhead", _EXIT + r"137\b"),
 )
 _RELEASED = re.compile(
-    r"(?i)killed by driver|Finished decommissioning|\binactivity\b|\bidle\b|" + _EXIT[4:] + r"0\b"
+    r"(?i)killed by driver|Finished decommissioning|scale down|\binactivity\b|\bidle\b|"
+    + _EXIT[4:]
+    + r"0\b"
 )
 _DRIVER_HEAP = re.compile(r"Not enough memory to build and broadcast")
 _TASKS_FAULT = re.compile(r"Lost task|stage failure")

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from sizing.core import keys
 from sizing.core.job import Conf, RoleName
+from sizing.core.redaction import MASK
 from sizing.eventlog import run_job
 from sizing.eventlog.events import AnyEvent
 from sizing.eventlog.executors import most_at_once, worst_of
@@ -84,7 +85,7 @@ def _feed(tally: Tally, lines: Iterable[bytes], name: str) -> int:
 def _decoded(decode: Callable[[bytes | str], object], line: bytes) -> object:
     try:
         return decode(line)
-    except UnicodeDecodeError:
+    except (UnicodeDecodeError, msgspec.DecodeError):
         return decode(line.decode(errors="replace"))
 
 
@@ -100,7 +101,7 @@ def _foreign(name: str, line: bytes) -> UnreadableLog:
 def _summary(tally: Tally, log: Log, *, is_intact: bool) -> RunSummary:
     start, environment = tally.start, tally.environment
     stated = environment.spark_properties if environment else {}
-    properties = {key: value for key, value in stated.items() if value is not None}
+    properties = {key: value for key, value in stated.items() if value and MASK not in value}
     manager = run_job.manager_of(properties)
     end_ms = tally.end.timestamp if tally.end else tally.latest_ms
     start_ms = max(start.timestamp, 0) if start else 0

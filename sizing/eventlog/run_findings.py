@@ -34,6 +34,7 @@ def findings_of(run: RunSummary) -> tuple[Finding, ...]:
         *(found for each in run.troubles for found in _trouble(run, each)),
         *_spill(run),
         *_skew(run),
+        *_stopped_early(run),
         *_thin_evidence(run),
         *_elsewhere(run),
     )
@@ -70,6 +71,13 @@ def _trouble(run: RunSummary, trouble: Trouble) -> Iterator[Finding]:
     elif trouble.lost_executors:
         why, fix = _LOSSES[trouble.cause]
         yield finding(Code.EXECUTORS_LOST, f"The run lost {lost} {why}.", fix)
+    elif trouble.cause == "unknown":
+        yield finding(
+            Code.THIN_EVIDENCE,
+            f"Python workers died in {counted(trouble.errors, 'task')}, and the log does not say "
+            "whether for memory. No memory is cut.",
+            "Look at the executors' output, and at the node's record of processes it killed.",
+        )
     else:
         message = f"{counted(trouble.errors, 'task')} failed for want of scratch disk."
         yield finding(Code.HEAVY_SPILL, message, _LOSSES["disk"][1])
@@ -101,6 +109,13 @@ def _skew(run: RunSummary) -> Iterator[Finding]:
             "More executors will not help, and every executor has to be large enough for that "
             "task. Salt the frequent keys, or for a join see spark.sql.adaptive.skewJoin.enabled.",
         )
+
+
+def _stopped_early(run: RunSummary) -> Iterator[Finding]:
+    if run.is_complete and not (evidence.is_whole(run) or run.troubles):
+        what = "failed, though not for resources" if run.outcome == "failed" else "ran no tasks"
+        message = f"The run {what}, so it may not have reached its peak. Nothing is cut."
+        yield finding(Code.THIN_EVIDENCE, message, "Give the log of a run that did all its work.")
 
 
 def _thin_evidence(run: RunSummary) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import re
 
 from sizing.core import keys
 from sizing.core.job import Conf, Job, Language
-from sizing.core.redaction import MASK, Redactor
+from sizing.core.redaction import Redactor
 from sizing.core.spark.allocation import local_threads
 from sizing.core.spark.sizes import MIB_BYTES, format_size, parse_size_bytes
 from sizing.core.spark.versions import parse_release
@@ -14,7 +14,7 @@ MAX_SETTINGS = 500
 MAX_SETTING_CHARS = 1000
 
 _OF_ONE_RUN = re.compile(
-    r"spark\.(master|app\.|submit\.|repl\.|history\.|ui\.|yarn\.|org\.apache\.|local\.dir"
+    r"spark\.(master|app\.|submit\.|repl\.|history\.|ui\.|yarn\.|org\.apache\.|local\.dir|home$"
     r"|jars$|files$|eventLog\.dir|sql\.warehouse\.dir|executorEnv\.|executor\.id"
     r"|driver\.(host|port|bindAddress|blockManager\.port|appUIAddress)|redaction\."
     r"|kubernetes\.(submitInDriver|submission\.|driver\.pod\.name|driverEnv\."
@@ -80,7 +80,9 @@ def language_of(properties: Conf, command: str, ran_python: bool) -> Language:
     stated: dict[str, Language] = {"java": "jvm", "python": "python", "r": "r"}
     if language := stated.get(properties.get(keys.RESOURCE_TYPE, "")):
         return language
-    if is_on(properties, "spark.yarn.isPython") or ran_python:
+    # PySpark sets this to Spark's own default, which shows even where the command is redacted.
+    has_pyspark_default = properties.get("spark.serializer.objectStreamReset") == "100"
+    if is_on(properties, "spark.yarn.isPython") or ran_python or has_pyspark_default:
         return "python"
     if re.search(r"PythonRunner|pyspark-shell|\.py(?![\w.,])", command):
         return "python"
@@ -96,7 +98,7 @@ def _kept(properties: Conf) -> Conf:
         text = f"{key}={value}"
         if not key.startswith("spark.") or not value or len(text) > MAX_SETTING_CHARS:
             continue
-        is_secret = MASK in value or redactor.is_secret(key, value) or _ALSO_SECRET.search(text)
+        is_secret = redactor.is_secret(key, value) or _ALSO_SECRET.search(text)
         is_lasting = key in keys.SIZING_KEYS or not _OF_ONE_RUN.match(key)
         if is_lasting and not is_secret and "\0" not in text:
             conf[key] = value
@@ -108,6 +110,9 @@ def _kept(properties: Conf) -> Conf:
 def _fill_in(conf: Conf, manager: Manager, cores: int, most_executors: int) -> None:
     if cores:
         conf[keys.EXECUTOR.cores] = str(cores)
+    for of in keys.KEYS.values():
+        if manager == "yarn" and f"{of.device_prefix}gpu.amount" in conf:
+            conf.setdefault(f"{of.device_prefix}gpu.vendor", "nvidia.com")  # YARN knows no other.
     # Kubernetes has no external shuffle service.
     had_service = is_on(conf, _SHUFFLE_SERVICE)
     conf.pop(_SHUFFLE_SERVICE, None)

@@ -99,9 +99,10 @@ class Tally:
     def _executor_removed(self, event: events.ExecutorRemoved) -> None:
         executor = self._executor(event.executor_id)
         self.latest_ms = max(self.latest_ms, event.timestamp)
-        executor.removed_ms = executor.removed_ms or event.timestamp
-        if self.end is None:
+        # An executor that was given back can be reported again, when its pod has gone.
+        if self.end is None and (executor.removed_ms is None or executor.lost_to):
             self._blame(executor, event.removed_reason or "")
+        executor.removed_ms = executor.removed_ms or event.timestamp
 
     def _blame(self, executor: Executor, reason: str) -> None:
         """The JVM exits with 52 on any OutOfMemoryError, so a task's own error says more."""

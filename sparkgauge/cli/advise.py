@@ -1,7 +1,9 @@
+"""The readers of manifests are imported only when there is one: they take as long as a log."""
+
 import json
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -10,19 +12,21 @@ from typing import Any, BinaryIO
 import click
 from msgspec.structs import replace
 
-from sizing.checking.reports.table import finding_lines, result_lines
-from sizing.checking.reports.wording import one_line
 from sizing.core.changes import apply
 from sizing.core.findings import Code, Finding, Location, finding
+from sizing.core.fit.target import Target
 from sizing.core.job import Job
 from sizing.core.result import encode_json
+from sizing.core.values import Json
 from sizing.eventlog import advice as advising
 from sizing.eventlog.logs import LogFile, UnreadableLog, logs_in
 from sizing.eventlog.observed import TrendPoint
 from sizing.eventlog.reading import summarise
 from sizing.eventlog.summary import RunSummary
 from sizing.eventlog.wording import mib, seconds
-from sparkgauge.cli import disk, options
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_UNOFFERED = {"spark_version": None, "language": None, "policy": None, "copies": 1}
 
 
 @click.command()
@@ -35,19 +39,27 @@ from sparkgauge.cli import disk, options
     type=click.Choice(["table", "json", "manifest"]),
     help="[default: table, or with --manifest the changed file]",
 )
-@click.option(
-    "--manifest", type=options.INPUT_FILE, help="The job's file. Only the advised lines change."
-)
+@click.option("--manifest", type=_FILE, help="The job's file. Only the advised lines change.")
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write the changed file here."
 )
-@options.job_choice
-@options.targeting
-@options.reading
+@click.option("--job", "job_name", help="The job's name, in a manifest that has several.")
+@click.option("--var", multiple=True, metavar="NAME=VALUE", help="Fill a placeholder in it.")
+@click.option("--defaults", type=_FILE, help="A spark-defaults.conf to lay underneath it.")
+@click.option("-n", "--namespace", help="For a job that names none.")
+@click.option("--snapshot", type=_FILE, help="Quotas and nodes, as kubectl prints them.")
+@click.option(
+    "--basis",
+    type=click.Choice(["now", "empty"]),
+    default="now",
+    show_default=True,
+    help="Beside what is running, or in the empty namespace.",
+)
+@click.option("--exclude-running", is_flag=True, help="Leave out the job's own running pods.")
 def advise(
     paths: tuple[Path, ...],
     output: str | None,
-    manifest: str | None,
+    manifest: Path | None,
     out: Path | None,
     **given: Any,
 ) -> None:
@@ -58,31 +70,51 @@ def advise(
     if (out or output == "manifest") and not manifest:
         raise click.UsageError("Give the job's file with --manifest.")
     output = output or ("manifest" if manifest and not out else "table")
-    gate, source, reading = options.one_job(manifest, given) if manifest else (None, None, None)
-    target = gate.target if gate else options.target_of(given)
+    target = _target(given) if given["snapshot"] else None
+    job, write_manifest = _manifest(manifest, given) if manifest else (None, None)
     runs, unreadable = _read(paths)
-    job = reading.job if reading else _job_of(runs, given)
-    advised = advising.advise(runs, job, target)
+    job = job or advising.newest_job(runs)
+    advised = advising.advise(
+        runs, replace(job, namespace=job.namespace or given["namespace"]), target
+    )
     advised = replace(advised, findings=(*unreadable, *advised.findings))
     if output == "json":
-        disk.emit(encode_json(advised).decode() + "\n")
+        click.echo(encode_json(advised))
     else:
         click.echo("\n".join(_report(advised)), err=output == "manifest")
-    if out or output == "manifest":
-        from sizing.formats.exporting import SOURCE
-        from sparkgauge.cli.export import write_export
-
-        write_export(apply(job, advised.changes), SOURCE, source, job, out)
+    if write_manifest and (out or output == "manifest"):
+        write_manifest(advised.changes, out)
     is_refused = target is not None and not (advised.proposed or advised.current).ok
     sys.exit(1 if unreadable or is_refused else 0)
 
 
-def _job_of(runs: list[RunSummary], given: dict[str, Any]) -> Job:
-    job = advising.newest_job(runs)
-    stated = {
-        name: given[name] for name in ("namespace", "spark_version", "language") if given[name]
-    }
-    return replace(job, **stated)
+def _target(given: dict[str, Any]) -> Target | None:
+    from sparkgauge.cli import options
+
+    return options.target_of(given | _UNOFFERED)
+
+
+def _manifest(path: Path, given: dict[str, Any]) -> tuple[Job, Callable[[Json, Path | None], None]]:
+    """The file's job, and what writes the file with changes."""
+    from sizing.formats.exporting import SOURCE
+    from sparkgauge.cli import export, options
+
+    context = click.get_current_context()
+    values = options.pairs(context, click.Option(["--var"]), given["var"])
+    _, source, reading = options.one_job(
+        str(path), given | _UNOFFERED | {"var": values, "snapshot": None}
+    )
+
+    def write(changes: Json, out: Path | None) -> None:
+        export.write_export(apply(reading.job, changes), SOURCE, source, reading.job, out)
+
+    return reading.job, write
+
+
+def _failure(*messages: str) -> click.ClickException:
+    from sizing.checking.reports.wording import one_line
+
+    return click.ClickException("\n".join(map(one_line, messages)))
 
 
 def _read(paths: tuple[Path, ...]) -> tuple[list[RunSummary], list[Finding]]:
@@ -91,7 +123,7 @@ def _read(paths: tuple[Path, ...]) -> tuple[list[RunSummary], list[Finding]]:
             list({file.path: file for path in paths for file in _files_at(path)}.values())
         )
     except UnreadableLog as error:
-        raise click.ClickException(one_line(str(error))) from None
+        raise _failure(str(error)) from None
     runs: dict[tuple[str, str | None], RunSummary] = {}
     unreadable = []
     with click.progressbar(
@@ -113,7 +145,7 @@ def _read(paths: tuple[Path, ...]) -> tuple[list[RunSummary], list[Finding]]:
             else:
                 runs[run.app_id, run.attempt] = run
     if not runs:
-        raise click.ClickException("\n".join(one_line(each.message) for each in unreadable))
+        raise _failure(*(each.message for each in unreadable))
     return list(runs.values()), unreadable
 
 
@@ -130,8 +162,11 @@ def _open(file: Path) -> BinaryIO:
 
 
 def _report(advised: advising.Advised) -> Iterator[str]:
+    from sizing.checking.reports.table import finding_lines, result_lines
+    from sizing.checking.reports.wording import one_line
+
     yield click.style("Runs", bold=True)
-    yield from map(_trend_line, advised.trend)
+    yield from (one_line(_trend_line(point)) for point in advised.trend)
     for found in advised.findings:
         yield from finding_lines(found)
     yield click.style("\nNow", bold=True)
@@ -158,4 +193,4 @@ def _trend_line(point: TrendPoint) -> str:
         facts.append(f"{point.unused_gib_hours:,.2f} unused")
     started = datetime.fromtimestamp(point.started_at_ms // 1000, UTC)
     day = f"{started:%Y-%m-%d %H:%M}" if point.started_at_ms else "undated"
-    return one_line(f"  {day:<16}  {point.app_id}  {', '.join(facts)}")
+    return f"  {day:<16}  {point.app_id}  {', '.join(facts)}"

@@ -93,18 +93,22 @@ def _decided(workload: Workload, role: RoleName, runs: list[Run]) -> dict[Pool, 
 def _needs(
     workload: Workload, role: RoleName, pool: Pool, runs: list[Run], rule: _Rule
 ) -> Iterator[Need]:
-    for run in runs:
-        if (had_mib := _pools_mib(run.workload, role).get(pool)) is None:
-            continue
+    sized = [(run, _pools_mib(run.workload, role).get(pool)) for run in runs]
+    tried = [(run, had, _crowding(workload, role, run)) for run, had in sized if had is not None]
+    now_mib = _pools_mib(workload, role).get(pool, 0)
+    is_untried = all(had_mib * crowding > now_mib for _, had_mib, crowding in tried)
+    for run, had_mib, crowding in tried:
         need = rule(run, had_mib)
         if evidence.is_shaken(run.summary, role) and need.says is not Says.MORE:
             seen = f"The {role} failed with {mib(had_mib)} of it."
             need = Need(had_mib, Says.NO_LESS, seen, "No less than that.")
-        if (crowding := _crowding(workload, role, run)) > 1:
+        if crowding > 1:
             note = f" Times {crowding:.2g}, as each executor now gets more work than in that run."
-            need = replace(
-                need, amount=rounded_mib(need.amount * crowding), margin=need.margin + note
-            )
+            amount = rounded_mib(need.amount * crowding)
+            need = replace(need, amount=amount, margin=need.margin + note)
+        if is_untried and need.says is Says.ENOUGH and need.amount > now_mib:
+            note = " The job now has less than that needs."
+            need = replace(need, says=Says.MORE, evidence=need.evidence + note)
         if len(runs) > 1:
             note = f" That is from {run.summary.app_id}, the worst of {len(runs)} runs."
             need = replace(need, evidence=need.evidence + note)
