@@ -1,0 +1,1 @@
+"""The advice, tried on real Spark."""
