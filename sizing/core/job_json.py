@@ -1,5 +1,7 @@
 """From JSON, as people write it, to a Job."""
 
+import re
+
 from sizing.core.job import ROLES, Job, language_named, language_of_file
 from sizing.core.kube import PodSpec
 from sizing.core.values import InvalidInput, Json, as_text, check_storable, convert
@@ -7,6 +9,7 @@ from sizing.core.values import InvalidInput, Json, as_text, check_storable, conv
 MAX_CONF_KEYS = 2000
 MAX_KEY_CHARS = 1000
 
+_COUNT = re.compile(r"[0-9]{1,9}")
 _TEXT_MAPS = ("conf", "labels", "annotations")
 _SECTIONS = ("app", "scheduler", "submit", *ROLES)
 
@@ -31,7 +34,7 @@ def parse_job(data: object) -> Job:
 
 
 def _tidy(section: Json, prefix: str) -> Json:
-    """Null stands for absent, and an unquoted number for its text."""
+    """Null stands for absent, and it does not matter whether a number is quoted."""
     tidy: Json = {}
     for name, value in section.items():
         if value is None:
@@ -42,8 +45,11 @@ def _tidy(section: Json, prefix: str) -> Json:
             tidy[name] = _text_map(value, prefix + name)
         elif name == "arguments" and isinstance(value, list):
             tidy[name] = [as_text(each) for each in value]
+        elif name == "instances":
+            is_quoted = isinstance(value, str) and _COUNT.fullmatch(value)
+            tidy[name] = int(value) if is_quoted else value
         else:
-            tidy[name] = value if name == "instances" else as_text(value)
+            tidy[name] = as_text(value)
     return tidy
 
 

@@ -13,6 +13,7 @@ from sizing.core.job import ROLES, Job
 from sizing.core.values import Value, as_text
 from sizing.formats import apache, flat, kubeflow, plain, pod_group, stackable
 from sizing.formats.flat import Flat
+from sizing.formats.kubeflow import allocation
 from sizing.formats.kubeflow import application as kubeflow_application
 from sizing.formats.reading import read_strictly
 from sizing.formats.sheet import Edit, Reading
@@ -121,6 +122,8 @@ def needs_pod_group(job: Job, format_name: str) -> bool:
 
 
 def _prepared(job: Job, reading: Reading, is_fresh: bool) -> Job:
+    if reading.format == kubeflow.FORMAT:
+        job = allocation.without_idle_section(reading.job, job)
     if reading.format == kubeflow.FORMAT and not job.server and not pod_group.stated_name(job):
         job = kubeflow_application.prepare(job, is_fresh)
     elif reading.format == stackable.FORMAT:

@@ -28,6 +28,8 @@ _KIND_NAMES: dict[type, str] = {dict: "a mapping", list: "a list", str: "a singl
 # Lists and mappings that a template may fill in whole, since no pod's size depends on them.
 _WITHOUT_BEARING = ("arguments", "args", "driverArgs", "labels", "annotations", "hadoopConf")
 _MAX_UNKNOWN_FIELDS = 20
+# One level too far to the left, these would be passed over without a word.
+_ONLY_IN_SPEC = (*ROLES, "sparkConf", "dynamicAllocation", "memory", "cores", "instances")
 # What kubectl adds to an object that it prints.
 _SERVER_ANNOTATION = "kubectl.kubernetes.io/last-applied-configuration"
 _INTEGER_FIELDS = frozenset(
@@ -142,6 +144,9 @@ class Manifest:
             raise Unreadable(message, "Check its indentation.", self.sheet.line)
         missing = [name for name in names if self.mapping(spec).get(name) is None]
         self.sheet.declared["missing_fields"] = [dotted((*spec, name)) for name in missing]
+        for name in _ONLY_IN_SPEC:
+            if name in self.data:
+                self.sheet.remark("unknown_fields", self.place((name,)), dotted((*spec, name)))
         for role in ROLES:
             self.sheet.landmarks[role] = self.place((*spec, role)).line
 

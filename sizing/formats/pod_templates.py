@@ -14,6 +14,11 @@ from sizing.formats.yamltext.tree import Path, parse
 
 PLACEHOLDER_IMAGE = "replace-with-its-image"
 
+# Kubeflow's own examples put these in a pod's securityContext. That operator drops them, and a
+# strict schema refuses them.
+_CONTAINERS_ONLY = {"allowPrivilegeEscalation", "capabilities", "privileged", "procMount"}
+_CONTAINERS_ONLY |= {"readOnlyRootFilesystem"}
+
 
 def main_first(spec: Json, main_name: str | None) -> Json:
     """Spark takes the container of that name or, failing that, the first."""
@@ -40,6 +45,8 @@ def in_stated_order(spec: Json, stated: object) -> Json:
 def completed(spec: Json, main_name: str) -> Json:
     """With the names and images that Kubernetes demands. Spark fills in its own image."""
     spec = deepcopy({key: value for key, value in spec.items() if value is not None})
+    if isinstance(context := spec.get("securityContext"), dict):
+        spec["securityContext"] = {k: v for k, v in context.items() if k not in _CONTAINERS_ONLY}
     main, *sidecars = spec.get("containers") or [{}]
     others = [*sidecars, *spec.get("initContainers", ())]
     for number, container in enumerate(others, 1):

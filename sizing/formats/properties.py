@@ -16,7 +16,16 @@ from sizing.formats.directive import (
 )
 from sizing.formats.pod_templates import read_named_files
 from sizing.formats.sheet import Edit, Place, Reading, Sheet
-from sizing.formats.source import BOM, FindFile, Source, Splice, Unreadable, newline_of, spliced
+from sizing.formats.source import (
+    BOM,
+    FindFile,
+    Source,
+    Splice,
+    Unreadable,
+    check_script_size,
+    newline_of,
+    spliced,
+)
 from sizing.formats.yamltext.jinja import has_chart_tags
 
 FORMAT = "properties"
@@ -35,6 +44,7 @@ def is_properties(text: str) -> bool:
 def _entries(text: str) -> Iterator[tuple[str, str, Place]]:
     import javaproperties  # Slow to import, and most runs meet no such file.
 
+    check_script_size(text)
     position, line = int(text.startswith(BOM)), 1
     try:
         for element in javaproperties.parse(text[position:]):
@@ -77,7 +87,7 @@ def _rewrite(text: str, sheet: Sheet, edit: Edit) -> str:
 
     splices, newline = directive_splices(text, edit), newline_of(text)
     splices += [Splice(*place.handle) for place in edit.stale]
-    last = [place.handle for _, _, place in _entries(text)][-1]
+    last = max((place.handle for _, _, place in _entries(text)), default=(len(text), len(text)))
     style = _KEY_AND_SEPARATOR.match(text, last[0])
     separator = style[1] if style and style[1].strip() else " "
     added = []

@@ -6,6 +6,8 @@ from sizing.core.job import Conf, Language
 from sizing.core.values import Value
 
 MAX_FILE_BYTES = 8 * 2**20
+# For scripts and properties files, which are read much more slowly than YAML.
+MAX_SCRIPT_CHARS = 2**20
 BOM = "\ufeff"
 
 # From a path that a job names to that file's text.
@@ -48,6 +50,12 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Unreadable("The file is not UTF-8 text.", "Save it as UTF-8.", line) from None
+
+
+def check_script_size(text: str) -> None:
+    if len(text) > MAX_SCRIPT_CHARS:
+        message = f"A script or properties file may have {MAX_SCRIPT_CHARS:,} characters at most."
+        raise Unreadable(message, "Split it.")
 
 
 def newline_of(text: str) -> str:

@@ -32,6 +32,7 @@ from sizing.formats.source import (
     FindFile,
     Source,
     Unreadable,
+    check_script_size,
 )
 from sizing.formats.yamltext import render
 from sizing.formats.yamltext.jinja import without_comments
@@ -55,6 +56,7 @@ def is_script(text: str) -> bool:
 def read(source: Source, find_file: FindFile) -> Iterator[Reading]:
     if not PROGRAM.search(source.text):
         return
+    check_script_size(source.text)
     script, directive = Script(source.text, source.options.variables), find_directive(source.text)
     found_chars = 0
 

@@ -1,7 +1,6 @@
 """Options that several commands share, and the gate that they add up to."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -172,8 +171,7 @@ def changed(job: Job, given: dict[str, Any]) -> Job:
 
 
 def _as_changes(name: str, text: str) -> Json:
-    is_count = name == "executor.instances" and re.fullmatch(r"[0-9]{1,9}", text)
-    value: Any = int(text) if is_count else text or None
+    value: Any = text or None
     for step in reversed(["conf", name] if name.startswith("spark.") else name.split(".", 2)):
         value = {step: value}
     changes: Json = value

@@ -104,6 +104,8 @@ class Settings:
             )
         if parse_size_bytes(text, 1, kubernetes_units=True) is not None:
             problem = f"is in Kubernetes' units, and Spark {self.rules.name} does not know them"
+        elif "#" in text:
+            problem = "ends in a comment, and Spark takes that for part of the value"
         elif "." in text:
             problem = "is not a whole number of units, as Spark's sizes must be"
         else:

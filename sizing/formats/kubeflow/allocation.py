@@ -1,6 +1,9 @@
 """The `dynamicAllocation` section, which says nothing unless its own `enabled` is true."""
 
+from msgspec.structs import replace
+
 from sizing.core import keys
+from sizing.core.job import Job
 from sizing.formats.flat import Flat, Key
 from sizing.formats.manifest import Manifest
 from sizing.formats.yamltext.draft import Draft
@@ -33,6 +36,16 @@ def read(manifest: Manifest, spec: Path) -> bool:
         manifest.sheet.state(keys.SHUFFLE_TRACKING, "true")
     manifest.state_all({**_FIELDS, _TIMEOUT: (SECTION, "shuffleTrackingTimeout")}, spec)
     return True
+
+
+def without_idle_section(before: Job, job: Job) -> Job:
+    """Turned off, the section keeps its figures, so they need no place in sparkConf."""
+    in_conf = set(before.declared.untyped_keys)
+    was_on = keys.DYNAMIC not in in_conf and is_true(before.conf.get(keys.DYNAMIC))
+    if not was_on or is_true(job.conf.get(keys.DYNAMIC)):
+        return job
+    idle = {*_FIELDS, _TIMEOUT} - in_conf
+    return replace(job, conf={key: value for key, value in job.conf.items() if key not in idle})
 
 
 def write(manifest: Manifest, draft: Draft, spec: Path, settings: Flat) -> Flat:

@@ -23,7 +23,10 @@ _ROLE_NAMES = (
     "serviceLabels", "shareProcessNamespace", "sidecars", "template",
     "terminationGracePeriodSeconds", "tolerations", "volumeMounts",
 )  # fmt: skip
-_MEANT_IN_SPEC = {"conf": "sparkConf", "instances": "executor.instances"}
+_MEANT_IN_SPEC = {"conf": "sparkConf", "instances": "executor.instances"} | {
+    name: f"{name} under driver or executor"
+    for name in ("cores", "coreLimit", "coreRequest", "memory", "memoryLimit", "memoryOverhead")
+}
 _MEANT_IN_ROLE = {
     "replicas": "instances",
     "cpu": "cores",

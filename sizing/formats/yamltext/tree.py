@@ -10,9 +10,11 @@ import yaml
 from sizing.core.values import MAX_DEPTH, quoted
 from sizing.formats.source import BOM, Unreadable
 from sizing.formats.yamltext import jinja
+from sizing.formats.yamltext.mistakes import NO_BREAK_SPACE, no_break_space, syntax_error
 
 Path = tuple[str | int, ...]
 
+MAX_NODES = 1_000_000
 MAX_ALIASED_NODES = 100_000
 MERGE_KEY = "<<"
 
@@ -144,7 +146,7 @@ class _Builder:
         self._governed = governed_lines or frozenset()
         self._anchors: dict[str, Node] = {}
         self._repeats: list[tuple[Node, Node]] = []
-        self._aliased_nodes = 0
+        self._nodes = self._aliased_nodes = 0
 
     def documents(self) -> list[Document]:
         documents = []
@@ -156,12 +158,15 @@ class _Builder:
                     root = self._node(self._next(), 0)
                     documents.append(Document(root, self._governed, self._repeats))
         except yaml.YAMLError as error:
-            raise self._syntax_error(error) from None
+            raise syntax_error(error, self._text) from None
         return documents
 
     def _node(self, event: Any, depth: int) -> Node:
         mark, offset = event.start_mark, self._offset
         node = Node(mark.index + offset, event.end_mark.index + offset, mark.line + 1)
+        self._nodes += 1
+        if self._nodes > MAX_NODES:
+            raise Unreadable(f"The file has more than {MAX_NODES:,} values.", "Split it.")
         if isinstance(event, yaml.ScalarEvent):
             node.text = jinja.reveal(event.value) if self._has_jinja else event.value
             node.style = event.style or ""
@@ -207,6 +212,8 @@ class _Builder:
         for key, value in pairs:
             if (name := (key.target or key).text) is None:
                 raise Unreadable("A key is not text.", "Check the braces and colons.", key.line)
+            if name.startswith(NO_BREAK_SPACE) and not key.style:
+                raise no_break_space(key.line)
             if is_merge(key):
                 _merge_into(merged, value)
                 continue
@@ -215,20 +222,6 @@ class _Builder:
                 self._repeats.append((own[name][0], key))
             own[name] = key, value
         return merged | own if merged else own
-
-    def _syntax_error(self, error: yaml.YAMLError) -> Unreadable:
-        """PyYAML's own message quotes the line, which may hold a password."""
-        if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
-            odd = re.search(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]", self._text)
-            line = self._text.count("\n", 0, odd.start()) + 1 if odd else None
-            return Unreadable("The file holds a control character.", "Save it as UTF-8.", line)
-        mark, lines = error.problem_mark, self._text.split("\n")
-        message, fix = f"This is not valid YAML: {error.problem}", "Check indentation and quotes."
-        if error.context_mark and error.context_mark.line != mark.line:
-            message += f" ({error.context} from line {error.context_mark.line + 1})"
-        if mark.line < len(lines) and re.match(r" *\t", lines[mark.line]):
-            message, fix = "This line is indented with a tab", "Indent with spaces."
-        return Unreadable(f"{message}.", fix, min(mark.line + 1, len(lines)))
 
 
 def is_merge(key: Node) -> bool:
