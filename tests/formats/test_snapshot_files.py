@@ -1,0 +1,49 @@
+import json
+
+import pytest
+import yaml
+
+from sizing.core.values import InvalidInput
+from sizing.formats.snapshot_file import read_snapshot
+from tests.core.helpers import cases
+from tests.core.objects import node, quota
+
+OBJECTS = [quota({"requests.cpu": "2500m", "pods": 10}), node("a", 8, "32Gi")]
+LIST = {"apiVersion": "v1", "kind": "List", "items": OBJECTS}
+
+
+@pytest.mark.parametrize(
+    "text",
+    **cases(
+        json_list=json.dumps(LIST, indent=4),
+        yaml_list=yaml.safe_dump(LIST),
+        documents=yaml.safe_dump_all([*OBJECTS, None, {"kind": "Service"}]),
+        bare_array=json.dumps(OBJECTS),
+        appended_json="".join(json.dumps(each, indent=4) + "\n" for each in OBJECTS),
+        windows="\ufeff" + json.dumps(LIST, indent=4).replace("\n", "\r\n"),
+        flow_yaml=yaml.safe_dump(LIST, default_flow_style=True),
+    ),
+)
+def test_every_way_to_print_the_objects_gives_one_snapshot(text):
+    snapshot = read_snapshot(text.encode())
+    assert snapshot.namespaces["etl"].quotas[0].hard == {"requests.cpu": 2500, "pods": 10_000}
+    assert snapshot.nodes.allocatable["cpu"] == [8000]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    **cases(
+        empty=("# nothing\n", "empty"),
+        table=("NAME      AGE   REQUEST\ncompute   3d    pods: 1/10\n", "-o json"),
+        other_kinds_only=("kind: Service", "None of its objects"),
+        cut_off=(json.dumps(LIST)[:-30], "truncated"),
+        bad_amount=(yaml.safe_dump(quota({"memory": "64GB"})), "compute: '64GB'"),
+        lost_indentation=("kind: ResourceQuota\nspec:\nhard: {pods: 1}", "no spec.hard"),
+        misspelt_field=("kind: LimitRange\nspec: {limit: []}", "no spec.limits"),
+        misspelt_kind=("kind: Node\n---\nkind: resourcequota", "Write ResourceQuota"),
+        deep=('{"a":' * 10**5, "recursion"),
+    ),
+)
+def test_what_would_pass_for_a_cluster_without_limits_is_refused(text, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        read_snapshot(text.encode())
