@@ -1,0 +1,102 @@
+"""The speed of `sparkgauge check` as a whole process, and of sizing a batch of jobs.
+
+Run it from the checkout: python benchmarks/check_speed.py
+
+Times are also given as multiples of a bare interpreter's start in the same run, which carries
+over between machines better than seconds do.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from statistics import median
+
+import msgspec
+
+ROOT = Path(__file__).resolve().parents[1]
+BATCH_SIZE = 1000
+# For each number of files: how many runs, and the target as a multiple of a bare start.
+CHECKS = {1: (15, 15), 1000: (3, 150), 10_000: (1, 1500)}
+
+
+def median_seconds(action: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def process_seconds(arguments: list[str], runs: int) -> float:
+    # An installed package has its bytecode, so the checkout must be allowed to keep its own.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    options = {"cwd": ROOT, "env": environment, "stdout": subprocess.DEVNULL, "check": True}
+    return median_seconds(lambda: subprocess.run([sys.executable, *arguments], **options), runs)
+
+
+def write_manifests(folder: Path, count: int) -> None:
+    sample = (ROOT / "tests/samples/kubeflow.yaml").read_text("utf-8")
+    for number in range(count):
+        text = sample.replace("nightly-etl", f"job-{number}").replace("4g", f"{1024 + number}m")
+        (folder / f"job-{number}.yaml").write_text(text, "utf-8")
+
+
+def ordinary_job(random: Random, number: int) -> dict[str, object]:
+    """Half state the wanted pod, and half the heap."""
+    cores, mib = random.randint(1, 8), random.randint(2048, 65536)
+    conf = {"spark.sql.shuffle.partitions": str(number), "spark.driver.memory": "2g"}
+    executor: dict[str, object] = {"instances": random.randint(1, 200)}
+    if number % 2:
+        executor |= {"pod_memory": f"{mib}Mi", "cpu_limit": str(cores)}
+    else:
+        conf |= {"spark.executor.memory": f"{mib}m", "spark.executor.cores": str(cores)}
+    return {
+        "name": f"job-{number}",
+        "namespace": "analytics",
+        "spark_version": random.choice(["3.5.5", "4.0.1"]),
+        "language": random.choice(["python", "jvm"]),
+        "conf": conf,
+        "executor": executor,
+    }
+
+
+def jobs_per_second() -> float:
+    """From a request's bytes to a response's. Every run has other jobs."""
+    sys.path.insert(0, str(ROOT))
+    from sizing.core.job_json import parse_job
+    from sizing.core.result import encode_json
+    from sizing.core.size import size
+
+    random = Random(1)
+    bodies = [
+        msgspec.json.encode([ordinary_job(random, number) for number in range(BATCH_SIZE)])
+        for _ in range(9)
+    ]
+
+    def answer() -> bytes:
+        return encode_json([size(parse_job(each)) for each in msgspec.json.decode(bodies.pop())])
+
+    return BATCH_SIZE / median_seconds(answer, len(bodies))
+
+
+def main() -> None:
+    bare_seconds = process_seconds(["-c", "pass"], 31)
+    print(f"bare interpreter: {bare_seconds:.3f} s")
+    for count, (runs, target) in CHECKS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            write_manifests(Path(folder), count)
+            command = ["-c", "from sparkgauge.cli import main; main()", "check", folder]
+            seconds = process_seconds(command, runs)
+        ratio = f"{seconds / bare_seconds:.0f} times (target {target})"
+        print(f"check, {count:,} files: {seconds:.3f} s, {ratio}")
+    print(f"size, batches of {BATCH_SIZE:,}: {jobs_per_second():,.0f} jobs a second (target 3,000)")
+
+
+if __name__ == "__main__":
+    main()
