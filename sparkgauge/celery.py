@@ -5,7 +5,7 @@ import threading
 from functools import cache
 
 from celery import Celery
-from celery.beat import EmbeddedService
+from celery.beat import EmbeddedService, Scheduler
 
 # Reading a cluster is mostly waiting, and one slow cluster must hold up no other.
 WORKER_THREADS = 8
@@ -30,5 +30,5 @@ def start_in_process() -> None:
         prefetch_multiplier=0,
     )
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
-    EmbeddedService(app, thread=True, max_interval=1).start()
+    EmbeddedService(app, thread=True, max_interval=1, scheduler_cls=Scheduler).start()
     app.tasks["sizing.tasks.sweep"].delay()

@@ -19,6 +19,8 @@ DEBUG = ENVIRONMENT.debug
 SECRET_KEY = ENVIRONMENT.signing_key()
 ROOT_URLCONF = "sparkgauge.urls"
 WSGI_APPLICATION = "sparkgauge.wsgi.application"
+# curl takes a redirect for success, so a missing slash would pass every pipeline.
+APPEND_SLASH = False
 TIME_ZONE = "UTC"
 USE_I18N = False
 

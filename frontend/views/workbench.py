@@ -1,7 +1,7 @@
 from typing import Any
 
 import msgspec
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -15,7 +15,6 @@ from frontend.workbench.state import State, Step
 from sizing.core.findings import Refusal
 from sizing.core.fit.target import Basis
 from sizing.core.redaction import masked_job
-from sizing.core.result import encode_json
 from sizing.core.spark.versions import RELEASES
 from sizing.core.values import InvalidInput, Value, invalid_input
 from sizing.eventlog.advice import advise
@@ -110,7 +109,7 @@ def view(request: HttpRequest) -> HttpResponse:
         answer = view_of(Bench(actor_of(request), _state(request)))
     except Unreadable as error:
         answer = view_of_unreadable(error)
-    return HttpResponse(encode_json(answer), content_type="application/json")
+    return JsonResponse(answer)
 
 
 @require_POST

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.template.loader import render_to_string
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from frontend.charts import gauges
@@ -53,7 +54,7 @@ def view_of(bench: Bench) -> Json:
     return {
         "regions": regions,
         # With no pods the sliders stay where they are, so that they can be moved back.
-        "sliders": controls.positions(bench.job, result) if result.totals else None,
+        "sliders": to_builtins(controls.positions(bench.job, result)) if result.totals else None,
         "fields": controls.texts(bench.job, result),
         "changes": bench.changes,
         "format": None if is_dragging else bench.format,
@@ -95,12 +96,10 @@ def _roles(bench: Bench, diagnosis: Diagnosis | None) -> Iterator[tuple[str, _Co
 
 
 def _summary(bench: Bench) -> _Context:
-    totals, before = bench.result.totals, bench.ghost.totals
-    is_changed = totals and before and totals.initial.requests != before.initial.requests
     severities = [each.severity for each in bench.result.findings]
     return {
         "result": bench.result,
-        "before": before if is_changed else None,
+        "before": bench.ghost.totals,
         "prices": bench.cluster.prices if bench.cluster else None,
         "cluster": bench.cluster,
         "errors": severities.count("error"),

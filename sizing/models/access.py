@@ -53,6 +53,10 @@ class Actor:
         if not self.has(role, team_id):
             raise PermissionDenied(f"This needs the {role} role in the team.")
 
+    def require_editor(self) -> None:
+        if not self.can_edit:
+            raise PermissionDenied("This needs the editor role in a team.")
+
     def require_installation(self) -> None:
         if not self.runs_installation:
             raise PermissionDenied("This needs an administrator of the whole installation.")

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from sizing.checking.reports.wording import cores, gibibytes
 from sizing.core.cost import Prices
 from sizing.core.findings import Refusal
 from sizing.core.fit.needed_quota import quota_manifest
@@ -18,7 +19,6 @@ from sizing.core.quantity import (
     MEMORY,
     MIB,
     ONE,
-    describe_amount,
     format_amounts,
     is_bytes,
     parse_quantity,
@@ -156,13 +156,17 @@ def _verdict(
     key = week.keys[0]
     minute = week.demand[key].index(week.peaks[key])
     when = f"{DAY_NAMES[minute // DAY_MINUTES]} {clock(minute)}"
-    peak, hard = (describe_amount(key[1], amount) for amount in (week.peaks[key], week.hard[key]))
+    peak, hard = (_rounded(key[1], amount) for amount in (week.peaks[key], week.hard[key]))
     if week.exceeded:
         return (
             "partial",
             f"{key[1]} overflows: it peaks at {peak} on {when}, and the quota is {hard}.",
         )
     return "fits", f"All of it fits. {key[1]} binds first: {peak} of {hard} on {when}."
+
+
+def _rounded(key: str, amount: int) -> str:
+    return gibibytes(amount) if is_bytes(key) else cores(amount)
 
 
 def _with_headroom(quota: Quota, week: Week, settings: PlanSettings) -> Quota:

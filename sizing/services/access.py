@@ -2,7 +2,6 @@
 
 from typing import Any, TypeVar
 
-from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 
 from sizing.core.values import InvalidInput, quoted
@@ -45,8 +44,7 @@ def writable_teams(actor: Actor) -> list[Team]:
 
 def team_to_write(actor: Actor, name: str | None) -> Team:
     """With no name, the actor's only team. A new installation gets its first here."""
-    if not actor.can_edit:
-        raise PermissionDenied("This needs the editor role in a team.")
+    actor.require_editor()
     if name:
         if (team := Team.visible_to(actor).filter(name=name).first()) is None:
             raise InvalidInput("team", f"You are in no team {quoted(name)}.")

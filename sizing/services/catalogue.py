@@ -90,6 +90,7 @@ def select(actor: Actor, selection: Selection) -> QuerySet[Profile]:
 @transaction.atomic
 def aim(actor: Actor, profiles: QuerySet[Profile], cluster_name: str | None) -> int:
     """Sets the cluster that they are judged against. No job changes, so no revision is made."""
+    actor.require_editor()
     cluster = snapshots.cluster_named(actor, cluster_name) if cluster_name else None
     chosen = Profile.objects.filter(pk__in=profiles.values("pk"))
     counts = dict(chosen.order_by().values_list("team_id").annotate(Count("pk")))

@@ -11,7 +11,7 @@ from sizing.core.fit.builder import snapshot_of
 from sizing.core.job_json import parse_job
 from sizing.core.values import Json
 from sizing.formats.exporting import export
-from sizing.models import Actor, Cluster, Plan, Profile, Role
+from sizing.models import Actor, Cluster, Plan, Profile
 from sizing.services import clusters, plans, profiles, snapshots
 from sizing.services.access import record, team_to_write, writable_teams
 from sizing.services.errors import conflict
@@ -65,8 +65,8 @@ def add(actor: Actor, team_name: str | None) -> None:
 
 @transaction.atomic
 def remove(actor: Actor) -> None:
+    actor.require_editor()
     teams = writable_teams(actor)
-    actor.require(Role.EDITOR, teams[0].pk if teams else 0)
     Plan.objects.filter(team__in=teams, is_demo=True).delete()
     profiles.remove(Profile.objects.filter(team__in=teams, is_demo=True))
     for cluster in Cluster.objects.filter(team__in=teams, is_demo=True):

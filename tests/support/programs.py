@@ -20,6 +20,7 @@ _PACKAGES = {
     "java": "Debian's default-jdk-headless",
     "node": "Debian's nodejs",
     **dict.fromkeys(("etcd", "kube-apiserver", "kubectl", "helm"), _KUBERNETES),
+    "docker-compose": "conda-forge's docker-compose",
 }
 
 
@@ -57,3 +58,8 @@ def wait_for(condition, what, seconds=90):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}"
         time.sleep(0.1)
     return outcome
+
+
+def is_our_setting(name):
+    others = ("DATABASE_URL", "REDIS_URL", "KUBECONFIG", "KUBERNETES_SERVICE_HOST")
+    return name.startswith(("SPARKGAUGE_", "CELERY_")) or name in others

@@ -1,0 +1,34 @@
+{{- $account := include "sparkgauge.name" . }}
+{{- $name := printf "%s-%s" $account .Release.Namespace }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $account }}
+{{- $kind := ternary "ClusterRole" "Role" .Values.rbac.clusterWide }}
+{{- range $namespace := ternary (list "") .Values.rbac.namespaces .Values.rbac.clusterWide }}
+{{- $metadata := ternary (dict "name" $name "namespace" $namespace) (dict "name" $name) (ne $namespace "") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata: {{ toJson $metadata }}
+rules:
+  {{- if $namespace }}
+  - apiGroups: [""]
+    resources: [resourcequotas, limitranges, pods]
+    verbs: [list]
+  {{- else }}
+  - apiGroups: [""]
+    resources: [resourcequotas, limitranges, namespaces, nodes, pods]
+    verbs: [list]
+  - apiGroups: [scheduling.k8s.io]
+    resources: [priorityclasses]
+    verbs: [list]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata: {{ toJson $metadata }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $account }}, namespace: {{ $.Release.Namespace | quote }}}
+{{- end }}

@@ -1,0 +1,10 @@
+# All that sparkgauge needs to judge one namespace's quotas. Placement is then not judged.
+# Without pods it still works, but a job that is running is counted on top of its own pods.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: sparkgauge
+rules:
+  - apiGroups: [""]
+    resources: [resourcequotas, limitranges, pods]
+    verbs: [list]
