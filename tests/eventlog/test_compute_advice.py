@@ -101,12 +101,19 @@ def test_a_lower_request_keeps_the_cores_that_were_derived_from_it():
     assert advise([Invented().stage(cpu=0.4).end()], job).proposed.executor.cores == 4
 
 
-def test_scratch_disk_is_requested_or_its_claim_resized():
-    proposed = advise([Invented().stage(metrics=SHUFFLE).end()]).proposed
-    assert proposed.executor.container.as_json()["requests"]["ephemeral-storage"] == "12288Mi"
-    assert changes_to("scratch", Invented({CLAIM: "500Gi"}).stage(metrics=SHUFFLE)) == {
-        CLAIM: "12Gi"
-    }
+def test_scratch_disk_is_sized_where_the_job_can_say_it():
+    def disk(conf=None, job=None):
+        return changes_to("scratch", Invented(conf).stage(metrics=SHUFFLE), job)
+
+    volume = "spark.kubernetes.executor.volumes.emptyDir.spark-local-dir-1"
+    assert disk()[f"{volume}.options.sizeLimit"] == "16Gi"
+    assert disk({CLAIM: "500Gi"}) == {CLAIM: "16Gi"}
+    assert (
+        disk({CLAIM.replace("persistentVolumeClaim", "nfs").replace("sizeLimit", "path"): "/"})
+        is None
+    )
+    (container,) = disk(job=Job(operator="kubeflow"))["executor"]["template"]["containers"]
+    assert container["resources"] == {"requests": {"ephemeral-storage": "16Gi"}}
     assert changes_to("scratch", Invented().stage()) is None
 
 
