@@ -1,5 +1,6 @@
 """Applying the mechanical fixes to files, in memory."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -12,12 +13,14 @@ from sizing.core.placeholders import PLACEHOLDER
 from sizing.core.redaction import masked_places
 from sizing.core.result import Result
 from sizing.core.values import Value
-from sizing.formats.editing import edit_in_place
-from sizing.formats.reading import read_source
+from sizing.formats import pod_group
+from sizing.formats.editing import OPERATOR_FORMATS, edit_in_place
+from sizing.formats.reading import Contents, read_source
 from sizing.formats.sheet import Reading
-from sizing.formats.source import Source, Unreadable
+from sizing.formats.source import Source, Unreadable, newline_of
 
 _MAX_FIXES_PER_JOB = 50
+_DOCUMENT_START = re.compile(r"(?m)^(?=---\s)")
 
 
 class Fixed(Value, frozen=True):
@@ -29,15 +32,35 @@ class Fixed(Value, frozen=True):
 
 def fix(files: list[File], gate: Gate) -> Iterator[Fixed]:
     for file, contents in Survey(files, gate):
-        source, readings, mended = contents.source, contents.readings, []
-        for index in range(0 if contents.failures else len(readings)):
-            for _ in range(_MAX_FIXES_PER_JOB):
-                if not (step := _next_fix(file, source, readings[index], gate)):
-                    break
-                source, readings, found = step
-                mended.append(found)
+        if contents.failures:
+            continue
+        source, texts, mended = contents.source, [], []
+        margin = ""  # Blank lines in place of the earlier parts keep the line numbers true.
+        for part in _independent_parts(contents):
+            text, found = _fix_all(file, replace(source, text=margin + part), gate)
+            texts.append(text.removeprefix(margin))
+            mended += found
+            margin += newline_of(source.text) * part.count("\n")
         if mended:
-            yield Fixed(file, contents.source, source.text, mended)
+            yield Fixed(file, source, "".join(texts), mended)
+
+
+def _independent_parts(contents: Contents) -> list[str]:
+    """Each fix reads its text back, which for a whole file of many jobs would take very long."""
+    text = contents.source.text
+    are_manifests = all(each.format in OPERATOR_FORMATS for each in contents.readings)
+    return _DOCUMENT_START.split(text) if are_manifests and pod_group.KIND not in text else [text]
+
+
+def _fix_all(file: File, source: Source, gate: Gate) -> tuple[str, list[Finding]]:
+    readings, mended = read_source(source, is_named=file.is_named).readings, []
+    for index in range(len(readings)):
+        for _ in range(_MAX_FIXES_PER_JOB):
+            if not (step := _next_fix(file, source, readings[index], gate)):
+                break
+            source, readings, found = step
+            mended.append(found)
+    return source.text, mended
 
 
 def _next_fix(

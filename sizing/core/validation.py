@@ -6,7 +6,7 @@ from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import ROLES, RoleName
 from sizing.core.pod import PodContainer
-from sizing.core.quantity import CPU, MEMORY, describe_amount
+from sizing.core.quantity import CPU, MEMORY, ONE, describe_amount
 from sizing.core.spark.compute import request_above_limit
 from sizing.core.values import Json, quoted
 from sizing.core.workload import PodSet
@@ -20,6 +20,10 @@ def pod_faults(pods: PodSet) -> Iterator[Finding]:
             if limit is not None and request > limit:
                 is_default = resource not in pods.pod.stated[index].resources.limits
                 yield _above_limit(pods, container, resource, is_default)
+            elif "/" in resource and request % ONE:
+                message = f"{describe(pods, container)} asks for a fraction of a {resource}."
+                fix = "Kubernetes gives out whole devices only."
+                yield finding(Code.INVALID_SETTING, message, fix, f"{pods.name}.template")
             elif "/" in resource and request != limit:
                 message = f"{describe(pods, container)} requests {resource} with no equal limit."
                 fix = "Give the device a limit, and no request."

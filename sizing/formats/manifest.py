@@ -27,6 +27,8 @@ METADATA_FIELDS: dict[Key, Path] = {
 _KIND_NAMES: dict[type, str] = {dict: "a mapping", list: "a list", str: "a single value"}
 # Lists and mappings that a template may fill in whole, since no pod's size depends on them.
 _WITHOUT_BEARING = ("arguments", "args", "driverArgs", "labels", "annotations", "hadoopConf")
+_PLACEMENT = ("nodeSelector", "tolerations", "affinity")
+_CONTAINER_LISTS = ("containers", "initContainers", "sidecars")
 _MAX_UNKNOWN_FIELDS = 20
 # One level too far to the left, these would be passed over without a word.
 _ONLY_IN_SPEC = (*ROLES, "sparkConf", "dynamicAllocation", "memory", "cores", "instances")
@@ -74,7 +76,11 @@ class Manifest:
         return found
 
     def mappings(self, path: Path) -> list[Json]:
-        return [self.mapping((*path, at)) for at in range(len(self._get(path, list) or ()))]
+        paths = [(*path, at) for at in range(len(self._get(path, list) or ()))]
+        for place in map(self.place, paths if path[-1] in _CONTAINER_LISTS else ()):
+            if place.line in self.document.governed_lines:
+                self.sheet.remark("unresolved", place, "a container from a Jinja block")
+        return [self.mapping(each) for each in paths]
 
     def text(self, path: Path) -> str | None:
         found: str | None = self._get(path, str)
@@ -94,9 +100,12 @@ class Manifest:
         self._seen.add(path)
         if isinstance(value := as_text(value), kind):
             return value
-        if path[-1] in _WITHOUT_BEARING and isinstance(value, str) and PLACEHOLDER.search(value):
-            return None
-        raise self._wrong_kind(path, kind)
+        is_open = isinstance(value, str) and PLACEHOLDER.search(value)
+        if is_open and path[-1] in _PLACEMENT:
+            self.sheet.remark("unresolved", self.place(path), "rules of placement from a template")
+        elif not (is_open and path[-1] in _WITHOUT_BEARING):
+            raise self._wrong_kind(path, kind)
+        return None
 
     def _wrong_kind(self, path: Path, kind: type) -> Unreadable:
         place, value = self.place(path), self.peek(path)
@@ -112,11 +121,14 @@ class Manifest:
         place = self.place(path)
         if key in keys.SIZING_KEYS or key in (flat.SPARK_VERSION, keys.DEPLOY_MODE):
             text = fill(text, {}, use_defaults=True)
-            if place.line in self.document.governed_lines:
-                message = f"{place.name} is inside a Jinja block, and the pods depend on it."
-                raise Unreadable(message, "Check the rendered file instead.", place.line)
+            self.refuse_in_jinja_block(place)
         self.sheet.state(key, convert(text), place)
         return text
+
+    def refuse_in_jinja_block(self, place: Place) -> None:
+        if place.line in self.document.governed_lines:
+            message = f"{place.name} is inside a Jinja block, and the pods depend on it."
+            raise Unreadable(message, "Check the rendered file instead.", place.line)
 
     def state_all(self, fields: Mapping[Key, Path], under: Path = ()) -> None:
         for key, path in fields.items():
@@ -131,7 +143,9 @@ class Manifest:
         return names
 
     def state_spark_conf(self, path: Path) -> None:
-        self.sheet.declared["untyped_keys"] = self.state_map("", path)
+        names = self.sheet.declared["untyped_keys"] = self.state_map("", path)
+        for name in filter(PLACEHOLDER.match, names):
+            self.sheet.remark("unresolved", self.place((*path, name)), "settings from a template")
 
     def state_arguments(self, path: Path) -> None:
         count = len(self._get(path, list) or ())

@@ -15,6 +15,7 @@ from sizing.formats.flat import Field
 from sizing.formats.manifest import Manifest
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import Unreadable
+from sizing.formats.stackable.schema import check_resources
 from sizing.formats.yamltext.draft import Draft
 from sizing.formats.yamltext.tree import Path
 
@@ -132,6 +133,7 @@ def _read_wish(manifest: Manifest) -> Reading:
         manifest.state(keys.TWINS[field] if has_key else field, path)
     for role in ROLES:
         sheet.landmarks[role] = manifest.place((role,)).line
+        check_resources(manifest, (role, "resources"))
     if not sheet.options.language:
         language = "jvm" if flat.MAIN_CLASS in sheet.values else "python"
         sheet.state(flat.LANGUAGE, language_of_file(sheet.values.get(flat.MAIN_FILE)) or language)

@@ -89,6 +89,9 @@ def _read_call(
         sheet.state(flat.ARGUMENTS, [word.text for word in arguments])
         if language := language_of_file(main.text):
             sheet.state(flat.LANGUAGE, language)
+        elif main.is_unknown and not _tells_language(sheet):
+            place = Place(f"The main file {quoted(main.text)}", main.line)
+            sheet.remark("unresolved", place, "a language that cannot be seen (give --language)")
     for word in call.strays:
         place = Place(quoted(word.text.partition("=")[0]), word.line)
         if word.is_unknown:
@@ -99,6 +102,10 @@ def _read_call(
     read_named_files(sheet, find_file)
     job = sheet.job(deploy_mode="client")
     return Reading(FORMAT, job, sheet, partial(rewrite, source.text, call, sheet))
+
+
+def _tells_language(sheet: Sheet) -> bool:
+    return bool(sheet.options.language or sheet.values.keys() & {flat.LANGUAGE, flat.MAIN_CLASS})
 
 
 def _state_option(sheet: Sheet, option: Option, find_file: FindFile) -> None:

@@ -39,6 +39,16 @@ def test_mechanical_faults_are_mended_and_a_second_run_changes_nothing(folder, b
     assert file.stat().st_ino == inode
 
 
+def test_each_fix_is_reported_on_its_line_of_the_whole_file(folder):
+    def three(text):
+        return "\ufeff" + f"{text}---\n{RIGHT}---\n{text}".replace("\n", "\r\n")
+
+    folder.write("job", three(WRONG))
+    places = [line.split(": ")[0] for line in folder.run("fix", "job").stdout.splitlines()[:-1]]
+    assert places == ["job:8", "job:9", "job:28", "job:29"]
+    assert folder.read("job") == three(RIGHT)
+
+
 def test_stackables_pod_is_brought_up_to_its_declared_size(folder):
     text = SAMPLES["stackable.yaml"]
     folder.write("job.yaml", text)

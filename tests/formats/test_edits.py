@@ -179,6 +179,12 @@ def test_an_edit_that_would_reach_another_command_is_refused():
         edited(shared + 'spark-submit "${opts[@]}" b.py\n', HEAP)
 
 
+@pytest.mark.parametrize("call", ["$CMD", 'eval "$CMD"'])
+def test_a_command_that_is_held_in_a_variable_is_not_edited(call):
+    with pytest.raises(Refusal, match="cannot say"):
+        edited(f'#!/bin/sh\nCMD="spark-submit a.py"\n{call}\n', HEAP)
+
+
 def test_a_thin_overhead_that_stackable_causes_is_pointed_out():
     source = Source("job", SAMPLES["stackable.yaml"])
     [note] = export(apply(job_in(source.text), POD), SOURCE, source).notes

@@ -90,6 +90,12 @@ def test_the_main_file_decides_the_language_and_not_the_type():
             "invalid-setting",
             9,
         ),
+        sparks_units_in_a_sidecar=(
+            ["executor:", "  sidecars: [{name: a, resources: {limits: {memory: 512m}}}]"],
+            "invalid-size",
+            9,
+        ),
+        half_a_gpu=(["executor: {gpu: {name: a.io/gpu, quantity: 0.5}}"], "invalid-setting", 8),
         no_executors=(["executor: {instances: 0}"], "invalid-setting", 8),
     ),
 )

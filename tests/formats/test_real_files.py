@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.checking.helpers import checked, checked_all, checked_folder
-from tests.core.helpers import assert_has, cases, finding, sized
+from tests.core.helpers import assert_has, cases, codes, finding, sized
 from tests.formats.helpers import SAMPLES, kubeflow
 
 TEXT = SAMPLES["kubeflow.yaml"]
@@ -98,6 +98,24 @@ def test_a_broken_manifest_is_an_error_even_in_a_folder(text, cause, line):
     assert not report["ok"]
     assert cause in found["message"]
     assert found["location"] == {"file": "broken.yaml", "line": line}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    **cases(
+        sidecar=["executor:", "  sidecars:", "  {% if x %}", "  - name: a", "  {% endif %}"],
+        settings=["sparkConf:", "  {% for k in c %}", "  {{ k }}: {{ c[k] }}", "  {% endfor %}"],
+        tolerations=["executor:", "  tolerations: {{ spot | tojson }}"],
+    ),
+)
+def test_what_only_rendering_would_show_is_pointed_out(lines):
+    result = checked(kubeflow(*lines))
+    assert (result["ok"], codes(result)) == (True, ["incomplete-job"])
+
+
+def test_a_misspelt_field_of_a_wish_is_not_passed_over():
+    result = checked(SAMPLES["wish.yaml"].replace("limit: 12Gi", "limt: 12Gi"))
+    assert finding(result, "ignored-setting")["location"]["line"] == 9
 
 
 def test_helms_output_is_reported_under_its_source():

@@ -40,6 +40,8 @@ def heap_of(text, **options):
         shift_in_arithmetic=f"#!/bin/bash\nn=$((1 << 4))\n(( m = n << 2 ))\n{BARE}",
         apostrophe_in_a_substitution=f'#!/bin/sh\nx="$(echo "it\'s")"\n{BARE}',
         comment_in_backticks=script("\\\n `# sizes` \\\n --executor-memory 4g"),
+        evaluated=f'#!/bin/sh\nCMD="{BARE}"\neval "$CMD"',
+        in_another_shell=f"#!/bin/sh\nsudo bash -c 'cd /jobs && {BARE}'",
         through_kubectl=f"#!/bin/sh\nkubectl exec client -- {BARE}",
         windows="\ufeff" + script("\\\n  --executor-memory 4g").replace("\n", "\r\n"),
     ),
@@ -62,6 +64,12 @@ def test_a_value_decided_at_run_time_is_asked_for():
     text = script("--executor-memory $SIZE", before="SIZE=1g\nif big; then SIZE=8g; fi")
     assert "--var SIZE=" in finding(checked(text), "invalid-size")["fix"]
     assert heap_of(text, variables={"SIZE": "8g"}) == 8192
+
+
+def test_a_main_file_that_hides_the_language_is_pointed_out():
+    text = script("", main='"$APP"')
+    assert "$APP" in finding(checked(text), "incomplete-job")["message"]
+    assert codes(checked(text, language="python")) == []
 
 
 def test_an_open_deploy_mode_is_asked_for():

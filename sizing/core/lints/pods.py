@@ -6,6 +6,7 @@ from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding
 from sizing.core.quantity import DISK, MEMORY, MIB, describe_amount
 from sizing.core.spark.volumes import scratch_volumes
+from sizing.core.validation import describe
 from sizing.core.workload import SparkRole, Workload
 
 
@@ -13,6 +14,7 @@ def findings(workload: Workload) -> Iterator[Finding]:
     for role in workload.roles:
         yield from _thin_overhead(workload, role)
         yield from _raised_limit(role)
+        yield from _sparks_units_in_containers(role)
     # Shuffles and spills are written wherever tasks run.
     if worker := workload.executor or workload.driver:
         yield from _scratch(workload, worker)
@@ -45,6 +47,19 @@ def _raised_limit(role: SparkRole) -> Iterator[Finding]:
             f"For more heap, raise {keys.KEYS[role.name].heap}.",
             f"{role.name}.memory_limit",
         )
+
+
+def _sparks_units_in_containers(role: SparkRole) -> Iterator[Finding]:
+    """The API server admits such a pod, and the container is killed as it starts."""
+    for container in role.pods.pod.stated[1:]:
+        if 0 < (limit := container.resources.limits.get(MEMORY, 0)) < MIB:
+            yield finding(
+                Code.INVALID_SIZE,
+                f"{describe(role.pods, container)} has a memory limit of "
+                f"{describe_amount(MEMORY, limit)}: to Kubernetes, m is a thousandth.",
+                "Write a size such as 512Mi.",
+                f"{role.name}.template",
+            )
 
 
 def _scratch(workload: Workload, role: SparkRole) -> Iterator[Finding]:

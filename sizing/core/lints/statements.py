@@ -22,11 +22,11 @@ def on_file(job: Job) -> Iterator[Finding]:
         changes = {"declared": {"overridden": {place: None}}}
         yield finding(Code.IGNORED_SETTING, message, "Remove it.", place, changes)
     for place, nearest in declared.unknown_fields.items():
-        message = f"The operator has no field {place}. The nearest is {nearest}."
+        message = f"{place} is never read, as there is no such field. The nearest is {nearest}."
         yield finding(Code.IGNORED_SETTING, message, f"Use {nearest}, or remove it.", place)
     for place, missing in declared.unresolved.items():
         message = f"{place} brings in {missing}, so the real pods may differ from these."
-        fix = "Pass the file that it names as well, or give its variable a value with --var."
+        fix = "Pass the file that it names, give its variable a value with --var, or render it."
         yield finding(Code.INCOMPLETE_JOB, message, fix, place)
     if missing := ", ".join(declared.missing_fields):
         message = f"The manifest has no {missing}, so the API server refuses it as it stands."

@@ -11,11 +11,12 @@ from sizing.core.job import language_of_file
 from sizing.core.values import Value
 from sizing.formats import flat
 from sizing.formats.flat import Key
-from sizing.formats.shell.commands import Command
+from sizing.formats.shell.commands import Command, Script
 from sizing.formats.shell.variables import Word
 from sizing.formats.source import Unreadable
 
 _PROGRAM_WORD = re.compile(r"(?:.*/)?spark[23]?-submit(?:\.sh)?|\$\{?SPARK_SUBMIT(?:_BIN|_CMD)?\}?")
+_PROGRAM_IN_TEXT = re.compile(r"spark[23]?-submit\s")
 # Commands that mention a program without running it.
 _MENTIONERS = frozenset({"echo", "printf", "which", "type", "test", "[", "[[", "ls", "ln", "chmod"})
 _MENTIONERS |= {"cp", "mv", "grep", "pgrep", "pkill", "command", "hash", "man", "cat", "log"}
@@ -68,10 +69,23 @@ class Call(Value, frozen=True):
 
 
 def calls_in(commands: list[Command]) -> Iterator[Call]:
+    commands = [each for command in commands for each in _inside(command) or [command]]
     for command, following in zip_longest(commands, commands[1:]):
         if call := _call(command):
             _check_continuation(command, following, call)
             yield call
+
+
+def _inside(command: Command) -> list[Command]:
+    """The commands in the quoted word that `eval`, `bash -c` or `ssh` runs. None can be edited."""
+    *before, last = command.words
+    runs_it = before and (before[0].text in ("eval", "ssh") or before[-1].text in ("-c", "-lc"))
+    if not runs_it or before[0].text in _MENTIONERS or not _PROGRAM_IN_TEXT.search(last.text):
+        return []
+    return [
+        Command([replace(word, line=last.line, span=None) for word in each.words], None)
+        for each in Script(last.text, {}).commands
+    ]
 
 
 def _call(command: Command) -> Call | None:

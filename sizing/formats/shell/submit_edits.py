@@ -87,7 +87,8 @@ def _argument_splices(call: Call, arguments: list[str]) -> list[Splice]:
 
 def _end_of_options(text: str, call: Call) -> int | None:
     """In the command itself: its options may stand in an array that others share."""
-    assert call.program.span
+    if not call.program.span:
+        return None
     if call.rest:
         main = call.rest[0].span
         if not main or main[0] < call.program.span[1]:

@@ -105,6 +105,7 @@ def _derive_settings(manifest: Manifest, shape: Shape, role: RoleName) -> None:
     if (limit := manifest.text(path)) is not None:
         limit = fill(limit, {}, use_defaults=True)
         sheet.declared.setdefault("memory_limits", {})[role] = limit
+        manifest.refuse_in_jinja_block(manifest.place(path))
         line = manifest.place(path).line
         sheet.landmarks |= {f"{role}.memory.limit": line}
         if manifest.peek(("spec", "sparkConf", of.heap)) is None:

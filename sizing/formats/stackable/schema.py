@@ -38,11 +38,7 @@ def check_fields(manifest: Manifest, shape: Shape) -> None:
             resources = shape.resource(section[1])
             manifest.check_names(section, _ROLE_NAMES, _MEANT_IN_ROLE)
             manifest.check_names((*section, "config"), _CONFIG_NAMES, {"replicas": "../replicas"})
-            manifest.check_names(resources, ("cpu", "memory", "storage"), _MEANT_IN_RESOURCES)
-            meant = {"request": "min", "limit": "max"}
-            manifest.check_names((*resources, "cpu"), ("min", "max"), meant)
-            meant = {"max": "limit", "request": "limit"}
-            manifest.check_names((*resources, "memory"), ("limit", "runtimeLimits"), meant)
+            check_resources(manifest, resources)
     limit = manifest.text(path := shape.resource("job", "memory", "limit"))
     if limit and not is_memory_limit(limit) and limit.endswith(("M", "G")):
         manifest.sheet.remark("refused", manifest.place(path), "the operator wants Mi or Gi")
@@ -51,3 +47,10 @@ def check_fields(manifest: Manifest, shape: Shape) -> None:
         manifest.sheet.remark("unresolved", place, "SparkApplicationTemplates of the cluster")
     configs = [(*section, "config") for section in sections]
     manifest.note_unread(("spec",), *sections, *configs)
+
+
+def check_resources(manifest: Manifest, path: Path) -> None:
+    manifest.check_names(path, ("cpu", "memory", "storage"), _MEANT_IN_RESOURCES)
+    manifest.check_names((*path, "cpu"), ("min", "max"), {"request": "min", "limit": "max"})
+    meant = {"max": "limit", "request": "limit"}
+    manifest.check_names((*path, "memory"), ("limit", "runtimeLimits"), meant)
