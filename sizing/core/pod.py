@@ -70,6 +70,8 @@ def build_pod(
 
 def _with_defaults(container: PodContainer, defaults: Requirements) -> PodContainer:
     own = container.resources
+    if not (defaults.requests or defaults.limits) and own.limits.keys() <= own.requests.keys():
+        return container
     # A container's own limit fills its request before a LimitRange is asked.
     requests = {**defaults.requests, **own.limits, **own.requests}
     resources = Requirements(requests, {**defaults.limits, **own.limits})

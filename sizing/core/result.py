@@ -10,7 +10,7 @@ from sizing.core.gang import Gang
 from sizing.core.job import Conf, Job
 from sizing.core.pod import Qos
 from sizing.core.requirements import Requirements
-from sizing.core.values import Json, Value
+from sizing.core.values import Value
 from sizing.core.workload import RoleSize
 
 
@@ -53,8 +53,4 @@ class Result(Value, frozen=True, kw_only=True):
         return msgspec.structs.replace(self, findings=ordered, ok=is_ok)
 
 
-def _requirements_json(value: Requirements) -> Json:
-    return value.as_json()
-
-
-encode_json = msgspec.json.Encoder(enc_hook=_requirements_json).encode
+encode_json = msgspec.json.Encoder(enc_hook=Requirements.as_json).encode

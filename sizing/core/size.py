@@ -53,7 +53,7 @@ def size(job: Job, target: Target | None = None) -> Result:
 def totals_of(workload: Workload) -> Totals:
     sets = workload.pod_sets
     initial = weighted_total([(each.pod.total, each.count) for each in sets])
-    if all(each.max_count == each.count for each in sets):
+    if not workload.dynamic or all(each.max_count == each.count for each in sets):
         return Totals(initial, initial)
     if any(each.max_count is None for each in sets):
         return Totals(initial, None)

@@ -1,13 +1,12 @@
 """What each operator adds to a job: its own pods, objects and findings."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from sizing.core import keys
 from sizing.core.findings import Finding
 from sizing.core.job import Job
 from sizing.core.operators import apache, kubeflow, stackable
-from sizing.core.requirements import Requirements
+from sizing.core.requirements import Requirements, add_amounts
 from sizing.core.workload import PodSet, Workload
 
 _MODULES = {"kubeflow": kubeflow, "stackable": stackable, "apache": apache}
@@ -28,8 +27,8 @@ def objects_of(workload: Workload) -> dict[str, int]:
     job = workload.job
     objects = _spark_objects(workload)
     if job.operator:
-        objects.update(_MODULES[job.operator].own_objects(workload))
-    objects.update(job.declared.extra_objects)
+        objects = add_amounts(objects, _MODULES[job.operator].own_objects(workload))
+    objects = add_amounts(objects, job.declared.extra_objects)
     return {name: count for name, count in objects.items() if count > 0}
 
 
@@ -38,9 +37,9 @@ def operator_findings(workload: Workload) -> Iterator[Finding]:
         yield from _MODULES[operator].findings(workload)
 
 
-def _spark_objects(workload: Workload) -> Counter[str]:
+def _spark_objects(workload: Workload) -> dict[str, int]:
     job, conf = workload.job, workload.conf
-    objects: Counter[str] = Counter()
+    objects = {"services": 0, "configmaps": 0}
     if workload.driver:
         # Kubeflow and Stackable always pass a template, if only a stub.
         has_template = (

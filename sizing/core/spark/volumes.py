@@ -36,7 +36,9 @@ def _conf_volumes(conf: Conf, role: RoleName) -> dict[tuple[str, str], dict[str,
 
 
 def claims_of(conf: Conf, role: RoleName, spec: PodSpec) -> tuple[Claim, ...]:
-    claims = []
+    claims: list[Claim] = []
+    if not (conf or spec.volumes):
+        return ()
     for (kind, name), options in _conf_volumes(conf, role).items():
         storage_class, size = options.get("options.storageClass"), options.get("options.sizeLimit")
         on_demand = options.get("options.claimName") == "OnDemand"
