@@ -32,7 +32,9 @@ def submit(
         for name in ("bin", "jars", "python"):
             Path(scratch, name).symlink_to(spark_home.resolve() / name)
         Path(scratch, "RELEASE").touch()
-        application = shutil.copy(arguments[0], scratch)
+        for module in Path(arguments[0]).parent.glob("*.py"):
+            shutil.copy(module, scratch)
+        application = Path(scratch, Path(arguments[0]).name)
         Path(scratch, "events").mkdir()
         settings["spark.eventLog.dir"] = f"file://{scratch}/events"
         environment = {

@@ -19,37 +19,37 @@ def workload(function: Workload) -> Workload:
     return function
 
 
-def _rows(spark: SparkSession, count: int, partitions: int = 8) -> DataFrame:
+def rows(spark: SparkSession, count: int, partitions: int = 8) -> DataFrame:
     return spark.range(0, count, 1, partitions).withColumn(
         "text", f.md5(f.col("id").cast("string"))
     )
 
 
-def _drain(frame: DataFrame) -> None:
+def drain(frame: DataFrame) -> None:
     frame.write.format("noop").mode("overwrite").save()
 
 
 @workload
 def scan(spark: SparkSession) -> None:
     """Much garbage, and nothing kept."""
-    _rows(spark, 12_000_000, 16).agg(f.max(f.upper(f.reverse("text")))).collect()
+    rows(spark, 12_000_000, 16).agg(f.max(f.upper(f.reverse("text")))).collect()
 
 
 @workload
 def shuffle(spark: SparkSession) -> None:
-    _drain(_rows(spark, 4_000_000).repartition(8, "text").sortWithinPartitions("text"))
+    drain(rows(spark, 4_000_000).repartition(8, "text").sortWithinPartitions("text"))
 
 
 @workload
 def cache(spark: SparkSession) -> None:
-    rows = _rows(spark, 4_000_000).withColumn("more", f.sha2("text", 256)).cache()
+    frame = rows(spark, 4_000_000).withColumn("more", f.sha2("text", 256)).cache()
     for digit in "012":
-        rows.where(f.col("more").startswith(digit)).agg(f.max("text")).collect()
+        frame.where(f.col("more").startswith(digit)).agg(f.max("text")).collect()
 
 
 @workload
 def broadcast(spark: SparkSession) -> None:
-    small = _rows(spark, 1_500_000).withColumnRenamed("id", "key")
+    small = rows(spark, 1_500_000).withColumnRenamed("id", "key")
     large = spark.range(0, 30_000_000, 1, 8).withColumn("key", f.col("id") * 7 % 1_500_000)
     large.join(f.broadcast(small), "key").agg(f.max("text")).collect()
 
@@ -57,8 +57,8 @@ def broadcast(spark: SparkSession) -> None:
 @workload
 def skewed_key(spark: SparkSession) -> None:
     key = f.when(f.col("id") % 10 < 8, 0).otherwise(f.col("id") % 5000)
-    rows = _rows(spark, 3_000_000).withColumn("key", key).repartition(16, "key")
-    _drain(rows.withColumn("rank", f.rank().over(Window.partitionBy("key").orderBy("text"))))
+    frame = rows(spark, 3_000_000).withColumn("key", key).repartition(16, "key")
+    drain(frame.withColumn("rank", f.rank().over(Window.partitionBy("key").orderBy("text"))))
 
 
 @workload
@@ -66,21 +66,21 @@ def pandas_udf(spark: SparkSession) -> None:
     def centre(group: Any) -> Any:
         return group.assign(value=group.value - group.value.mean())
 
-    rows = spark.range(0, 6_000_000, 1, 8).select(
+    frame = spark.range(0, 6_000_000, 1, 8).select(
         (f.col("id") % 8).alias("key"), f.rand(1).alias("value")
     )
-    _drain(rows.groupBy("key").applyInPandas(centre, "key long, value double"))
+    drain(frame.groupBy("key").applyInPandas(centre, "key long, value double"))
 
 
 @workload
 def long_lists(spark: SparkSession) -> None:
     """Objects that Spark's memory manager does not count."""
-    rows = _rows(spark, 8_000_000).repartition(2, f.col("id") % 2)
-    lists = rows.groupBy(f.col("id") % 2).agg(f.collect_list("text").alias("texts"))
+    frame = rows(spark, 8_000_000).repartition(2, f.col("id") % 2)
+    lists = frame.groupBy(f.col("id") % 2).agg(f.collect_list("text").alias("texts"))
     lists.select(f.array_max("texts")).collect()
 
 
-if __name__ == "__main__":
+def main() -> None:
     name, report = sys.argv[1:]
     session = SparkSession.builder.appName(name).getOrCreate()
     try:
@@ -90,3 +90,7 @@ if __name__ == "__main__":
         Path(report).write_text(json.dumps({"seconds": time.monotonic() - started}))
     finally:
         session.stop()
+
+
+if __name__ == "__main__":
+    main()

@@ -96,6 +96,12 @@ def test_cpu_request(log, request_cores):
     assert changes_to("cpu_request", log) == expected
 
 
+def test_tasks_that_may_have_waited_for_a_core_are_no_ground_for_less_cpu():
+    assert changes_to("cpu_request", Invented({"spark.master": "yarn"}).stage(cpu=0.25)) is None
+    starved = Invented({"spark.kubernetes.executor.request.cores": "1"}).stage(cpu=0.25)
+    assert changes_to("cpu_request", starved, Job(executor=ExecutorRole(cpu_request="4"))) is None
+
+
 def test_a_lower_request_keeps_the_cores_that_were_derived_from_it():
     job = Job(executor=ExecutorRole(cpu_request="4"))
     assert advise([Invented().stage(cpu=0.4).end()], job).proposed.executor.cores == 4

@@ -101,8 +101,11 @@ def cpu_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
     if not (pods := size_of(workload, "executor")):
         return
     request_millis = pods.container.requests[CPU]
-    summaries = [run.summary for run in runs if run.summary.task_role == "executor"]
-    needs = (_cpu_need(run, pods) for run in summaries if run.tasks.run_ms >= MIN_TASK_MS_FOR_CPU)
+    needs = (
+        _cpu_need(run.summary, run.workload.executor.size, pods)
+        for run in runs
+        if run.workload.executor and run.summary.tasks.run_ms >= MIN_TASK_MS_FOR_CPU
+    )
     if not (need := decide(request_millis, needs)):
         return
     of, wanted = keys.EXECUTOR, describe_amount(CPU, need.amount)
@@ -116,7 +119,7 @@ def cpu_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
     yield Step("executor.cpu_request", title, need.evidence, need.margin, {"conf": settings})
 
 
-def _cpu_need(run: RunSummary, pods: RoleSize) -> Need:
+def _cpu_need(run: RunSummary, then: RoleSize, pods: RoleSize) -> Need:
     most_millis = min(pods.cores * ONE, pods.container.limits.get(CPU, pods.cores * ONE))
     used_millis = min(run.demand.slot_cpu_millis * (pods.task_slots or 1), most_millis)
     seen = f"In the busiest stage, a full executor's tasks use {used_millis / ONE:.2f} cpu."
@@ -127,7 +130,11 @@ def _cpu_need(run: RunSummary, pods: RoleSize) -> Need:
         math.ceil(max(used_millis * CPU_MARGIN, pods.cores * ONE * MIN_CPU_SHARE) / 100) * 100
     )
     margin = f"{CPU_MARGIN - 1:.0%} above that, and at least {MIN_CPU_SHARE:.0%} of the cores."
-    is_sure = evidence.is_whole(run) and used_millis > 0 and not _has_unseen_cpu(run)
+    # A task that waits for a core looks idle. Only a request that it did not use up rules that out.
+    used_then_millis = run.demand.slot_cpu_millis * (then.task_slots or 1)
+    had_enough = 0 < used_then_millis * CPU_MARGIN <= then.container.requests[CPU]
+    had_enough &= run.cluster_manager == "kubernetes"
+    is_sure = evidence.is_whole(run) and had_enough and not _has_unseen_cpu(run)
     return Need(need_millis, Says.ENOUGH if is_sure else Says.NO_LESS, seen, margin)
 
 
