@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.closed_loop.local_cluster import submit
+from .local_cluster import submit
 
 MAX_SLOWDOWN = 1.2
 MIN_MEDIAN_SAVING = 0.6

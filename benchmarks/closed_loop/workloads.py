@@ -3,20 +3,11 @@
 import json
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as f
-
-Workload = Callable[[SparkSession], None]
-WORKLOADS: dict[str, Workload] = {}
-
-
-def workload(function: Workload) -> Workload:
-    WORKLOADS[function.__name__] = function
-    return function
 
 
 def rows(spark: SparkSession, count: int, partitions: int = 8) -> DataFrame:
@@ -29,39 +20,33 @@ def drain(frame: DataFrame) -> None:
     frame.write.format("noop").mode("overwrite").save()
 
 
-@workload
 def scan(spark: SparkSession) -> None:
     """Much garbage, and nothing kept."""
     rows(spark, 12_000_000, 16).agg(f.max(f.upper(f.reverse("text")))).collect()
 
 
-@workload
 def shuffle(spark: SparkSession) -> None:
     drain(rows(spark, 4_000_000).repartition(8, "text").sortWithinPartitions("text"))
 
 
-@workload
 def cache(spark: SparkSession) -> None:
     frame = rows(spark, 4_000_000).withColumn("more", f.sha2("text", 256)).cache()
     for digit in "012":
         frame.where(f.col("more").startswith(digit)).agg(f.max("text")).collect()
 
 
-@workload
 def broadcast(spark: SparkSession) -> None:
     small = rows(spark, 1_500_000).withColumnRenamed("id", "key")
     large = spark.range(0, 30_000_000, 1, 8).withColumn("key", f.col("id") * 7 % 1_500_000)
     large.join(f.broadcast(small), "key").agg(f.max("text")).collect()
 
 
-@workload
 def skewed_key(spark: SparkSession) -> None:
     key = f.when(f.col("id") % 10 < 8, 0).otherwise(f.col("id") % 5000)
     frame = rows(spark, 3_000_000).withColumn("key", key).repartition(16, "key")
     drain(frame.withColumn("rank", f.rank().over(Window.partitionBy("key").orderBy("text"))))
 
 
-@workload
 def pandas_udf(spark: SparkSession) -> None:
     def centre(group: Any) -> Any:
         return group.assign(value=group.value - group.value.mean())
@@ -72,7 +57,6 @@ def pandas_udf(spark: SparkSession) -> None:
     drain(frame.groupBy("key").applyInPandas(centre, "key long, value double"))
 
 
-@workload
 def long_lists(spark: SparkSession) -> None:
     """Objects that Spark's memory manager does not count."""
     frame = rows(spark, 8_000_000).repartition(2, f.col("id") % 2)
@@ -80,17 +64,17 @@ def long_lists(spark: SparkSession) -> None:
     lists.select(f.array_max("texts")).collect()
 
 
-def main() -> None:
+def main(workloads: dict[str, Any]) -> None:
     name, report = sys.argv[1:]
     session = SparkSession.builder.appName(name).getOrCreate()
     try:
         session.range(2).count()  # The wait for an executor is not the workload's time.
         started = time.monotonic()
-        WORKLOADS[name](session)
+        workloads[name](session)
         Path(report).write_text(json.dumps({"seconds": time.monotonic() - started}))
     finally:
         session.stop()
 
 
 if __name__ == "__main__":
-    main()
+    main(globals())

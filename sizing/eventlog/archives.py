@@ -20,6 +20,7 @@ ARCHIVE_ERRORS = (
     tarfile.TarError,
     zlib.error,
     EOFError,
+    IndexError,
     OSError,
     OverflowError,
     RuntimeError,
@@ -28,6 +29,7 @@ ARCHIVE_ERRORS = (
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _MAX_TAR_HEADER_BYTES = 2**16
+_MAX_ZIP_DIRECTORY_BYTES = MAX_FILES * 500
 
 
 def members_of(file: LogFile) -> list[LogFile] | None:
@@ -89,7 +91,7 @@ def _gzip_start(stream: BinaryIO) -> bytes:
 
 
 def _zip_members(stream: BinaryIO) -> Iterator[LogFile | None]:
-    archive = zipfile.ZipFile(stream)
+    archive = zipfile.ZipFile(cast(BinaryIO, _ShortReads(stream, _MAX_ZIP_DIRECTORY_BYTES)))
     for member in archive.infolist():
         opener = partial(_open_zipped, archive, member)
         is_folder = member.filename.endswith("/")
@@ -105,7 +107,7 @@ def _open_zipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> BinaryIO:
 
 
 def _tar_members(stream: BinaryIO) -> Iterator[LogFile | None]:
-    headers: Any = _Headers(stream)
+    headers: Any = _ShortReads(stream, _MAX_TAR_HEADER_BYTES)
     with tarfile.open(fileobj=headers, mode="r:") as archive:
         for member in archive:
             if member.size < 0 or member.issparse():
@@ -116,18 +118,17 @@ def _tar_members(stream: BinaryIO) -> Iterator[LogFile | None]:
             yield LogFile(member.name, member.size, opener) if has_data else None
 
 
-class _Headers:
-    """tarfile reads a long name whole, at whatever length the archive claims."""
+class _ShortReads:
+    """zipfile reads its directory whole, and tarfile a long name, at whatever size is claimed."""
 
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-        self.seek = stream.seek
-        self.tell = stream.tell
+    def __init__(self, stream: BinaryIO, max_bytes: int) -> None:
+        self._stream, self._max_bytes = stream, max_bytes
+        self.seek, self.tell, self.seekable = stream.seek, stream.tell, stream.seekable
 
-    def read(self, size: int) -> bytes:
-        if not 0 <= size <= _MAX_TAR_HEADER_BYTES:
-            raise tarfile.ReadError
-        return self._stream.read(size)
+    def read(self, size: int = -1) -> bytes:
+        if size > self._max_bytes:
+            raise OverflowError
+        return self._stream.read(self._max_bytes if size < 0 else size)
 
 
 def _open_span(stream: BinaryIO, start: int, size_bytes: int) -> BinaryIO:

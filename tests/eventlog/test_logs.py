@@ -141,3 +141,13 @@ def test_the_unpacked_size_is_limited(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", MIB)
     with pytest.raises(UnreadableLog, match="unpacks to more than the limit"):
         summary_of(ROLLING)
+
+
+def test_a_zip_with_too_many_entries_is_refused():
+    with pytest.raises(UnreadableLog, match="more than 10,000 entries"):
+        read(zipped([in_memory(str(n), b"") for n in range(MAX_FILES + 1)], zipfile.ZIP_STORED))
+
+
+def test_an_enormous_zip_directory_is_not_read():
+    with pytest.raises(UnreadableLog, match="damaged"):
+        read(zipped([in_memory(f"{n:060000}", b"") for n in range(100)]))
