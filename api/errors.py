@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from sizing.core.values import InvalidInput, Value
 from sizing.services.errors import DATABASE_DOWN, Fault, not_found
 
-_TOO_LARGE = {
+_TOO_LARGE: dict[type[Exception], str] = {
     django_errors.RequestDataTooBig: "The body is too large.",
     django_errors.TooManyFilesSent: "More than 1,000 files. Send one archive.",
     django_errors.TooManyFieldsSent: "Too many fields.",

@@ -86,7 +86,7 @@ class ProfileViews:
         )
 
 
-class Trouble(Value, frozen=True):
+class RefreshError(Value, frozen=True):
     code: str
     message: str
 
@@ -101,7 +101,7 @@ class ClusterView(Value, frozen=True):
     refresh_minutes: int
     prices: Prices | None
     state: str
-    error: Trouble | None
+    error: RefreshError | None
     taken_at: datetime | None
     is_stale: bool
     is_demo: bool
@@ -117,7 +117,7 @@ def cluster_view(actor: Actor, cluster: Cluster) -> ClusterView:
         refresh_minutes=cluster.refresh_minutes,
         prices=cluster.prices,
         state=cluster.state,
-        error=Trouble(cluster.error_code, snapshots.trouble_of(cluster, granted))
+        error=RefreshError(cluster.error_code, snapshots.trouble_of(cluster, granted))
         if cluster.error_code
         else None,
         taken_at=cluster.taken_at,

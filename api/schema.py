@@ -16,8 +16,9 @@ from sizing.core.values import Json
 from sizing.services.access import actor_of
 from sizing.services.queries import query_as, refuse_others
 
-BINARY = {"type": "string", "format": "binary"}
+DOWNLOAD = {"description": "A file, of its format's own media type."}
 
+_BINARY = {"type": "string", "format": "binary"}
 _TEXT_MAP = {"type": "object", "additionalProperties": {"type": "string"}}
 _REQUIREMENTS = {"type": "object", "properties": {"requests": _TEXT_MAP, "limits": _TEXT_MAP}}
 _TYPE_MARK = "x-python-type"
@@ -31,14 +32,17 @@ def _schema_of(kind: Any) -> Json:
 
 
 def files(*other_parts: str) -> Json:
-    properties = {"file": {"type": "array", "items": BINARY}, **dict.fromkeys(other_parts, BINARY)}
+    properties = {
+        "file": {"type": "array", "items": _BINARY},
+        **dict.fromkeys(other_parts, _BINARY),
+    }
     form = {
         "type": "object",
         "properties": properties,
         "required": ["file"],
         "additionalProperties": False,
     }
-    return {"multipart/form-data": form, "application/octet-stream": BINARY}
+    return {"multipart/form-data": form, "application/octet-stream": _BINARY}
 
 
 def operation(
@@ -48,7 +52,7 @@ def operation(
     body: Any = None,
     query: tuple[type[msgspec.Struct], ...] = (),
 ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """The method gets the request, the actor, one value for each `query` type, and the path's parts.
+    """The method gets the request, the actor, a value of each `query` type, and the path's parts.
 
     What it returns is sent with the first status of `answers`, unless it is a response itself.
     """
@@ -56,7 +60,7 @@ def operation(
     responses: dict[Any, Any] = {"default": _schema_of(Errors)}
     for status, kind in answers.items():
         responses |= (
-            {(status, "*/*"): BINARY} if kind is BINARY else {status: kind and _schema_of(kind)}
+            {(status, "*/*"): DOWNLOAD} if kind is DOWNLOAD else {status: kind and _schema_of(kind)}
         )
     describe = extend_schema(
         operation_id=name,
@@ -88,10 +92,16 @@ def operation(
     return decorate
 
 
+def _own_schema(kind: type) -> Json:
+    if kind is not Requirements:
+        raise NotImplementedError(kind)
+    return _REQUIREMENTS
+
+
 def fill_in_types(result: Json, **_: Any) -> Json:
     schemas, components = msgspec.json.schema_components(
         _types,
-        schema_hook=lambda kind: {Requirements: _REQUIREMENTS}[kind],
+        schema_hook=_own_schema,
         ref_template="#/components/schemas/{name}",
     )
 

@@ -1,5 +1,6 @@
 """The environment variables, read strictly: a mistyped name or value stops start-up."""
 
+import ipaddress
 import re
 import secrets
 from collections.abc import Mapping
@@ -60,6 +61,13 @@ class Environment(msgspec.Struct, frozen=True, rename=_variable):
     def signing_key(self) -> str:
         """Without login it signs nothing that has to outlive the process."""
         return self.secret_key or secrets.token_urlsafe(MIN_SECRET_KEY_CHARS)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def read_environment(variables: Mapping[str, str]) -> Environment:

@@ -37,5 +37,8 @@ def with_login(db, configure):
 def pytest_runtest_makereport():
     report = yield
     if report.skipped and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"In CI nothing may be skipped: {report.longrepr}"
+        report.outcome, report.longrepr = (
+            "failed",
+            f"In CI nothing may be skipped: {report.longrepr}",
+        )
     return report

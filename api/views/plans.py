@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from api.plumbing import Page, Paging, body_as, paged
-from api.schema import BINARY, operation
+from api.schema import DOWNLOAD, operation
 from sizing.core.values import Value
 from sizing.models import Actor, Plan
 from sizing.planning.outcome import PlanResult
@@ -83,7 +83,7 @@ class OnePlan(APIView):
 
 
 class PlanQuota(APIView):
-    @operation("plans_quota", {200: BINARY})
+    @operation("plans_quota", {200: DOWNLOAD})
     def get(self, request: Request, actor: Actor, id: int) -> HttpResponse:
         """A ResourceQuota for the plan's peak, with its headroom."""
         return downloads.download(

@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from api.plumbing import Page, Paging, body_as, paged, parts_of
 from api.representations import ProfileView, ProfileViews, RevisionView, UploadView, upload_view
-from api.schema import BINARY, files, operation
+from api.schema import DOWNLOAD, files, operation
 from api.views.sizing import ReadingQuery, Refused, check_format, refused
 from sizing.core.findings import Refusal
 from sizing.core.values import Value
@@ -116,7 +116,7 @@ class ExportQuery(Value, frozen=True):
 
 
 class ProfileExport(APIView):
-    @operation("profiles_export", {200: BINARY, 422: Refused}, query=(ExportQuery,))
+    @operation("profiles_export", {200: DOWNLOAD, 422: Refused}, query=(ExportQuery,))
     def get(
         self, request: Request, actor: Actor, query: ExportQuery, id: int, format_name: str
     ) -> HttpResponse | Response:
@@ -133,7 +133,7 @@ class ProfileExport(APIView):
 
 
 class Spreadsheet(APIView):
-    @operation("profiles_csv", {200: BINARY}, query=(Selection,))
+    @operation("profiles_csv", {200: DOWNLOAD}, query=(Selection,))
     def get(self, request: Request, actor: Actor, selection: Selection) -> HttpResponse:
         """The selected profiles' figures as CSV."""
         return downloads.download(
@@ -142,7 +142,7 @@ class Spreadsheet(APIView):
 
 
 class Archive(APIView):
-    @operation("profiles_archive", {200: BINARY}, query=(Selection,))
+    @operation("profiles_archive", {200: DOWNLOAD}, query=(Selection,))
     def get(
         self, request: Request, actor: Actor, selection: Selection, format_name: str
     ) -> HttpResponse:
@@ -190,7 +190,7 @@ class Import(APIView):
     def post(
         self, request: Request, actor: Actor, query: ImportQuery, reading: ReadingQuery
     ) -> Response:
-        """Create or update profiles by key. With 422, some file failed and the others are stored."""
+        """Create or update profiles by key. With 422, some file failed; the rest are stored."""
         team, read = team_to_write(actor, query.team), reading.options()
         if query.cluster:
             snapshots.cluster_named(actor, query.cluster)

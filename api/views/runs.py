@@ -72,7 +72,7 @@ class BulkRuns(APIView):
 
     @operation("runs_import", {202: UploadView}, body=files(), query=(BulkQuery,))
     def post(self, request: Request, actor: Actor, query: BulkQuery) -> UploadView:
-        """Send many event logs. `pattern` is a glob on an application's name, with {name} for a job's."""
+        """Send many logs. `pattern` is a glob on an application's name; {name} is a job's."""
         team, options = team_to_write(actor, query.team), runs.RunOptions(pattern=query.pattern)
         return upload_view(uploads.accept(actor, team, parts_of(request)["file"], options))
 

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from api import job_requests as jobs
 from api.plumbing import json_body, parts_of
-from api.schema import BINARY, files, operation
+from api.schema import DOWNLOAD, files, operation
 from sizing.checking.check import Gate, Report, check
 from sizing.checking.policy import FailOn, Policy, parse_policy
 from sizing.checking.proposing import Proposals, proposals_for
@@ -145,7 +145,7 @@ def check_format(name: str) -> None:
 
 
 class Export(APIView):
-    @operation("export", {200: BINARY, 422: Refused}, body=jobs.ExportRequest)
+    @operation("export", {200: DOWNLOAD, 422: Refused}, body=jobs.ExportRequest)
     def post(self, request: Request, actor: Actor, format_name: str) -> HttpResponse | Response:
         """Write a job as a file. The Sparkgauge-Not-Carried header lists what it could not hold."""
         check_format(format_name)
@@ -160,11 +160,9 @@ class Export(APIView):
 
 def _take_source(data: object) -> Source | None:
     """The job is filled in from it: whole if none was sent, and otherwise its masked values."""
-    if (
-        not isinstance(data, dict)
-        or (text := convert(data.pop("source", None), str | None, "source")) is None
-    ):  # type: ignore[arg-type]
+    if not isinstance(data, dict) or (text := data.pop("source", None)) is None:
         return None
+    text = convert(text, str, "source")
     source, sent = Source("", text), {key: value for key, value in data.items() if key != "changes"}
     try:
         stated = reading_of(source, parse_job(sent)) if sent else read_strictly(source)[0]
@@ -177,7 +175,7 @@ def _take_source(data: object) -> Source | None:
 class Propose(APIView):
     @operation("propose", {200: Proposals}, body=jobs.ProposeRequest)
     def post(self, request: Request, actor: Actor) -> Proposals:
-        """Changes with which a job fits its target or a budget, and the quota that it would need."""
+        """Changes that fit a job to its target or a budget, and the quota that it would need."""
         _, job, extras = jobs.split(json_body(request), "target", "budget")
         stated = asdict(convert(extras["budget"] or {}, jobs.Budget, "budget"))
         budget = {name: amount for name, amount in stated.items() if amount is not None}

@@ -1,5 +1,8 @@
 """A pod's memory to scale, opening from the pod to the heap's regions to one task's share."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from msgspec.structs import replace
 
 from sizing.core import keys
@@ -93,7 +96,7 @@ def bars_of(
     role: RoleName,
     size: RoleSize,
     ghost: RoleSize | None,
-    peaks_mib: dict[str, int],
+    peaks_mib: Mapping[Any, int],
     at_least_mib: int = 0,
 ) -> Bars:
     """`ghost` is the role before the what-if; `peaks_mib` is what its runs were seen to use."""
@@ -163,7 +166,7 @@ def _explained(
     reasons: dict[str, str],
     settings: dict[str, str],
     was_mib: int | None = None,
-    peaks_mib: dict[str, int] | None = None,
+    peaks_mib: Mapping[Any, int] | None = None,
     scale_mib: int = 1,
 ) -> Segment:
     peak_mib = (peaks_mib or {}).get(segment.name)

@@ -6,7 +6,7 @@ from frontend.charts.series import Chart, Window, step_chart
 from frontend.figures import duration, readable
 from sizing.core.quantity import GIB, ONE, is_bytes, parse_quantity
 from sizing.eventlog.summary import RunSummary
-from sizing.planning.outcome import Demand, Overflow
+from sizing.planning.outcome import KeyDemand, Overflow
 from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, WEEK_MINUTES, clock
 from sizing.services.namespaces import Series
 
@@ -15,7 +15,7 @@ def day_window(day: int) -> Window:
     return Window(day * DAY_MINUTES, (day + 1) * DAY_MINUTES)
 
 
-def demand_chart(demand: Demand, overflows: list[Overflow], day: int | None = None) -> Chart:
+def demand_chart(demand: KeyDemand, overflows: list[Overflow], day: int | None = None) -> Chart:
     window = Window(0, WEEK_MINUTES) if day is None else day_window(day)
     ticks = [(float(at * DAY_MINUTES), name) for at, name in enumerate(DAY_NAMES)]
     if day is not None:

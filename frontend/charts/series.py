@@ -63,7 +63,7 @@ def step_chart(
     unit: float = 1,
     marked: Sequence[tuple[float, float]] = (),
 ) -> Chart:
-    """`series` is by kind and label; the kind `area` is filled. Ticks are whole multiples of `unit`."""
+    """`series` is by kind and label; the kind `area` is filled. Ticks are multiples of `unit`."""
     highest = max((amount for steps in series.values() for _, amount in steps), default=0) or unit
     tick = next(
         unit * n * 10**power

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.views.common import choices, done, fields_as, posted, prices_in, words
 from sizing.core.fit.snapshot import Snapshot
-from sizing.core.values import InvalidInput
+from sizing.core.values import InvalidInput, Json
 from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshot
 from sizing.models import Cluster
 from sizing.services import catalogue, clusters, snapshots
@@ -74,7 +74,7 @@ connect.max_body_bytes = upload.max_body_bytes = MAX_JSON_BYTES  # type: ignore[
 
 @require_POST
 def update(request: HttpRequest, name: str) -> HttpResponse:
-    stated = {"prices": prices_in(request)}
+    stated: Json = {"prices": prices_in(request)}
     if "refresh_minutes" in request.POST:
         stated |= posted(request, "refresh_minutes") | {
             "namespaces": words(request.POST.get("namespaces"))

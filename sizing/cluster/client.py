@@ -162,7 +162,10 @@ def _status_error(status: int, path: str) -> ClusterError:
 def _transport_error(error: Any) -> ClusterError:
     exceptions = urllib3.exceptions
     if "CERTIFICATE" in str(error).upper():
-        message = "The API server's certificate is not trusted: it is expired, or for another name or authority."
+        message = (
+            "The API server's certificate is not trusted: it is expired, or for another name or "
+            "authority."
+        )
         return ClusterError("bad-certificate", message)
     if isinstance(error, exceptions.NewConnectionError | exceptions.ConnectTimeoutError):
         return ClusterError("unreachable", "The API server cannot be reached.")

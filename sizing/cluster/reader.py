@@ -111,7 +111,7 @@ class _Reach:
                 return
             self.nodes_missing = "the credentials may not list the pods on the nodes"
         # Still of use for judging a running job without its own pods.
-        for name in self._namespaces or [None]:
+        for name in self._namespaces or [""]:
             yield from self._if_allowed(
                 _path("pods", name), kube.PodObject, fieldSelector=_UNFINISHED
             )
@@ -130,7 +130,7 @@ class _Reach:
             self._was_forbidden = True
 
 
-def _path(resource: str, namespace: str | None = None) -> str:
+def _path(resource: str, namespace: str = "") -> str:
     return (
         f"/api/v1/namespaces/{quote(namespace, safe='')}/{resource}"
         if namespace

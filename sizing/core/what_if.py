@@ -78,7 +78,7 @@ def _pool(job: Job, move: Move) -> Json:
 
 
 def _held(job: Job, move: Move, role: SparkRole | None) -> Json:
-    """An overhead that someone chose stays; one that only restates Spark's rule follows the heap."""
+    """An overhead that someone chose stays; one that restates Spark's rule follows the heap."""
     of, wanted_pod = keys.KEYS[move.role], job.role(move.role).pod_memory
     overhead = job.conf.get(of.overhead) or job.conf.get(of.legacy_overhead)
     if role and overhead and not has_chosen_overhead(job, role):

@@ -104,7 +104,7 @@ class Membership(TeamOwned):
 
 
 class Token(models.Model):
-    """It never allows more than its owner may do at the time. With no team, it covers all theirs."""
+    """It never allows more than its owner may do. With no team, it covers all of theirs."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
     team = models.ForeignKey(Team, models.CASCADE, null=True)

@@ -1,5 +1,3 @@
-from typing import Self
-
 import msgspec
 from django.db import models
 
@@ -35,7 +33,7 @@ class Cluster(Leased):
         return self.name
 
     @classmethod
-    def visible_to(cls, actor: Actor) -> models.QuerySet[Self]:
+    def visible_to(cls, actor: Actor) -> models.QuerySet["Cluster"]:
         rows = cls._default_manager.all()
         return (
             rows
@@ -83,7 +81,7 @@ class StoredSnapshot(models.Model):
 
 
 class QuotaSample(models.Model):
-    """The most that a namespace used in one period, as {quota: {key: [hard, used]}} in thousandths."""
+    """A namespace's peak in one period, as {quota: {key: [hard, used]}} in thousandths."""
 
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="samples")
     namespace = models.CharField(max_length=253)

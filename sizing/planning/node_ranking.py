@@ -75,7 +75,7 @@ def nodes_needed(room: Amounts, pods: Pods) -> int | None:
         return None
     used: list[tuple[Amounts, int]] = []
     for demand, left in sorted(demands, key=lambda pair: _fitting(room, pair[0])):
-        filled = []
+        filled: list[tuple[Amounts, int]] = []
         for free, count in [*used, (room, left)]:  # at worst, a new node for each pod
             each = _fitting(free, demand) if left else 0
             full = min(left // each, count) if each else 0

@@ -7,8 +7,8 @@ from sizing.core.values import Value
 from sizing.planning.node_ranking import NodeChoice
 
 
-class Demand(Value, frozen=True):
-    """One key of one quota. `steps` holds each minute at which demand changes, and its new value."""
+class KeyDemand(Value, frozen=True):
+    """One key of one quota. `steps` has each minute at which demand changes, and its value."""
 
     quota: str | None
     key: str
@@ -65,7 +65,7 @@ class PlanResult(Value, frozen=True):
 
     verdict: Literal["fits", "partial", "refused", "unknown"]
     summary: str
-    demand: list[Demand]
+    demand: list[KeyDemand]
     overflows: list[Overflow]
     deadlock: str | None
     stagger: Stagger | None

@@ -1,4 +1,4 @@
-"""When a schedule fires, as minutes into one week. The week wraps round: Sunday runs into Monday."""
+"""When a schedule fires, as minutes into one week. Its Sunday runs into its own Monday."""
 
 import re
 from datetime import UTC, datetime, timedelta

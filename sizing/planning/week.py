@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sizing.core.fit.snapshot import Quota
 from sizing.core.quantity import describe_amount, format_briefly
 from sizing.planning.loads import Load, QuotaKey, by_minute, demand_for
-from sizing.planning.outcome import Demand, Overflow, Shift, Stagger
+from sizing.planning.outcome import KeyDemand, Overflow, Shift, Stagger
 from sizing.planning.schedules import WEEK_MINUTES, shifted_schedule
 from sizing.planning.stagger import later_starts
 
@@ -35,7 +35,7 @@ class Week:
     def _share(self, key: QuotaKey) -> float:
         return self.peaks[key] / max(self.hard[key], 1) if key in self.hard else 0
 
-    def rows(self) -> Iterator[Demand]:
+    def rows(self) -> Iterator[KeyDemand]:
         for key in self.keys:
             name, minutes, peak, hard = (
                 key[1],
@@ -44,7 +44,7 @@ class Week:
                 self.hard.get(key),
             )
             changes = [0, *(at for at in range(1, WEEK_MINUTES) if minutes[at] != minutes[at - 1])]
-            yield Demand(
+            yield KeyDemand(
                 quota=key[0] or None,
                 key=name,
                 hard=None if hard is None else format_briefly(name, hard),
@@ -64,7 +64,7 @@ class Week:
             for at, n in enumerate(self.demand[key])
             if n > self.hard[key]
         }
-        found = []
+        found: list[Overflow] = []
         for is_over, group in groupby(range(WEEK_MINUTES), over.__contains__):
             if is_over and len(found) < MAX_OVERFLOWS:
                 minutes = list(group)
@@ -92,7 +92,8 @@ class Week:
             if present and leads[minute] + min(load.each[key] for load in present) > self.hard[key]:
                 drivers = sum(load.item.count * load.copies_at(minute) for load in present)
                 return (
-                    f"{drivers} drivers at once ask for {describe_amount(key[1], leads[minute])} of "
+                    f"{drivers} drivers at once ask for {describe_amount(key[1], leads[minute])} "
+                    "of "
                     f"the {describe_amount(key[1], self.hard[key])} of {key[1]}, which leaves no "
                     "room for an executor."
                 )

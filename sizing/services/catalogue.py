@@ -121,11 +121,11 @@ def _cell(value: object) -> object:
 def export_revision(
     profile: Profile, revision: Revision, format_name: str, *, is_fresh: bool = False
 ) -> exporting.Export:
-    """With its secrets. The profile's schedule goes into a manifest that has, or is to have, one."""
+    """With its secrets. The profile's schedule goes into a manifest that has a place for it."""
     job, own = revision.job, revision.job.declared.schedule
     if profile.schedule and (own or format_name == "kubeflow-scheduled"):
         schedule = Schedule(
-            profile.schedule, profile.time_zone or None, own and own.concurrency_policy
+            profile.schedule, profile.time_zone or None, own.concurrency_policy if own else None
         )
         job = replace(job, declared=replace(job.declared, schedule=schedule))
     original = None

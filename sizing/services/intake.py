@@ -20,7 +20,7 @@ SLASH_STAND_IN = "\u2215"
 Sent = tuple[str, IO[bytes]]
 
 
-def sent_files(uploads: Iterable[UploadedFile]) -> list[Sent]:
+def sent_files(uploads: Iterable["UploadedFile[bytes]"]) -> list[Sent]:
     sent = [((each.name or "file").replace(SLASH_STAND_IN, "/"), each.open()) for each in uploads]
     if len(sent) > MAX_FILES:
         raise InvalidInput("file", f"More than {MAX_FILES:,} files. Send one archive.", "too-large")

@@ -53,7 +53,7 @@ def forget_old_failures() -> None:
 
 @transaction.atomic
 def user_for_claims(claims: dict[str, Any]) -> User:
-    """A name or an email address never matches an existing account, since a provider's users choose them."""
+    """Never matched by name or email address, which a provider's users can choose."""
     lookup = {"issuer": claims["iss"], "subject": claims["sub"]}
     if identity := Identity.objects.filter(**lookup).first():
         return identity.user

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache, partial
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated, Any, Literal
+from typing import Annotated, BinaryIO, Literal
 
 import msgspec
 from django.db import transaction
@@ -55,10 +55,14 @@ class Attached(Value, frozen=True):
 ReadLog = tuple[str, RunSummary] | Attached
 
 
+def _opened(path: Path) -> BinaryIO:
+    return path.open("rb")
+
+
 def read_logs(files: list[tuple[str, Path]], on_progress: Callable[[float], None]) -> list[ReadLog]:
     try:
         logs = logs_in(
-            [LogFile(name, path.stat().st_size, partial(path.open, "rb")) for name, path in files]
+            [LogFile(name, path.stat().st_size, partial(_opened, path)) for name, path in files]
         )
     except UnreadableLog as error:
         raise InvalidInput("file", str(error)) from None
@@ -161,14 +165,14 @@ def recent(profile: Profile) -> list[RunSummary]:
     return [summary_of(run) for run in reversed(profile.runs.all()[:RECENT_RUNS])]
 
 
-def recent_peaks_mib(profile: Profile) -> Any:
+def recent_peaks_mib(profile: Profile) -> usage.Peaks:
     """Cached by the runs' own rows, since a slider asks at every move."""
     stamp = tuple(profile.runs.values_list("pk", "stored_at")[:RECENT_RUNS])
     return _peaks_mib(stamp) if stamp else {}
 
 
 @lru_cache(maxsize=256)
-def _peaks_mib(stamp: tuple[tuple[int, datetime], ...]) -> Any:
+def _peaks_mib(stamp: tuple[tuple[int, datetime], ...]) -> usage.Peaks:
     return usage.peaks_mib([summary_of(run) for run in Run.objects.filter(pk__in=dict(stamp))])
 
 

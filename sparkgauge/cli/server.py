@@ -27,7 +27,7 @@ def _start_django() -> None:
 def _refuse_open_door(host: str) -> None:
     from django.conf import settings
 
-    from sparkgauge.web.guards import is_loopback
+    from sparkgauge.environment import is_loopback
 
     if not is_loopback(host) and not settings.ENVIRONMENT.login:
         raise click.UsageError(f"Listening on {host} needs SPARKGAUGE_LOGIN=true.")
@@ -60,13 +60,13 @@ def serve(port: int, host: str) -> None:
     _start_django()
     _refuse_open_door(host)
     _migrate()
-    import waitress
+    from waitress.server import create_server
 
     from sizing.services.uploads import MAX_UPLOAD_BYTES
     from sparkgauge.wsgi import application
 
     try:
-        server = waitress.create_server(
+        server = create_server(
             application,
             host=host,
             port=port,

@@ -1,6 +1,5 @@
 """Refusals that come before anything is read, and the headers that every response gets."""
 
-import ipaddress
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from api.errors import fault_of
 from sizing.services.errors import Fault
 from sizing.services.logins import client_address
+from sparkgauge.environment import is_loopback
 from sparkgauge.web.refusals import refuse
 
 PROBES = ("/healthz", "/readyz")
@@ -62,13 +62,6 @@ class Guards:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         fault = fault_of(error)
         return refuse(request, fault) if fault else None
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _is_cross_origin(request: HttpRequest) -> bool:

@@ -1,4 +1,4 @@
-"""Uploaded files keep the paths that they were sent with, as labels and never as places to write."""
+"""Uploaded files keep the paths that they were sent with, as labels only."""
 
 from typing import Any
 
@@ -14,6 +14,7 @@ class PathKeeper(FileUploadHandler):
     def handle_raw_input(
         self, input_data: Any, meta: Any, content_length: int, boundary: Any, encoding: Any = None
     ) -> Any:
+        assert self.request
         others = [each for each in self.request.upload_handlers if each is not self]
         return _Parser(meta, input_data, others, encoding).parse()
 

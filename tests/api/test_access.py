@@ -54,11 +54,16 @@ def test_a_token_never_allows_more_than_its_owner_may_do_now():
 def test_a_team_sees_only_its_granted_namespaces_in_verdicts_too(root):
     root.add_cluster("prod", quota("etl", {"pods": "9"}), quota("payroll", {"pods": "777"}))
     ann = api_of(make_user("ann", etl="administrator"))
-    assert ann.error("POST", "size/", {"target": {"cluster": "prod"}})[::2] == (400, "target.cluster")
+    assert ann.error("POST", "size/", {"target": {"cluster": "prod"}})[::2] == (
+        400,
+        "target.cluster",
+    )
     assert ann.error("POST", "teams/etl/grants/", {"cluster": "prod", "namespace": "*"})[0] == 403
     root.ok("POST", "teams/etl/grants/", {"cluster": "prod", "namespace": "etl"})
 
-    assert [each["name"] for each in ann.ok("GET", "clusters/prod/namespaces/")["results"]] == ["etl"]
+    assert [each["name"] for each in ann.ok("GET", "clusters/prod/namespaces/")["results"]] == [
+        "etl"
+    ]
     assert ann.error("GET", "clusters/prod/namespaces/payroll/")[0] == 404
     job = {"name": "a", "namespace": "payroll"}
     answers = [
@@ -66,7 +71,9 @@ def test_a_team_sees_only_its_granted_namespaces_in_verdicts_too(root):
         ann.send("POST", "propose/", job | {"target": {"cluster": "prod"}}),
         ann.send("POST", "check/?cluster=prod&namespace=payroll", "spark.executor.cores=2"),
         ann.send("POST", "profiles/", {"job": job, "cluster": "prod"}),
-        ann.send("POST", "plans/", {"name": "p", "target": {"cluster": "prod", "namespace": "payroll"}}),
+        ann.send(
+            "POST", "plans/", {"name": "p", "target": {"cluster": "prod", "namespace": "payroll"}}
+        ),
     ]
     for answer in answers:
         assert '"verdict":"unknown"' in answer.text
@@ -86,7 +93,12 @@ def test_a_withdrawn_grant_takes_its_verdicts_along(root):
 
 
 def test_only_those_who_run_the_installation_use_its_credentials():
-    assert api_of(make_user("ann", etl="administrator")).error("POST", "clusters/", {"name": "a", "context": "prod"})[0] == 403
+    assert (
+        api_of(make_user("ann", etl="administrator")).error(
+            "POST", "clusters/", {"name": "a", "context": "prod"}
+        )[0]
+        == 403
+    )
 
 
 def test_who_changed_what_is_recorded_for_the_team(root):
@@ -94,7 +106,10 @@ def test_who_changed_what_is_recorded_for_the_team(root):
     path = f"profiles/{ann.ok('POST', 'profiles/', {'key': 'a'})['id']}/"
     ann.ok("PATCH", path, {"tags": ["x"], "changes": {"executor": {"instances": 5}}})
     ann.ok("DELETE", path)
-    events = [(each["actor"], each["action"], each["detail"]) for each in ann.ok("GET", "audit/")["results"]]
+    events = [
+        (each["actor"], each["action"], each["detail"])
+        for each in ann.ok("GET", "audit/")["results"]
+    ]
     assert events == [
         ("ann (token tests)", "profile.delete", ""),
         ("ann (token tests)", "profile.update", "revision 2: tags, spark.executor.instances"),
@@ -103,10 +118,15 @@ def test_who_changed_what_is_recorded_for_the_team(root):
 
 
 def test_accounts_and_roles_are_managed_through_the_api(root):
-    assert root.error("POST", "users/", {"username": "bob", "password": "short"})[::2] == (400, "password")
+    assert root.error("POST", "users/", {"username": "bob", "password": "short"})[::2] == (
+        400,
+        "password",
+    )
     root.ok("POST", "users/", {"username": "bob", "password": "long enough to pass"})
     root.ok("POST", "teams/", {"name": "ml"})
-    assert root.ok("POST", "teams/ml/members/", {"username": "bob", "role": "viewer"})["members"] == {"bob": "viewer"}
+    assert root.ok("POST", "teams/ml/members/", {"username": "bob", "role": "viewer"})[
+        "members"
+    ] == {"bob": "viewer"}
     assert root.error("POST", "users/", {"username": "root", "is_administrator": False})[0] == 400
     root.ok("POST", "profiles/", {"key": "a", "team": "ml"})
     assert root.error("DELETE", "teams/ml/")[0] == 409
@@ -134,21 +154,39 @@ def test_one_address_cannot_try_every_name():
 @pytest.mark.parametrize(("proxies", "address"), [(0, "127.0.0.1"), (1, "192.0.2.2")])
 def test_only_our_own_proxies_say_who_the_client_is(rf, configure, proxies, address):
     configure(proxies=proxies)
-    assert logins.client_address(rf.get("/", headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.2"})) == address
+    assert (
+        logins.client_address(rf.get("/", headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.2"}))
+        == address
+    )
 
 
 def test_a_providers_user_never_takes_over_an_account_by_its_name():
     local = make_user("root", is_superuser=True)
     claims = {"iss": "https://id.example", "sub": "7", "preferred_username": "root"}
     user = logins.user_for_claims(claims)
-    assert (user.username, user.is_superuser, user.has_usable_password()) == ("root-2", False, False)
+    assert (user.username, user.is_superuser, user.has_usable_password()) == (
+        "root-2",
+        False,
+        False,
+    )
     assert logins.user_for_claims(claims | {"preferred_username": "renamed"}) == user != local
 
 
 def test_metrics_need_a_token_that_sees_every_team(root):
     root.add_cluster("prod", quota("etl", {"requests.cpu": "10"}, used={"requests.cpu": "2500m"}))
     assert api_of(make_user("ann", etl="administrator")).send("GET", "/metrics").status_code == 403
-    text = api_of(make_user("prometheus", is_superuser=True), scope="viewer").send("GET", "/metrics").text
-    assert 'sparkgauge_quota_headroom{cluster="prod",key="requests.cpu",namespace="etl",quota="compute"} 7.5' in text
+    text = (
+        api_of(make_user("prometheus", is_superuser=True), scope="viewer")
+        .send("GET", "/metrics")
+        .text
+    )
+    assert (
+        'sparkgauge_quota_headroom{cluster="prod",key="requests.cpu",'
+        'namespace="etl",quota="compute"} 7.5' in text
+    )
     assert 'sparkgauge_snapshot_age_seconds{cluster="prod"}' in text
-    assert re.search(r'sparkgauge_request_seconds_count{method="POST",route="/api/v1/clusters/",status="201"} [1-9]', text)
+    assert re.search(
+        r'sparkgauge_request_seconds_count{method="POST",'
+        r'route="/api/v1/clusters/",status="201"} [1-9]',
+        text,
+    )

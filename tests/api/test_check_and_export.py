@@ -30,22 +30,38 @@ def test_a_raw_body_is_one_file(api):
 
 
 def test_an_error_gives_422_on_its_line_and_paths_are_kept(api):
-    response = multipart(api, "check/", {"a/job.yaml": manifest(), "b/job.yaml": manifest(memory="4Gi")})
+    response = multipart(
+        api, "check/", {"a/job.yaml": manifest(), "b/job.yaml": manifest(memory="4Gi")}
+    )
     assert response.status_code == 422
-    assert response.json()["results"][1]["findings"][0]["location"] == {"file": "b/job.yaml", "line": 19}
+    assert response.json()["results"][1]["findings"][0]["location"] == {
+        "file": "b/job.yaml",
+        "line": 19,
+    }
 
 
 def test_an_archive_brings_its_own_policy(api):
-    policy = '[budgets]\nmax_pod_memory = "4Gi"\n[[waivers]]\ncode = "over-budget"\npath = "old"\nreason = "soon gone"'
-    files = {"repo/sparkgauge.toml": policy, "repo/old/a.yaml": manifest(), "repo/new/b.yaml": manifest()}
+    policy = '[budgets]\nmax_pod_memory = "4Gi"\n'
+    policy += '[[waivers]]\ncode = "over-budget"\npath = "old"\nreason = "soon gone"'
+    files = {
+        "repo/sparkgauge.toml": policy,
+        "repo/old/a.yaml": manifest(),
+        "repo/new/b.yaml": manifest(),
+    }
     report = api.send("POST", "check/", zipped(files | {"repo/README.md": "hello"})).json()
-    assert {each["location"]["file"]: each["ok"] for each in report["results"]} == {"repo/old/a.yaml": True, "repo/new/b.yaml": False}
+    assert {each["location"]["file"]: each["ok"] for each in report["results"]} == {
+        "repo/old/a.yaml": True,
+        "repo/new/b.yaml": False,
+    }
     assert report["skipped"]["unrelated"] == 1
 
 
 def test_a_snapshot_is_judged_on_the_basis_asked_for(api):
     busy = yaml.safe_dump(quota("analytics", {"pods": "3"}, used={"pods": "2"}))
-    statuses = [api.upload(f"check/?basis={basis}", {"a": manifest()}, snapshot=busy).status_code for basis in ("now", "empty")]
+    statuses = [
+        api.upload(f"check/?basis={basis}", {"a": manifest()}, snapshot=busy).status_code
+        for basis in ("now", "empty")
+    ]
     assert statuses == [422, 200]
 
 
@@ -58,15 +74,27 @@ def test_the_query_fills_in_what_a_file_does_not_say(api):
 
 def test_fail_on_lowers_the_bar(api):
     text = manifest(conf="spark.executor.memoryOverhaed: 1g")
-    assert [api.send("POST", f"check/?fail_on={bar}", text).status_code for bar in ("error", "warning")] == [200, 422]
+    assert [
+        api.send("POST", f"check/?fail_on={bar}", text).status_code for bar in ("error", "warning")
+    ] == [200, 422]
 
 
 def test_what_cannot_be_checked_is_refused(api):
     assert api.error("POST", "check/") == (400, "required", "file")
     assert api.error("POST", "check/?basis=later", manifest()) == (400, "invalid", "basis")
-    assert api.error("POST", "check/", zipped({"../a.yaml": manifest()})) == (400, "invalid", "file")
-    assert api.upload("check/", {"a": manifest()}, snapshots="{}").json()["errors"][0]["field"] == "snapshots"
-    assert api.upload("check/", {"a": manifest()}, snapshot="{").json()["errors"][0]["field"] == "snapshot"
+    assert api.error("POST", "check/", zipped({"../a.yaml": manifest()})) == (
+        400,
+        "invalid",
+        "file",
+    )
+    assert (
+        api.upload("check/", {"a": manifest()}, snapshots="{}").json()["errors"][0]["field"]
+        == "snapshots"
+    )
+    assert (
+        api.upload("check/", {"a": manifest()}, snapshot="{").json()["errors"][0]["field"]
+        == "snapshot"
+    )
 
 
 @pytest.mark.parametrize(("count", "status"), [(1000, 200), (1001, 400), (1500, 400)])
@@ -81,11 +109,16 @@ def test_a_tar_archive_is_read_too(api):
         member = tarfile.TarInfo("./jobs/a.yaml")
         member.size = len(data)
         archive.addfile(member, io.BytesIO(data))
-    assert api.ok("POST", "check/", packed.getvalue())["results"][0]["location"]["file"] == "jobs/a.yaml"
+    assert (
+        api.ok("POST", "check/", packed.getvalue())["results"][0]["location"]["file"]
+        == "jobs/a.yaml"
+    )
 
 
 def test_an_export_is_a_download_that_lists_what_it_lost(api):
-    response = api.send("POST", "export/properties/", {"name": "My Job", "app": {"main_file": "local:///a.jar"}})
+    response = api.send(
+        "POST", "export/properties/", {"name": "My Job", "app": {"main_file": "local:///a.jar"}}
+    )
     assert response["Content-Disposition"] == 'attachment; filename="my-job.conf"'
     assert response["Sparkgauge-Not-Carried"] == "app.main_file"
 

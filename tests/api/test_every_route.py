@@ -12,10 +12,21 @@ from sizing.models import Run, Token
 from tests.support.client import Api, api_of, make_user
 from tests.support.objects import manifest, quota
 
-PUBLIC = {"healthz", "readyz", "api/v1/schema/", "api/v1/docs/", "login/", "login/oidc/", "login/oidc/callback/"}
+PUBLIC = {
+    "healthz",
+    "readyz",
+    "api/v1/schema/",
+    "api/v1/docs/",
+    "login/",
+    "login/oidc/",
+    "login/oidc/callback/",
+}
 # Anyone who is logged in may post to these; they store nothing of a team's.
 OPEN_TO_VIEWERS = {
-    *(f"api/v1/{name}/" for name in ("size", "check", "export/<str:format_name>", "propose", "diagnose", "tokens")),
+    *(
+        f"api/v1/{name}/"
+        for name in ("size", "check", "export/<str:format_name>", "propose", "diagnose", "tokens")
+    ),
     *("workbench/view/", "workbench/download/", "tokens/create/", "password/", "logout/"),
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -34,12 +45,21 @@ def world(with_login):
     root = api_of(make_user("root", is_superuser=True))
     owner = api_of(make_user(f"{MARK}-lead", **{MARK: "administrator"}), team=MARK)
     owner.add_cluster(MARK, quota(MARK, {"pods": "9"}))
-    profile = owner.ok("POST", "profiles/", {"source": manifest(MARK, namespace=MARK), "cluster": MARK})["id"]
+    profile = owner.ok(
+        "POST", "profiles/", {"source": manifest(MARK, namespace=MARK), "cluster": MARK}
+    )["id"]
     plan = owner.ok("POST", "plans/", {"name": MARK, "items": [{"profile": profile}]})["id"]
     upload = owner.ok("POST", "profiles/import/?background=true", manifest(MARK))["id"]
     summary = json.dumps({"app_id": MARK, "job": {}})
-    run = Run.objects.create(profile_id=profile, app_id=MARK, started_at=timezone.now(), summary_json=summary)
-    ids = {"plans": plan, "uploads": upload, "import": upload, "tokens": Token.objects.get(team__name=MARK).pk}
+    run = Run.objects.create(
+        profile_id=profile, app_id=MARK, started_at=timezone.now(), summary_json=summary
+    )
+    ids = {
+        "plans": plan,
+        "uploads": upload,
+        "import": upload,
+        "tokens": Token.objects.get(team__name=MARK).pk,
+    }
     return {"root": root, "profile": profile, "run": run.pk, "ids": ids}
 
 
@@ -58,8 +78,22 @@ def attempt(api, method, path, world):
         return api.send(method, path, _body(path))
     if path.startswith("/workbench/"):
         return api.send(method, path, {"profile": world["profile"]})
-    form = {"name": "new", "username": "new", "role": "editor", "cluster": MARK, "namespace": MARK, "key": "new"}
-    form |= {"scope": "viewer", "days": 1, "cpu": "1", "memory": "1Gi", "pick": "x", "password": "a long new password"}
+    form = {
+        "name": "new",
+        "username": "new",
+        "role": "editor",
+        "cluster": MARK,
+        "namespace": MARK,
+        "key": "new",
+    }
+    form |= {
+        "scope": "viewer",
+        "days": 1,
+        "cpu": "1",
+        "memory": "1Gi",
+        "pick": "x",
+        "password": "a long new password",
+    }
     return api.client.post(path, form, headers={"X-Requested-With": "tests"})
 
 
@@ -77,7 +111,9 @@ def _body(path):
 
 def stored():
     unowned = ("LoginFailure", "Token")
-    models = [each for each in apps.get_app_config("sizing").get_models() if each.__name__ not in unowned]
+    models = [
+        each for each in apps.get_app_config("sizing").get_models() if each.__name__ not in unowned
+    ]
     rows = {each.__name__: list(each.objects.order_by("pk").values()) for each in models}
     return rows | {"revoked": list(Token.objects.exclude(revoked_at=None))}
 
@@ -114,7 +150,11 @@ def test_another_team_sees_and_changes_nothing_of_the_owners(world, credentials)
     after = stored()
     assert all(row in after[table] for table, rows in before.items() for row in rows)
     assert not after["revoked"]
-    assert not [row for row in after["Grant"] if row not in before["Grant"] and row["cluster_id"] == before["Cluster"][0]["id"]]
+    assert not [
+        row
+        for row in after["Grant"]
+        if row not in before["Grant"] and row["cluster_id"] == before["Cluster"][0]["id"]
+    ]
 
 
 @pytest.mark.parametrize("scope_alone", [False, True])

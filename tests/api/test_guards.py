@@ -29,7 +29,10 @@ def test_without_login_only_this_machine_is_served(api):
 
 
 def test_probes_answer_under_any_host_name_and_without_login(with_login):
-    assert [Api().send("GET", path, Host="192.0.2.7:8000").status_code for path in ("/healthz", "/readyz")] == [200, 200]
+    assert [
+        Api().send("GET", path, Host="192.0.2.7:8000").status_code
+        for path in ("/healthz", "/readyz")
+    ] == [200, 200]
 
 
 def test_pages_allow_no_inline_script_and_no_other_host(api):
@@ -38,7 +41,9 @@ def test_pages_allow_no_inline_script_and_no_other_host(api):
     assert "unsafe" not in policy
 
 
-def test_a_flood_is_refused_before_the_database_is_asked(with_login, configure, django_assert_num_queries):
+def test_a_flood_is_refused_before_the_database_is_asked(
+    with_login, configure, django_assert_num_queries
+):
     configure(requests_per_minute=3)
     api = api_of(make_user("ann"))
     assert [api.send("POST", "size/", {}).status_code for _ in range(3)] == [200] * 3

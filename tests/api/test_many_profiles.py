@@ -8,7 +8,11 @@ from sizing.models import UploadChunk
 from tests.support.client import work_off
 from tests.support.objects import manifest
 
-FILES = {"a.yaml": manifest("small", "1g"), "b.yaml": manifest("large", "9g"), "c.yaml": manifest("broken", "1.5g")}
+FILES = {
+    "a.yaml": manifest("small", "1g"),
+    "b.yaml": manifest("large", "9g"),
+    "c.yaml": manifest("broken", "1.5g"),
+}
 
 
 def statuses(response):
@@ -16,7 +20,9 @@ def statuses(response):
 
 
 def keys(api, query):
-    return [each["key"].partition("/")[2] for each in api.ok("GET", f"profiles/?{query}")["results"]]
+    return [
+        each["key"].partition("/")[2] for each in api.ok("GET", f"profiles/?{query}")["results"]
+    ]
 
 
 def test_an_import_creates_updates_and_leaves_unchanged_files_alone(api):
@@ -28,13 +34,24 @@ def test_an_import_creates_updates_and_leaves_unchanged_files_alone(api):
 
 def test_a_file_with_no_version_is_unchanged_the_second_time(api):
     files = {"etl.conf": "spark.executor.memory 2g\n"}
-    assert [statuses(api.upload("profiles/import/", files)) for _ in "12"] == [["created"], ["unchanged"]]
+    assert [statuses(api.upload("profiles/import/", files)) for _ in "12"] == [
+        ["created"],
+        ["unchanged"],
+    ]
 
 
 def test_each_file_gets_its_own_result_and_the_good_ones_are_stored(api):
-    files = {"a.yaml": manifest(), "twin.yaml": manifest(memory="2g"), "cut.yaml": manifest() + "  - [", "other.yaml": "a: 1"}
+    files = {
+        "a.yaml": manifest(),
+        "twin.yaml": manifest(memory="2g"),
+        "cut.yaml": manifest() + "  - [",
+        "other.yaml": "a: 1",
+    }
     response = api.upload("profiles/import/", files)
-    assert (response.status_code, statuses(response)) == (422, ["created", "failed", "failed", "skipped"])
+    assert (response.status_code, statuses(response)) == (
+        422,
+        ["created", "failed", "failed", "skipped"],
+    )
     assert "a.yaml" in response.json()["results"][1]["message"]
 
 
@@ -45,7 +62,10 @@ def test_an_import_with_no_job_fails(api):
 def test_variables_outlast_the_import_so_that_an_export_keeps_its_placeholders(api):
     source = manifest(memory="{{ heap }}")
     [result] = api.ok("POST", "profiles/import/?var=heap=3g", source)["results"]
-    assert api.ok("GET", f"profiles/{result['id']}/")["result"]["executor"]["memory_mib"]["heap"] == 3072
+    assert (
+        api.ok("GET", f"profiles/{result['id']}/")["result"]["executor"]["memory_mib"]["heap"]
+        == 3072
+    )
     assert api.send("GET", f"profiles/{result['id']}/export/kubeflow/").text == source
 
 
@@ -76,16 +96,33 @@ def test_the_list_is_searched_filtered_sorted_and_paged(api, query, expected):
 
 
 def test_text_stays_text_in_a_spreadsheet(api):
-    api.ok("POST", "profiles/", {"key": '=HYPERLINK("x"), é', "tags": ["@cmd", "b"], "job": {"namespace": "\t-1"}})
-    [row] = csv.DictReader(io.StringIO(api.send("GET", "profiles/csv/").content.decode("utf-8-sig")))
-    assert (row["key"], row["tags"], row["namespace"]) == ('\'=HYPERLINK("x"), é', "'@cmd, b", "'\t-1")
+    api.ok(
+        "POST",
+        "profiles/",
+        {"key": '=HYPERLINK("x"), é', "tags": ["@cmd", "b"], "job": {"namespace": "\t-1"}},
+    )
+    [row] = csv.DictReader(
+        io.StringIO(api.send("GET", "profiles/csv/").content.decode("utf-8-sig"))
+    )
+    assert (row["key"], row["tags"], row["namespace"]) == (
+        '\'=HYPERLINK("x"), é',
+        "'@cmd, b",
+        "'\t-1",
+    )
 
 
 def test_an_archive_has_each_file_under_a_safe_name_and_lists_the_rest(api):
     api.upload("profiles/import/", FILES)
     api.ok("POST", "profiles/", {"key": "../../etc/passwd"})
-    with zipfile.ZipFile(io.BytesIO(api.send("GET", "profiles/archive/source/").content)) as archive:
-        assert sorted(archive.namelist()) == ["NOT-EXPORTED.txt", "analytics/large.yaml", "analytics/small.yaml", "job/etc-passwd.sh"]
+    with zipfile.ZipFile(
+        io.BytesIO(api.send("GET", "profiles/archive/source/").content)
+    ) as archive:
+        assert sorted(archive.namelist()) == [
+            "NOT-EXPORTED.txt",
+            "analytics/large.yaml",
+            "analytics/small.yaml",
+            "job/etc-passwd.sh",
+        ]
         assert archive.read("analytics/small.yaml").decode() == FILES["a.yaml"]
         assert archive.read("NOT-EXPORTED.txt").startswith(b"analytics/broken: ")
 

@@ -14,9 +14,17 @@ def items(api):
 
 
 def test_a_plan_overflows_and_its_suggested_shifts_make_it_fit(api, items):
-    plan = api.ok("POST", "plans/", {"name": "Nights", "items": items, "target": {"quota": {"requests.memory": "60Gi"}}})
+    plan = api.ok(
+        "POST",
+        "plans/",
+        {"name": "Nights", "items": items, "target": {"quota": {"requests.memory": "60Gi"}}},
+    )
     result = plan["result"]
-    assert (result["verdict"], result["demand"][0]["peak"], result["demand"][0]["missing"]) == ("partial", "78Gi", "18Gi")
+    assert (result["verdict"], result["demand"][0]["peak"], result["demand"][0]["missing"]) == (
+        "partial",
+        "78Gi",
+        "18Gi",
+    )
     shifts = {each["profile"]: each["shift_minutes"] for each in result["stagger"]["shifts"]}
     shifted = [each | {"shift_minutes": shifts.get(each["profile"], 0)} for each in items]
     after = api.ok("PUT", f"plans/{plan['id']}/", plan | {"items": shifted})["result"]
@@ -24,14 +32,19 @@ def test_a_plan_overflows_and_its_suggested_shifts_make_it_fit(api, items):
 
 
 def test_a_namespace_brings_its_quota_its_nodes_and_the_clusters_prices(api, items):
-    api.add_cluster("prod", quota("etl", {"pods": "50", "secrets": "7"}), node("a"), prices={"cpu_hour": 1})
+    api.add_cluster(
+        "prod", quota("etl", {"pods": "50", "secrets": "7"}), node("a"), prices={"cpu_hour": 1}
+    )
     body = {"name": "Nights", "items": items, "target": {"cluster": "prod", "namespace": "etl"}}
     plan = api.ok("POST", "plans/", body | {"settings": {"headroom_percent": 50}})
     assert plan["result"]["cost_month"] == pytest.approx(3 * 4 * 365.25 / 12, abs=0.02)
     [own] = [each for each in plan["result"]["nodes"] if each["origin"] == "cluster"]
     assert own["nodes"] == 2
     wanted = yaml.safe_load(api.send("GET", f"plans/{plan['id']}/quota/").text)
-    assert (wanted["metadata"], wanted["spec"]["hard"]) == ({"name": "compute", "namespace": "etl"}, {"pods": "18", "secrets": "7"})
+    assert (wanted["metadata"], wanted["spec"]["hard"]) == (
+        {"name": "compute", "namespace": "etl"},
+        {"pods": "18", "secrets": "7"},
+    )
 
 
 @pytest.mark.parametrize(

@@ -37,11 +37,22 @@ def test_only_the_newest_revision_can_be_changed(api, stored):
 def test_a_secret_is_shown_nowhere_but_in_the_export(api, stored):
     path = f"profiles/{stored['id']}/"
     api.ok("PATCH", path, {"changes": {"conf": {"spark.db.password": "hunter3"}}})
-    for route in ("profiles/", path, f"{path}revisions/", f"{path}diff/", "audit/", "profiles/csv/", f"/jobs/{stored['id']}/", f"/?profile={stored['id']}"):
+    for route in (
+        "profiles/",
+        path,
+        f"{path}revisions/",
+        f"{path}diff/",
+        "audit/",
+        "profiles/csv/",
+        f"/jobs/{stored['id']}/",
+        f"/?profile={stored['id']}",
+    ):
         response = api.send("GET", route)
         assert response.status_code == 200
         assert "hunter" not in response.text, route
-    assert api.send("GET", f"{path}export/kubeflow/").text == SECRET_SOURCE.replace("hunter2", "hunter3")
+    assert api.send("GET", f"{path}export/kubeflow/").text == SECRET_SOURCE.replace(
+        "hunter2", "hunter3"
+    )
 
 
 def test_a_profile_sent_back_as_it_came_keeps_its_secrets(api, stored):
@@ -52,16 +63,28 @@ def test_a_profile_sent_back_as_it_came_keeps_its_secrets(api, stored):
 
 
 def test_a_mask_with_nothing_behind_it_is_refused(api, stored):
-    assert api.error("POST", "profiles/", {"key": "copy", "job": stored["job"]}) == (400, "invalid", "job")
+    assert api.error("POST", "profiles/", {"key": "copy", "job": stored["job"]}) == (
+        400,
+        "invalid",
+        "job",
+    )
     edited = stored["source"] + "# edited\n"
-    assert api.error("PATCH", f"profiles/{stored['id']}/", {"source": edited})[:2] == (400, "invalid")
+    assert api.error("PATCH", f"profiles/{stored['id']}/", {"source": edited})[:2] == (
+        400,
+        "invalid",
+    )
 
 
 def test_revisions_are_listed_compared_and_restored(api, stored):
     path = f"profiles/{stored['id']}/"
     api.ok("PATCH", path, {"changes": {"conf": {"spark.executor.memory": "6g"}}, "note": "more"})
-    assert [(e["revision"], e["note"]) for e in api.ok("GET", f"{path}revisions/")["results"]] == [(2, "more"), (1, "")]
-    assert api.ok("GET", f"{path}diff/")["differences"] == [{"setting": "spark.executor.memory", "old": "4g", "new": "6g"}]
+    assert [(e["revision"], e["note"]) for e in api.ok("GET", f"{path}revisions/")["results"]] == [
+        (2, "more"),
+        (1, ""),
+    ]
+    assert api.ok("GET", f"{path}diff/")["differences"] == [
+        {"setting": "spark.executor.memory", "old": "4g", "new": "6g"}
+    ]
     restored = api.ok("POST", f"{path}revisions/1/restore/")
     assert (restored["revision"], restored["job"]) == (3, stored["job"])
     assert api.send("GET", f"{path}export/changes/").text == "spark.executor.memory=4g\n"
@@ -92,7 +115,11 @@ def test_a_bad_profile_names_its_field_and_stores_nothing(api, fields, field):
 
 
 def test_a_schedule_comes_from_a_scheduled_application_and_goes_back_into_one(api):
-    profile = api.ok("POST", "profiles/", {"source": manifest(), "schedule": "0 2 * * *", "time_zone": "Asia/Tokyo"})
+    profile = api.ok(
+        "POST",
+        "profiles/",
+        {"source": manifest(), "schedule": "0 2 * * *", "time_zone": "Asia/Tokyo"},
+    )
     scheduled = api.send("GET", f"profiles/{profile['id']}/export/kubeflow-scheduled/").text
     again = api.ok("POST", "profiles/", {"key": "again", "source": scheduled})
     assert (again["schedule"], again["time_zone"]) == ("0 2 * * *", "Asia/Tokyo")

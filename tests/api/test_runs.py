@@ -10,6 +10,7 @@ from tests.support.programs import ROOT
 
 LOGS = ROOT / "tests/eventlog/logs"
 PLAIN = next((LOGS / "spark3-plain").iterdir()).read_text()
+CACHE = next((LOGS / "cache-lzf").iterdir()).read_bytes()
 
 
 def named(name, app_id):
@@ -34,7 +35,9 @@ def path(api):
 
 def test_a_log_is_kept_as_a_summary_once_and_gives_advice(api, path):
     assert api.error("GET", f"{path}advice/")[0] == 404
-    statuses = [read(api, api.send("POST", f"{path}runs/", PLAIN))["results"][0]["status"] for _ in "12"]
+    statuses = [
+        read(api, api.send("POST", f"{path}runs/", CACHE))["results"][0]["status"] for _ in "12"
+    ]
     assert (statuses, api.ok("GET", f"{path}runs/")["count"]) == (["created", "updated"], 1)
     assert not UploadChunk.objects.exists()
     advised = api.ok("GET", f"{path}advice/")
@@ -56,14 +59,29 @@ def test_a_rolling_folder_in_an_archive_is_one_run(api, path):
     with zipfile.ZipFile(packed, "w") as archive:
         for part in (LOGS / "rolling").glob("*/*"):
             archive.write(part, part.relative_to(LOGS))
-    assert [each["status"] for each in read(api, api.send("POST", f"{path}runs/", packed.getvalue()))["results"]] == ["created"]
+    assert [
+        each["status"]
+        for each in read(api, api.send("POST", f"{path}runs/", packed.getvalue()))["results"]
+    ] == ["created"]
 
 
 def test_a_bulk_upload_goes_by_the_longest_name_that_matches(api, path):
     api.ok("POST", "profiles/", {"job": {"name": "etl-daily"}})
-    logs = {"a": named("etl-daily-20261201", "a"), "b": named("etl-7", "b"), "c": named("unrelated", "c"), "d": "not a log"}
+    logs = {
+        "a": named("etl-daily-20261201", "a"),
+        "b": named("etl-7", "b"),
+        "c": named("unrelated", "c"),
+        "d": "not a log",
+    }
     results = read(api, api.upload("runs/import/", logs))["results"]
-    assert [(each["status"], each["key"]) for each in results] == [("created", "default/etl-daily"), ("created", "default/etl"), ("skipped", None), ("failed", None)]
-    [result] = read(api, api.upload("runs/import/?pattern=prod.{name}", {"e": named("prod.etl", "e")}))["results"]
+    assert [(each["status"], each["key"]) for each in results] == [
+        ("created", "default/etl-daily"),
+        ("created", "default/etl"),
+        ("skipped", None),
+        ("failed", None),
+    ]
+    [result] = read(
+        api, api.upload("runs/import/?pattern=prod.{name}", {"e": named("prod.etl", "e")})
+    )["results"]
     assert result["key"] == "default/etl"
     assert api.upload("runs/import/?pattern=x", logs).status_code == 400

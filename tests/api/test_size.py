@@ -7,7 +7,10 @@ WISH = {"language": "python", "executor": {"pod_memory": "8Gi"}}
 
 def test_a_wanted_pod_gets_its_spark_conf(api):
     result = api.ok("POST", "size/", WISH)
-    assert result["conf"] == {"spark.executor.memory": "5852m", "spark.executor.memoryOverhead": "2340m"}
+    assert result["conf"] == {
+        "spark.executor.memory": "5852m",
+        "spark.executor.memoryOverhead": "2340m",
+    }
 
 
 def test_a_job_that_spark_refuses_is_a_result_and_not_an_error(api):
@@ -23,7 +26,11 @@ def test_changes_apply_before_the_job_is_sized(api):
 def test_a_stored_cluster_gives_a_verdict_a_packed_node_and_a_cost(api):
     objects = quota("etl", {"requests.memory": "20Gi"}), node("a", memory="30Gi")
     api.add_cluster("prod", *objects, prices={"cpu_hour": 0.5, "gib_hour": 0.25})
-    job = {"namespace": "etl", "driver": {"pod_memory": "2Gi"}, "executor": {"pod_memory": "8Gi", "instances": 3}}
+    job = {
+        "namespace": "etl",
+        "driver": {"pod_memory": "2Gi"},
+        "executor": {"pod_memory": "8Gi", "instances": 3},
+    }
     result = api.ok("POST", "size/", job | {"target": {"cluster": "prod"}})
     assert (result["fit"]["verdict"], result["fit"]["admission"]["executors"]) == ("partial", 2)
     packed = result["fit"]["placement"]["node"]

@@ -20,8 +20,10 @@ def server(tmp_path):
 @pytest.fixture
 def page(browser, server):
     """A test that provokes console errors on purpose clears `page.errors`."""
-    context = browser.new_context(base_url=server.http.url, viewport={"width": 1440, "height": 1000})
-    context.set_default_timeout(60_000)
+    context = browser.new_context(
+        base_url=server.http.url, viewport={"width": 1440, "height": 1000}
+    )
+    context.set_default_timeout(15_000)
     page = context.new_page()
     page.errors = []
     page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))

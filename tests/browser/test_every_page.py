@@ -5,8 +5,22 @@ from tests.support.browser import serious_violations, settled
 from tests.support.processes import PASSWORD, Laptop
 
 PAGES = (
-    *("/", "/?profile=8", "/?example=every-pool.yaml", "/jobs/", "/jobs/1/", "/jobs/compare/?id=1&id=2"),
-    *("/import/", "/namespaces/", "/namespaces/demo/demo-etl/", "/plans/", "/plans/1/", "/clusters/"),
+    *(
+        "/",
+        "/?profile=8",
+        "/?example=every-pool.yaml",
+        "/jobs/",
+        "/jobs/1/",
+        "/jobs/compare/?id=1&id=2",
+    ),
+    *(
+        "/import/",
+        "/namespaces/",
+        "/namespaces/demo/demo-etl/",
+        "/plans/",
+        "/plans/1/",
+        "/clusters/",
+    ),
     *("/findings/", "/findings/invalid-size/", "/activity/", "/teams/", "/tokens/", "/password/"),
 )
 

@@ -11,10 +11,18 @@ from tests.support.programs import free_port, program, tool_folder, wait_for
 def server(tmp_path):
     module = tool_folder("node/node_modules/oidc-provider", "npm's oidc-provider") / "lib/index.js"
     node, port = program("node"), free_port()
-    client = {"SPARKGAUGE_OIDC_CLIENT_ID": "sparkgauge", "SPARKGAUGE_OIDC_CLIENT_SECRET": "test-client-secret"}
+    client = {
+        "SPARKGAUGE_OIDC_CLIENT_ID": "sparkgauge",
+        "SPARKGAUGE_OIDC_CLIENT_SECRET": "test-client-secret",
+    }
     issuer = f"http://127.0.0.1:{port}"
-    with Laptop(tmp_path, has_login=True, SPARKGAUGE_OIDC_ISSUER=issuer, NO_PROXY="127.0.0.1", **client) as laptop:
-        script, callback = Path(__file__).with_name("oidc_provider.mjs"), f"{laptop.http.url}/login/oidc/callback/"
+    with Laptop(
+        tmp_path, has_login=True, SPARKGAUGE_OIDC_ISSUER=issuer, NO_PROXY="127.0.0.1", **client
+    ) as laptop:
+        script, callback = (
+            Path(__file__).with_name("oidc_provider.mjs"),
+            f"{laptop.http.url}/login/oidc/callback/",
+        )
         laptop.start(script, module, port, callback, command=node)
         wait_for(lambda: Http(issuer).answers("/.well-known/openid-configuration"), "the provider")
         yield laptop

@@ -27,17 +27,23 @@ def test_a_data_engineer_answers_an_oom_kill_within_8gi(page):
     assert text == manifest(memory="5632m") + "    memoryOverhead: 2560m\n"
 
 
-def test_a_platform_engineer_finds_the_jobs_that_do_not_fit_and_fits_one(page, server, control_plane):
+def test_a_platform_engineer_finds_the_jobs_that_do_not_fit_and_fits_one(
+    page, server, control_plane
+):
     control_plane.create(namespace("stories"), quota("stories", {"requests.memory": "100Gi"}))
     (server.folder / "kubeconfig").write_bytes(control_plane.kubeconfig.read_bytes())
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for count in range(1, 31):
-            archive.writestr(f"jobs/{count}.yaml", manifest(f"job-{count}", instances=count, namespace="stories"))
+            archive.writestr(
+                f"jobs/{count}.yaml", manifest(f"job-{count}", instances=count, namespace="stories")
+            )
 
     page.goto("/")
     page.get_by_role("link", name="import your manifests").click()
-    page.get_by_label("Files, or an archive").set_input_files({"name": "jobs.zip", "mimeType": "application/zip", "buffer": packed.getvalue()})
+    page.get_by_label("Files, or an archive").set_input_files(
+        {"name": "jobs.zip", "mimeType": "application/zip", "buffer": packed.getvalue()}
+    )
     page.get_by_role("button", name="Import jobs").click()
     expect(page.get_by_role("heading", name="30 created")).to_be_visible()
     assert serious_violations(page) == []
@@ -70,7 +76,11 @@ def test_a_platform_engineer_finds_the_jobs_that_do_not_fit_and_fits_one(page, s
 
 def test_a_lead_staggers_ten_nightly_jobs_and_downloads_their_quota(page, server):
     for number in range(10):  # 24369Mi each
-        fields = {"source": manifest(f"nightly-{number}", instances=4), "schedule": "0 2 * * *", "duration_minutes": 45}
+        fields = {
+            "source": manifest(f"nightly-{number}", instances=4),
+            "schedule": "0 2 * * *",
+            "duration_minutes": 45,
+        }
         server.http.ok("POST", "profiles/", json=fields)
     page.goto("/jobs/")
     page.get_by_label("Tick all on this page").check()

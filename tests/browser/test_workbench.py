@@ -72,7 +72,7 @@ def test_the_switch_decides_what_gives_way_and_a_segment_explains_itself(page):
     page.get_by_text("Inside the heap").first.click()
     page.locator("#executor svg[data-segment=executor-overhead]").click()
     expect(page.locator("#executor .why:visible")).to_contain_text("0.4 x 4096 = 1638")
-    enter(page, "Executor off-heap in MiB", 1024)
+    enter(page, "Executor off-heap in MiB", 512)
     expect(pod_size(page)).to_have_text("5734Mi")
     page.get_by_label("the heap", exact=True).check()
     enter(page, "Executor pyspark in MiB", 1000)
@@ -87,7 +87,9 @@ def test_a_dropped_windows_file_comes_back_with_its_line_endings(page, tmp_path)
     page.get_by_label("Open a file").set_input_files(tmp_path / "etl.yml")
     expect(pod_size(page)).to_have_text("5734Mi")
     enter(page, "Executor executors", 7)
-    assert downloaded(page, page.get_by_role("button", name="Download").first) == original.replace("instances: 2", "instances: 7")
+    assert downloaded(page, page.get_by_role("button", name="Download").first) == original.replace(
+        "instances: 2", "instances: 7"
+    )
 
 
 def test_the_executor_slider_marks_where_the_quota_runs_out(page, server):
@@ -101,7 +103,9 @@ def test_the_executor_slider_marks_where_the_quota_runs_out(page, server):
 def test_a_slow_answer_never_overwrites_a_newer_one(page):
     paste(page, manifest())
     held = []
-    page.route("**/workbench/view/", lambda route: route.continue_() if held else held.append(route))
+    page.route(
+        "**/workbench/view/", lambda route: route.continue_() if held else held.append(route)
+    )
     for mib in ("3000", "9000"):
         page.get_by_label(POD_FIELD).fill(mib)
     page.get_by_label(POD_FIELD).blur()
@@ -137,7 +141,9 @@ def test_a_refused_form_keeps_what_was_typed(page, server):
 def test_an_event_log_gives_peaks_charts_and_advice_in_one_click(page, server):
     profile = server.http.ok("POST", "profiles/", json={"source": manifest(memory="16g")})["id"]
     page.goto(f"/jobs/{profile}/")
-    page.get_by_label("Event logs").set_input_files(next((ROOT / "tests/eventlog/logs/cache-lzf").iterdir()))
+    page.get_by_label("Event logs").set_input_files(
+        next((ROOT / "tests/eventlog/logs/cache-lzf").iterdir())
+    )
     page.get_by_role("button", name="Add runs").click()
     page.get_by_role("link", name="analytics/etl").click()
     expect(page.locator("#executor .peak").first).to_be_attached()

@@ -16,7 +16,11 @@ from tests.support.fake_api_server import FakeApiServer, write_kubeconfig
 from tests.support.objects import namespace, node, pod, quota
 from tests.support.programs import free_port
 
-JOB = {"namespace": "etl", "executor": {"pod_memory": "8Gi", "instances": 20}, "target": {"cluster": "prod"}}
+JOB = {
+    "namespace": "etl",
+    "executor": {"pod_memory": "8Gi", "instances": 20},
+    "target": {"cluster": "prod"},
+}
 
 
 @pytest.fixture
@@ -57,8 +61,15 @@ def test_no_cluster_is_contacted_by_a_web_request(api, server):
 
 
 def test_only_a_context_of_the_servers_own_kubeconfig_can_be_connected(api, server):
-    assert api.error("POST", "clusters/", {"name": "a", "context": "other"})[::2] == (400, "context")
-    assert api.error("POST", "clusters/", {"name": "a", "kubeconfig": "..."}) == (400, "unknown-field", "kubeconfig")
+    assert api.error("POST", "clusters/", {"name": "a", "context": "other"})[::2] == (
+        400,
+        "context",
+    )
+    assert api.error("POST", "clusters/", {"name": "a", "kubeconfig": "..."}) == (
+        400,
+        "unknown-field",
+        "kubeconfig",
+    )
 
 
 def test_every_page_is_read_and_only_figures_are_kept(api, server):
@@ -69,13 +80,23 @@ def test_every_page_is_read_and_only_figures_are_kept(api, server):
 
 @pytest.mark.parametrize(
     ("status", "code"),
-    [(401, "unauthorized"), (403, "forbidden"), (410, "list-expired"), (429, "throttled"), (500, "server-error")],
+    [
+        (401, "unauthorized"),
+        (403, "forbidden"),
+        (410, "list-expired"),
+        (429, "throttled"),
+        (500, "server-error"),
+    ],
 )
 def test_a_failure_on_a_later_page_keeps_the_last_good_snapshot(api, server, status, code):
     good = connect(api)
     server.interfere = lambda resource, query: status if "continue" in query else None
     failed = refresh(api)
-    assert (failed["state"], failed["error"]["code"], failed["taken_at"]) == ("failing", code, good["taken_at"])
+    assert (failed["state"], failed["error"]["code"], failed["taken_at"]) == (
+        "failing",
+        code,
+        good["taken_at"],
+    )
     result = api.ok("POST", "size/", JOB)
     [stale] = [each for each in result["findings"] if each["code"] == "stale-snapshot"]
     assert failed["error"]["message"] in stale["message"]
@@ -85,7 +106,9 @@ def test_a_failure_on_a_later_page_keeps_the_last_good_snapshot(api, server, sta
 @pytest.mark.parametrize("status", [410, 429])
 def test_a_passing_refusal_is_retried_and_counts_no_pod_twice(api, server, status):
     refusals = [status]
-    server.interfere = lambda resource, query: refusals.pop() if "continue" in query and refusals else None
+    server.interfere = lambda resource, query: (
+        refusals.pop() if "continue" in query and refusals else None
+    )
     assert connect(api)["state"] == "ok"
     assert (refusals, largest_memory(api)) == ([], f"{400 * 1024}Mi")
 

@@ -9,13 +9,33 @@ from tests.support.programs import ROOT, program
 CHART = ROOT / "deploy/helm/sparkgauge"
 SECRET = {"SPARKGAUGE_SECRET_KEY": "k" * 50}
 
-_REQUIRED = {"image": {"repository": "example/sparkgauge"}, "url": "https://sparkgauge.example", "existingSecret": "ours"}
+_REQUIRED = {
+    "image": {"repository": "example/sparkgauge"},
+    "url": "https://sparkgauge.example",
+    "existingSecret": "ours",
+}
 
 
 def rendered(values, namespace="tools"):
-    command = [program("helm"), "template", "sparkgauge", CHART, "--namespace", namespace, "--values", "-"]
+    command = [
+        program("helm"),
+        "template",
+        "sparkgauge",
+        CHART,
+        "--namespace",
+        namespace,
+        "--values",
+        "-",
+    ]
     environment = os.environ | {"KUBECONFIG": os.devnull}
-    done = subprocess.run(command, input=json.dumps(_REQUIRED | values), env=environment, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command,
+        input=json.dumps(_REQUIRED | values),
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     assert done.returncode == 0, done.stderr
     return list(filter(None, yaml.safe_load_all(done.stdout)))
 

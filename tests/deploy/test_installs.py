@@ -30,7 +30,9 @@ def copy_sources(folder):
         *sources, target = step.split()
         for source in sources:
             if (ROOT / source).is_dir():
-                shutil.copytree(ROOT / source, folder / target, ignore=shutil.ignore_patterns("__pycache__"))
+                shutil.copytree(
+                    ROOT / source, folder / target, ignore=shutil.ignore_patterns("__pycache__")
+                )
             else:
                 shutil.copy(ROOT / source, folder / target)
 
@@ -49,17 +51,28 @@ def test_an_install_serves_its_templates_and_static_files(tmp_path, origin):
     sources.mkdir()
     copy_sources(sources)
     if origin == "wheel":
-        subprocess.run([sys.executable, "-m", "build", "--wheel", sources], check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, "-m", "build", "--wheel", sources], check=True, capture_output=True
+        )
         [package] = (sources / "dist").iterdir()
     else:
-        commit = "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm t"
+        commit = (
+            "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit "
+            "-qm t"
+        )
         subprocess.run(commit, shell=True, cwd=sources, check=True)
         package = f"git+{sources.as_uri()}"
     venv.create(tmp_path / "venv")
     # The dependencies are borrowed. A path in a .pth file does not bring in the checkout's own.
-    next((tmp_path / "venv").glob("lib/*/site-packages")).joinpath("borrowed.pth").write_text(site.getsitepackages()[0])
+    next((tmp_path / "venv").glob("lib/*/site-packages")).joinpath("borrowed.pth").write_text(
+        site.getsitepackages()[0]
+    )
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python"]
-    subprocess.run([*pip, "install", "--no-deps", "--ignore-installed", package], check=True, capture_output=True)
+    subprocess.run(
+        [*pip, "install", "--no-deps", "--ignore-installed", package],
+        check=True,
+        capture_output=True,
+    )
     shutil.rmtree(sources)
     with Laptop(tmp_path / "run", command=str(tmp_path / "venv/bin/sparkgauge")) as laptop:
         assert_serves_its_pages(laptop.http)
@@ -73,16 +86,23 @@ def open_folder():
         yield Path(name)
 
 
-def test_the_images_steps_and_the_charts_commands_run_as_its_user_with_nothing_writable(open_folder):
+def test_the_images_steps_and_the_charts_commands_run_as_its_user_with_nothing_writable(
+    open_folder,
+):
     objects = rendered({})
-    if subprocess.run(["/usr/bin/python3", "-c", "import ensurepip, sys; assert sys.version_info >= (3, 11)"], check=False).returncode:
+    if subprocess.run(
+        ["/usr/bin/python3", "-c", "import ensurepip, sys; assert sys.version_info >= (3, 11)"],
+        check=False,
+    ).returncode:
         missing("install Debian's python3-venv")
     sources, prefix = open_folder / "src", open_folder / "opt"
     sources.mkdir()
     copy_sources(sources)
     for step in steps("RUN"):
         environment = os.environ | {"VENV": str(prefix), "PATH": "/usr/bin:/bin"}
-        subprocess.run(step, shell=True, cwd=sources, env=environment, check=True, capture_output=True)
+        subprocess.run(
+            step, shell=True, cwd=sources, env=environment, check=True, capture_output=True
+        )
     shutil.rmtree(sources)
     user = int(steps("USER")[0].partition(":")[0]) if os.geteuid() == 0 else None
     command = str(prefix / "bin" / json.loads(steps("ENTRYPOINT")[0])[0])
@@ -91,8 +111,15 @@ def test_the_images_steps_and_the_charts_commands_run_as_its_user_with_nothing_w
         site_.run(*container_of(objects, "migrate")["args"])
         for component in ("worker", "beat"):
             site_.start(*container_of(objects, component)["args"])
-        arguments = [word.replace("0.0.0.0", "127.0.0.1") for word in container_of(objects, "web")["args"]]
+        arguments = [
+            word.replace("0.0.0.0", "127.0.0.1") for word in container_of(objects, "web")["args"]
+        ]
         _, http = site_.listen(*arguments, port=site_.port, token=site_.token)
         assert_serves_its_pages(http)
-        assert http.finished(http.ok("POST", "profiles/import/?background=true", data=manifest()))["state"] == "done"
+        assert (
+            http.finished(http.ok("POST", "profiles/import/?background=true", data=manifest()))[
+                "state"
+            ]
+            == "done"
+        )
         assert [each.name for each in site_.folder.iterdir()] == ["log"]

@@ -27,14 +27,43 @@ def answered(text, job=JOB):
     [
         ("Last State: Terminated\n  Reason: OOMKilled\n  Exit Code: 137", "executor", "overhead"),
         ("etl-driver   0/1   OOMKilled   0   4m", "driver", "overhead"),
-        ("The executor with id 3 exited with exit code 137(SIGKILL, possible container OOM).", "executor", "overhead"),
+        (
+            "The executor with id 3 exited with exit code 137(SIGKILL, possible container OOM).",
+            "executor",
+            "overhead",
+        ),
         (LOST_TASK + "java.lang.OutOfMemoryError: Java heap space", "executor", "heap"),
-        (LOST_TASK + "java.lang.OutOfMemoryError: Java heap space\nthen exit code 137", "executor", "heap"),
-        ('Exception in thread "main" java.lang.OutOfMemoryError: GC overhead limit exceeded', "driver", "heap"),
-        ("java.lang.OutOfMemoryError: Cannot reserve 4194304 bytes of direct buffer memory", "executor", "overhead"),
-        (LOST_TASK + "PythonException: Traceback (most recent call last):\nMemoryError", "executor", "overhead"),
-        ("Total size of serialized results of 9 tasks (1.1 GiB) is bigger than spark.driver.maxResultSize", "driver", "heap"),
-        ("The node was low on resource: ephemeral-storage. Container spark-kubernetes-executor", "executor", None),
+        (
+            LOST_TASK + "java.lang.OutOfMemoryError: Java heap space\nthen exit code 137",
+            "executor",
+            "heap",
+        ),
+        (
+            'Exception in thread "main" java.lang.OutOfMemoryError: GC overhead limit exceeded',
+            "driver",
+            "heap",
+        ),
+        (
+            "java.lang.OutOfMemoryError: Cannot reserve 4194304 bytes of direct buffer memory",
+            "executor",
+            "overhead",
+        ),
+        (
+            LOST_TASK + "PythonException: Traceback (most recent call last):\nMemoryError",
+            "executor",
+            "overhead",
+        ),
+        (
+            "Total size of serialized results of 9 tasks (1.1 GiB) is bigger than "
+            "spark.driver.maxResultSize",
+            "driver",
+            "heap",
+        ),
+        (
+            "The node was low on resource: ephemeral-storage. Container spark-kubernetes-executor",
+            "executor",
+            None,
+        ),
         ("0/5 nodes are available: 5 Insufficient memory.", "executor", None),
         (QUOTA, "executor", None),
     ],
@@ -66,11 +95,20 @@ def test_a_container_kill_gets_more_overhead_and_no_more_heap():
 
 def test_a_python_worker_with_a_pool_of_its_own_gets_more_of_that():
     found, result = answered("MemoryError", JOB | {"conf": {"spark.executor.pyspark.memory": "1g"}})
-    assert (found.pool, result.executor.memory_mib.pyspark, result.executor.memory_mib.heap) == ("pyspark", 1536, 5120)
+    assert (found.pool, result.executor.memory_mib.pyspark, result.executor.memory_mib.heap) == (
+        "pyspark",
+        1536,
+        5120,
+    )
 
 
 def test_direct_memory_gets_a_higher_cap_and_the_room_for_it():
-    job = {"conf": {"spark.executor.memory": "8g", "spark.executor.extraJavaOptions": "-Da=b -XX:MaxDirectMemorySize=512m"}}
+    job = {
+        "conf": {
+            "spark.executor.memory": "8g",
+            "spark.executor.extraJavaOptions": "-Da=b -XX:MaxDirectMemorySize=512m",
+        }
+    }
     _, result = answered("OutOfMemoryError: Direct buffer memory", job)
     assert result.conf["spark.executor.extraJavaOptions"] == "-Da=b -XX:MaxDirectMemorySize=1g"
     assert result.executor.memory_mib.overhead == 819 + 512

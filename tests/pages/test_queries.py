@@ -13,7 +13,13 @@ def test_the_list_and_a_plan_take_as_many_queries_for_many_jobs_as_for_few(api):
         stored = api.upload("profiles/import/?cluster=prod", files).json()["results"]
         api.ok("PATCH", f"plans/{plan}/", {"items": [{"profile": each["id"]} for each in stored]})
         counts = []
-        for path in ("/jobs/", f"/plans/{plan}/", "/namespaces/prod/analytics/", "profiles/", f"plans/{plan}/"):
+        for path in (
+            "/jobs/",
+            f"/plans/{plan}/",
+            "/namespaces/prod/analytics/",
+            "profiles/",
+            f"plans/{plan}/",
+        ):
             with CaptureQueriesContext(connection) as queries:
                 assert api.send("GET", path).status_code == 200
             counts.append(len(queries))

@@ -42,21 +42,36 @@ def test_a_slider_moves_its_pool_and_holds_the_pod_or_the_heap(moves, expected):
 
 
 def test_an_overhead_that_only_restates_sparks_rule_follows_the_pod():
-    exported = {"language": "python", "conf": {"spark.executor.memory": "5852m", "spark.executor.memoryOverhead": "2340m"}}
+    exported = {
+        "language": "python",
+        "conf": {"spark.executor.memory": "5852m", "spark.executor.memoryOverhead": "2340m"},
+    }
     assert pools(("pod_memory", 16384), job=exported) == (11703, 4681, 16384)
 
 
 def test_a_stackable_pod_gets_back_the_overhead_that_its_operator_turns_off():
-    stackable = JOB | {"operator": "stackable", "conf": {"spark.kubernetes.memoryOverheadFactor": "0.0"}}
+    stackable = JOB | {
+        "operator": "stackable",
+        "conf": {"spark.kubernetes.memoryOverheadFactor": "0.0"},
+    }
     assert pools(("pod_memory", 8192), job=stackable) == (5852, 2340, 8192)
 
 
 def test_cpu_keeps_its_proportion_to_the_cores():
     executor = after(("cores", 8), job={"executor": {"cpu_request": "2", "cpu_limit": "4"}})
-    assert (executor.cores, executor.container.requests["cpu"], executor.container.limits["cpu"]) == (8, 4000, 8000)
+    assert (
+        executor.cores,
+        executor.container.requests["cpu"],
+        executor.container.limits["cpu"],
+    ) == (8, 4000, 8000)
 
 
 def test_a_lower_ceiling_takes_the_start_down_with_it():
-    dynamic = {"conf": {"spark.dynamicAllocation.enabled": "true", "spark.dynamicAllocation.minExecutors": "6"}}
+    dynamic = {
+        "conf": {
+            "spark.dynamicAllocation.enabled": "true",
+            "spark.dynamicAllocation.minExecutors": "6",
+        }
+    }
     executor = after(("max_executors", 4), job=dynamic)
     assert (executor.count, executor.max_count) == (4, 4)

@@ -31,23 +31,45 @@ def plan(*items, memory="25Gi", **settings):
         ([planned("0 2 * * *", None), planned("0 9 * * *")], "20Gi"),
         ([planned("0 2 1 6 *"), planned("0 2 * * *")], "20Gi"),
         ([planned("0 * * * *", 150)], "30Gi"),
-        ([planned("0 * * * *", 150, JOB | {"declared": {"schedule": {"cron": "", "concurrency_policy": "Forbid"}}})], "10Gi"),
+        (
+            [
+                planned(
+                    "0 * * * *",
+                    150,
+                    JOB | {"declared": {"schedule": {"cron": "", "concurrency_policy": "Forbid"}}},
+                )
+            ],
+            "10Gi",
+        ),
     ],
-    ids=["copies", "back to back", "a minute over", "over the weekend", "no duration", "yearly", "own overlap", "forbid"],
+    ids=[
+        "copies",
+        "back to back",
+        "a minute over",
+        "over the weekend",
+        "no duration",
+        "yearly",
+        "own overlap",
+        "forbid",
+    ],
 )
 def test_the_peak_is_what_runs_at_once(items, peak):
     assert plan(*items).demand[0].peak == peak
 
 
 def test_an_overflow_says_when_and_who():
-    [overflow] = plan(planned(), planned("0 2 * * TUE"), planned("30 2 * * TUE"), planned("0 9 * * *")).overflows
+    [overflow] = plan(
+        planned(), planned("0 2 * * TUE"), planned("30 2 * * TUE"), planned("0 9 * * *")
+    ).overflows
     assert (overflow.start_minute, overflow.end_minute) == (1440 + 150, 1440 + 180)
     assert (overflow.peak, overflow.jobs) == ("30Gi", ["job-0", "job-1", "job-2"])
 
 
 def test_staggering_moves_no_more_than_it_must():
     stagger = plan(*[planned("0 2 * * *")] * 5).stagger
-    assert sorted((each.shift_minutes, each.schedule) for each in stagger.shifts) == [(60, "0 3 * * *")] * 2 + [(120, "0 4 * * *")]
+    assert sorted((each.shift_minutes, each.schedule) for each in stagger.shifts) == [
+        (60, "0 3 * * *")
+    ] * 2 + [(120, "0 4 * * *")]
     assert (stagger.peak, stagger.fits) == ("20Gi", True)
 
 
@@ -73,6 +95,12 @@ def test_a_job_that_cannot_start_alone_refuses_the_plan():
 
 
 def test_dynamic_allocation_counts_at_its_start_or_at_its_ceiling():
-    dynamic = {"spark.dynamicAllocation.enabled": "true", "spark.dynamicAllocation.maxExecutors": "5"}
+    dynamic = {
+        "spark.dynamicAllocation.enabled": "true",
+        "spark.dynamicAllocation.maxExecutors": "5",
+    }
     item = planned(job=JOB | {"conf": dynamic})
-    assert [plan(item, at_maximum=each).demand[0].peak for each in (False, True)] == ["10Gi", "22Gi"]
+    assert [plan(item, at_maximum=each).demand[0].peak for each in (False, True)] == [
+        "10Gi",
+        "22Gi",
+    ]

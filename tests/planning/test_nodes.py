@@ -11,7 +11,12 @@ from sizing.planning.settings import TypedNode
 
 @pytest.mark.parametrize(
     ("cloud", "pods", "left"),
-    [("EKS", 234, (15890, 62607)), ("EKS", 110, (15890, 63971)), ("GKE", 110, (15890, 59824)), ("AKS", 110, (15740, 63186))],
+    [
+        ("EKS", 234, (15890, 62607)),
+        ("EKS", 110, (15890, 63971)),
+        ("GKE", 110, (15890, 59824)),
+        ("AKS", 110, (15740, 63186)),
+    ],
 )
 def test_a_node_of_16_cores_and_64_gib_leaves_what_its_provider_says(cloud, pods, left):
     assert allocatable(cloud, 16, 65536, pods) == left
@@ -35,12 +40,30 @@ def test_counting_alike_nodes_packs_as_placing_each_pod_would():
     rng = Random(1)
     for _ in range(300):
         room = {"cpu": 16_000, "memory": 60 * GIB, "pods": rng.choice([3, 110]) * 1000}
-        pods = [({"cpu": rng.randint(1, 16) * 500, "memory": rng.randint(1, 40) * GIB}, rng.randint(1, 30)) for _ in range(4)]
+        pods = [
+            (
+                {"cpu": rng.randint(1, 16) * 500, "memory": rng.randint(1, 40) * GIB},
+                rng.randint(1, 30),
+            )
+            for _ in range(4)
+        ]
         assert nodes_needed(room, pods) == one_by_one(room, pods)
 
 
 def test_the_cheapest_type_comes_first_and_one_that_cannot_hold_a_pod_last():
-    typed = [TypedNode("small", "4", "8Gi"), TypedNode("roomy", "8", "64Gi"), TypedNode("snug", "8", "32Gi"), TypedNode("spot", "16", "64Gi", price_hour=1)]
-    ranked = rank_nodes(map(typed_shape, typed), [[({"cpu": 4000, "memory": 14 * GIB}, 5)]], Prices(gib_hour=0.1))
-    assert [(each.name, each.nodes, each.cost_hour) for each in ranked] == [("spot", 2, 2), ("snug", 3, 9.6), ("roomy", 3, 19.2), ("small", None, None)]
+    typed = [
+        TypedNode("small", "4", "8Gi"),
+        TypedNode("roomy", "8", "64Gi"),
+        TypedNode("snug", "8", "32Gi"),
+        TypedNode("spot", "16", "64Gi", price_hour=1),
+    ]
+    ranked = rank_nodes(
+        map(typed_shape, typed), [[({"cpu": 4000, "memory": 14 * GIB}, 5)]], Prices(gib_hour=0.1)
+    )
+    assert [(each.name, each.nodes, each.cost_hour) for each in ranked] == [
+        ("spot", 2, 2),
+        ("snug", 3, 9.6),
+        ("roomy", 3, 19.2),
+        ("small", None, None),
+    ]
     assert (ranked[1].stranded_cpu_cores, ranked[1].stranded_memory_gib) == (4, 26)

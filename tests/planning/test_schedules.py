@@ -27,10 +27,15 @@ def test_a_schedule_fires_at_these_minutes_of_the_week(schedule, time_zone, star
 
 def test_a_utc_job_moves_on_the_wall_clock_when_summer_time_begins():
     monday = week_start(datetime(2026, 3, 25, tzinfo=UTC), "Europe/Paris")
-    assert [minute % DAY for minute in starts_in_week("0 12 * * *", "UTC", monday)] == [13 * 60] * 6 + [14 * 60]
+    assert [minute % DAY for minute in starts_in_week("0 12 * * *", "UTC", monday)] == [
+        13 * 60
+    ] * 6 + [14 * 60]
 
 
-@pytest.mark.parametrize("schedule", ["", "nightly", "0 2 * *", "0 0 2 * * *", "0 25 * * *", "@every", "@every 0m", "0 0 31 2 *"])
+@pytest.mark.parametrize(
+    "schedule",
+    ["", "nightly", "0 2 * *", "0 0 2 * * *", "0 25 * * *", "@every", "@every 0m", "0 0 31 2 *"],
+)
 def test_what_is_no_schedule_is_refused(schedule):
     with pytest.raises(InvalidInput, match="schedule"):
         check_schedule(schedule, None)
@@ -38,7 +43,12 @@ def test_what_is_no_schedule_is_refused(schedule):
 
 @pytest.mark.parametrize(
     ("schedule", "minutes", "shifted"),
-    [("0 2 * * 1-5", 75, "15 3 * * 1-5"), ("30 23 * * *", 60, "30 0 * * *"), ("30 23 * * 5", 60, None), ("*/5 * * * *", 1, None)],
+    [
+        ("0 2 * * 1-5", 75, "15 3 * * 1-5"),
+        ("30 23 * * *", 60, "30 0 * * *"),
+        ("30 23 * * 5", 60, None),
+        ("*/5 * * * *", 1, None),
+    ],
 )
 def test_a_shift_is_written_as_cron_where_one_line_says_it(schedule, minutes, shifted):
     assert shifted_schedule(schedule, minutes) == shifted

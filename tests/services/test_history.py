@@ -15,7 +15,10 @@ def test_old_samples_are_thinned_and_their_peak_survives(db):
         snapshots.store(cluster, snapshot_of(objects, "objects"), start + after)
 
     def history():
-        return [(each.minutes, each.quotas["compute"]["pods"][1] // 1000) for each in cluster.samples.all()]
+        return [
+            (each.minutes, each.quotas["compute"]["pods"][1] // 1000)
+            for each in cluster.samples.all()
+        ]
 
     for minute, pods in ((0, 1), (1, 42), (2, 3), (5, 4), (65, 5)):
         sample(timedelta(minutes=minute), pods)

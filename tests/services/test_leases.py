@@ -16,7 +16,9 @@ def expire():
 
 @pytest.fixture
 def waiting(api):
-    return Upload.objects.filter(pk=api.ok("POST", "profiles/import/?background=true", manifest())["id"])
+    return Upload.objects.filter(
+        pk=api.ok("POST", "profiles/import/?background=true", manifest())["id"]
+    )
 
 
 def test_work_that_is_held_waits_until_its_lease_runs_out(waiting):
@@ -37,5 +39,8 @@ def test_an_upload_that_keeps_killing_its_worker_is_given_up(waiting):
 
 
 def test_a_team_cannot_queue_uploads_without_end(api):
-    statuses = [api.send("POST", "profiles/import/?background=true", manifest()).status_code for _ in range(21)]
+    statuses = [
+        api.send("POST", "profiles/import/?background=true", manifest()).status_code
+        for _ in range(21)
+    ]
     assert statuses == [202] * 20 + [429]

@@ -37,7 +37,9 @@ class Api:
 
     def upload(self, path, files, **parts):
         data = {"file": [_file(name, content) for name, content in files.items()]}
-        return self.client.post(f"/api/v1/{path}", data | {k: _file(k, v) for k, v in parts.items()})
+        return self.client.post(
+            f"/api/v1/{path}", data | {k: _file(k, v) for k, v in parts.items()}
+        )
 
     def add_cluster(self, name, *objects, **fields):
         self.ok("POST", "clusters/", {"name": name, **fields})
@@ -62,7 +64,9 @@ def work_off():
 def make_user(name, is_superuser=False, **roles):
     user = User.objects.create_user(name, password=f"password of {name}", is_superuser=is_superuser)
     for team, role in roles.items():
-        Membership.objects.create(user=user, team=Team.objects.get_or_create(name=team)[0], role=role)
+        Membership.objects.create(
+            user=user, team=Team.objects.get_or_create(name=team)[0], role=role
+        )
     return user
 
 

@@ -54,7 +54,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def write_kubeconfig(path, **contexts):
-    """Each context is a server's URL, or a dict of `cluster`, and perhaps `token` and `namespace`."""
+    """Each context is a server's URL, or a dict of `cluster`, `token` and `namespace`."""
     config = {"apiVersion": "v1", "kind": "Config", "clusters": [], "users": [], "contexts": []}
     for name, given in contexts.items():
         parts = {"cluster": {"server": given}} if isinstance(given, str) else given

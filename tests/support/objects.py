@@ -3,7 +3,12 @@
 
 def quota(namespace, hard, used=None, name="compute"):
     metadata = {"name": name, "namespace": namespace}
-    body = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": metadata, "spec": {"hard": hard}}
+    body = {
+        "apiVersion": "v1",
+        "kind": "ResourceQuota",
+        "metadata": metadata,
+        "spec": {"hard": hard},
+    }
     return body | ({"status": {"hard": hard, "used": used}} if used else {})
 
 

@@ -1,4 +1,4 @@
-"""A throw-away PostgreSQL on loopback. As a script, it runs a command with TEST_DATABASE_URL set."""
+"""A throw-away PostgreSQL on loopback. As a script, it runs a command with TEST_DATABASE_URL."""
 
 import os
 import shutil
@@ -22,7 +22,14 @@ class Postgres:
             shutil.chown(self._folder, self._user)
         self.port = free_port()
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
-        self._run("initdb", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--no-sync", "--no-locale")
+        self._run(
+            "initdb",
+            "--auth=trust",
+            "--username=postgres",
+            "--encoding=UTF8",
+            "--no-sync",
+            "--no-locale",
+        )
         self.start()
         return self
 
@@ -39,7 +46,9 @@ class Postgres:
 
     def _run(self, name, *arguments):
         command = [self._bin / name, f"--pgdata={self._folder}/data", *arguments]
-        subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL
+        )
 
 
 def new_database(server_url):

@@ -30,7 +30,7 @@ class Http(requests.Session):
     def __init__(self, url, token=None):
         super().__init__()
         self.url, self.trust_env = url, False
-        self.headers |= {"Authorization": f"Bearer {token}"} if token else {}
+        self.headers.update({"Authorization": f"Bearer {token}"} if token else {})
 
     def request(self, method, url, **options):
         address = self.url + (url if url.startswith("/") else f"/api/v1/{url}")
@@ -62,44 +62,83 @@ class Http(requests.Session):
 
 
 class Processes(ExitStack):
-    """Each process leads a group of its own, so that killing it takes its children and no others."""
+    """Each process leads a group of its own, so that killing it takes only its children along."""
 
     def __init__(self, folder, command=SPARKGAUGE, user=None, **settings):
         super().__init__()
         self.folder, self._command, self._user = folder, command, user
         folder.mkdir(exist_ok=True)
-        inherited = {k: v for k, v in os.environ.items() if not is_our_setting(k) and k != "PYTHONPATH"}
-        own = {"SPARKGAUGE_DATA_DIR": str(folder / "data"), "KUBECONFIG": str(folder / "kubeconfig")}
+        inherited = {
+            k: v for k, v in os.environ.items() if not is_our_setting(k) and k != "PYTHONPATH"
+        }
+        own = {
+            "SPARKGAUGE_DATA_DIR": str(folder / "data"),
+            "KUBECONFIG": str(folder / "kubeconfig"),
+        }
         self.environment = inherited | own | {k: str(v) for k, v in settings.items()}
+
+    def __enter__(self):
+        try:
+            self.set_up()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, kind, *details):
+        if kind and (self.folder / "log").exists():
+            print(self.log[-8000:])
+        return super().__exit__(kind, *details)
+
+    def set_up(self):
+        pass
 
     @property
     def log(self):
         return (self.folder / "log").read_text()
 
     def run(self, *arguments, check=True):
-        done = subprocess.run([self._command, *map(str, arguments)], **self._options(), capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [self._command, *map(str, arguments)],
+            **self._options(),
+            capture_output=True,
+            text=True,
+            check=False,
+        )
         assert done.returncode == 0 or not check, done.stderr
         return done
 
     def start(self, *arguments, command=None):
         with (self.folder / "log").open("a") as log:
             words = [command or self._command, *map(str, arguments)]
-            process = subprocess.Popen(words, **self._options(), stdout=log, stderr=log, start_new_session=True)
+            process = subprocess.Popen(
+                words, **self._options(), stdout=log, stderr=log, start_new_session=True
+            )
         self.callback(kill, process)
         return process
 
     def _options(self):
-        return {"env": self.environment, "cwd": self.folder, "user": self._user, "stdin": subprocess.DEVNULL}
+        return {
+            "env": self.environment,
+            "cwd": self.folder,
+            "user": self._user,
+            "stdin": subprocess.DEVNULL,
+        }
 
     def listen(self, *arguments, port, token=None):
-        process, http = self.start(*arguments, "--port", port), Http(f"http://127.0.0.1:{port}", token)
+        process, http = (
+            self.start(*arguments, "--port", port),
+            Http(f"http://127.0.0.1:{port}", token),
+        )
         wait_for(lambda: process.poll() is not None or http.answers(), "the server")
         assert process.poll() is None, self.log
         return process, http
 
     def make_administrator(self):
         self.run("manage", "migrate")
-        return self.run("manage", "shell", "--no-imports", "-c", _MAKE_ADMINISTRATOR).stdout.split()[-1]
+        return self.run(
+            "manage", "shell", "--no-imports", "-c", _MAKE_ADMINISTRATOR
+        ).stdout.split()[-1]
 
 
 def kill(process):
@@ -123,11 +162,9 @@ class Laptop(Processes):
         super().__init__(folder, **(login_settings(self.port) if has_login else {}) | settings)
         self._has_login = has_login
 
-    def __enter__(self):
-        super().__enter__()
+    def set_up(self):
         self.token = self.make_administrator() if self._has_login else None
         self.serve()
-        return self
 
     def serve(self):
         self.process, self.http = self.listen("serve", port=self.port, token=self.token)
@@ -136,8 +173,7 @@ class Laptop(Processes):
 class Installation(Processes):
     """PostgreSQL, Redis and an administrator. Tests start the web processes and workers."""
 
-    def __enter__(self):
-        super().__enter__()
+    def set_up(self):
         self.port, self._redis_port = free_port(), free_port()
         self._redis_server = program("redis-server")
         self.postgres = self.enter_context(Postgres())
@@ -152,7 +188,6 @@ class Installation(Processes):
         }
         self.start_redis()
         self.token = self.make_administrator()
-        return self
 
     def start_redis(self):
         arguments = ["--bind", "127.0.0.1", "--port", self._redis_port, "--save", ""]

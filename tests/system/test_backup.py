@@ -18,7 +18,9 @@ def laptop(tmp_path_factory):
     with Laptop(tmp_path_factory.mktemp("laptop"), has_login=True, DATABASE_URL="") as started:
         http = started.http
         http.ok("POST", "demo/")
-        started.source = "\ufeff" + manifest(conf="spark.db.password: 'h\u00fcnter \U0001f511'").replace("\n", "\r\n")
+        started.source = "\ufeff" + manifest(
+            conf="spark.db.password: 'h\u00fcnter \U0001f511'"
+        ).replace("\n", "\r\n")
         started.profile = http.ok("POST", "profiles/", json={"source": started.source})["id"]
         log = next((ROOT / "tests/eventlog/logs/cache-lzf").iterdir()).read_bytes()
         http.finished(http.ok("POST", f"profiles/{started.profile}/runs/", data=log))
@@ -33,9 +35,17 @@ def test_a_laptops_sqlite_data_moves_into_postgresql_whole(laptop, tmp_path):
         empty.run("backup", "again.gz")
         assert rows_in(tmp_path / "again.gz") == rows_in(laptop.folder / "backup.gz")
         with Laptop(tmp_path, DATABASE_URL=postgres.url) as moved:
-            for path in ("profiles/", "plans/1/", "clusters/demo/namespaces/demo-etl/", f"profiles/{laptop.profile}/advice/"):
+            for path in (
+                "profiles/",
+                "plans/1/",
+                "clusters/demo/namespaces/demo-etl/",
+                f"profiles/{laptop.profile}/advice/",
+            ):
                 assert moved.http.ok("GET", path) == laptop.http.ok("GET", path), path
-            assert moved.http.get(f"profiles/{laptop.profile}/export/source/").content == laptop.source.encode()
+            assert (
+                moved.http.get(f"profiles/{laptop.profile}/export/source/").content
+                == laptop.source.encode()
+            )
             assert moved.http.ok("POST", "profiles/", json={"key": "new"})["id"] > laptop.profile
 
 

@@ -58,10 +58,14 @@ def test_of_many_people_saving_one_revision_exactly_one_succeeds(site):
 
     def save(count, **stated):
         http = (site.http, site.other_http)[count % 2]
-        return http.patch(path, json={"changes": {"conf": {f"spark.x{count}": "1"}}, **stated}).status_code
+        return http.patch(
+            path, json={"changes": {"conf": {f"spark.x{count}": "1"}}, **stated}
+        ).status_code
 
     with ThreadPoolExecutor(8) as pool:
-        assert sorted(pool.map(lambda count: save(count, revision=1), range(8))) == [200] + [409] * 7
+        assert (
+            sorted(pool.map(lambda count: save(count, revision=1), range(8))) == [200] + [409] * 7
+        )
         assert set(pool.map(save, range(8, 16))) == {200}
     profile = site.http.ok("GET", path)
     assert (profile["revision"], len(profile["job"]["conf"])) == (10, 9)
@@ -69,14 +73,21 @@ def test_of_many_people_saving_one_revision_exactly_one_succeeds(site):
 
 def test_two_imports_at_once_make_each_profile_once(site):
     with ThreadPoolExecutor(2) as pool:
-        reports = pool.map(lambda http: http.ok("POST", "profiles/import/", data=jobs("twice", 30)), (site.http, site.other_http))
+        reports = pool.map(
+            lambda http: http.ok("POST", "profiles/import/", data=jobs("twice", 30)),
+            (site.http, site.other_http),
+        )
         statuses = sorted(each["status"] for report in reports for each in report["results"])
     assert statuses == ["created"] * 30 + ["unchanged"] * 30
 
 
-def test_a_worker_killed_in_mid_refresh_serves_no_half_snapshot_and_another_takes_over(site, cluster):
+def test_a_worker_killed_in_mid_refresh_serves_no_half_snapshot_and_another_takes_over(
+    site, cluster
+):
     before, reached, release = site.http.refreshed("prod"), threading.Event(), threading.Event()
-    cluster.interfere = lambda resource, query: "continue" in query and (reached.set() or release.wait()) and None
+    cluster.interfere = lambda resource, query: (
+        "continue" in query and (reached.set() or release.wait()) and None
+    )
     site.http.ok("POST", "clusters/prod/refresh/")
     assert reached.wait(90)
     replace_workers(site)
@@ -117,16 +128,22 @@ def test_a_crash_of_postgresql_loses_no_acknowledged_write(site):
     assert (refused.status_code, refused.json()["errors"][0]["code"]) == (503, "unavailable")
     assert (site.http.answers("/healthz"), site.http.answers("/readyz")) == (True, False)
     site.postgres.start()
-    upload = site.http.ok("POST", "profiles/import/?background=true", data=jobs("after-the-crash", 1))
+    upload = site.http.ok(
+        "POST", "profiles/import/?background=true", data=jobs("after-the-crash", 1)
+    )
     assert (site.http.finished(upload)["state"], count_of(site, "the-crash")) == ("done", 2)
 
 
 def test_a_web_process_killed_during_an_import_stores_all_of_it_or_none(site):
-    acknowledged = site.http.ok("POST", "profiles/import/?background=true", data=jobs("accepted", 20))
+    acknowledged = site.http.ok(
+        "POST", "profiles/import/?background=true", data=jobs("accepted", 20)
+    )
     site.http.finished(acknowledged)
     with ThreadPoolExecutor(1) as pool, psycopg.connect(site.postgres.url) as blocker:
         # The import gets as far as its last job, whose key this transaction holds.
-        blocker.execute("UPDATE sizing_profile SET key = 'analytics/cut-19' WHERE key = 'analytics/accepted-0'")
+        blocker.execute(
+            "UPDATE sizing_profile SET key = 'analytics/cut-19' WHERE key = 'analytics/accepted-0'"
+        )
         cut_short = pool.submit(site.http.post, "profiles/import/", data=jobs("cut", 20))
         wait_for(lambda: is_blocked(site), "the import to reach the lock")
         kill(site.web)
@@ -139,9 +156,14 @@ def test_a_web_process_killed_during_an_import_stores_all_of_it_or_none(site):
 
 
 def test_logs_are_json_with_no_secret_and_metrics_are_served(site):
-    site.http.post("profiles/import/?var=password=hunter2", data=manifest(conf="spark.db.password: hunter2"))
+    site.http.post(
+        "profiles/import/?var=password=hunter2", data=manifest(conf="spark.db.password: hunter2")
+    )
     lines = [json.loads(line) for line in site.log.splitlines() if line.startswith("{")]
-    assert any(each.get("route") == "/api/v1/profiles/import/" and each["actor"].startswith("root") for each in lines)
+    assert any(
+        each.get("route") == "/api/v1/profiles/import/" and each["actor"].startswith("root")
+        for each in lines
+    )
     assert "hunter2" not in site.log
     assert site.token not in site.log
     assert 'route="/api/v1/profiles/import/"' in site.http.get("/metrics").text

@@ -13,8 +13,15 @@ OBJECTS = [namespace("etl"), quota("etl", {"pods": "9"})]
 
 
 def test_one_slow_cluster_holds_up_no_other_and_is_read_again_after_a_restart(tmp_path):
-    release, settings = threading.Event(), {"SPARKGAUGE_SWEEP_SECONDS": 0.5, "SPARKGAUGE_LEASE_SECONDS": 3}
-    with FakeApiServer(OBJECTS) as slow, FakeApiServer(OBJECTS) as quick, Laptop(tmp_path, **settings) as laptop:
+    release, settings = (
+        threading.Event(),
+        {"SPARKGAUGE_SWEEP_SECONDS": 0.5, "SPARKGAUGE_LEASE_SECONDS": 3},
+    )
+    with (
+        FakeApiServer(OBJECTS) as slow,
+        FakeApiServer(OBJECTS) as quick,
+        Laptop(tmp_path, **settings) as laptop,
+    ):
         write_kubeconfig(tmp_path / "kubeconfig", slow=slow.url, quick=quick.url)
         slow.interfere = lambda resource, query: release.wait() and None
         for name in ("slow", "quick"):
@@ -47,4 +54,9 @@ def test_start_up_stops_with_the_settings_name(tmp_path, arguments, settings, na
 
 def test_djangos_deployment_check_is_clean(tmp_path):
     settings = login_settings(0) | {"SPARKGAUGE_URL": "https://sparkgauge.example"}
-    assert "no issues" in Processes(tmp_path, **settings).run("manage", "check", "--deploy", "--fail-level=WARNING").stdout
+    assert (
+        "no issues"
+        in Processes(tmp_path, **settings)
+        .run("manage", "check", "--deploy", "--fail-level=WARNING")
+        .stdout
+    )

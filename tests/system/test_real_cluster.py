@@ -21,9 +21,21 @@ JOB = {"name": "etl", "namespace": "etl", "executor": {"pod_memory": "8Gi", "ins
 def plane(tmp_path_factory):
     """Its own, as these tests add a node and stop the API server."""
     with ControlPlane(tmp_path_factory.mktemp("plane")) as started:
-        started.create(namespace("etl"), namespace("other"), quota("etl", {"requests.memory": "30Gi"}), node("a", memory="40Gi"))
-        wait_for(lambda: started.try_kubectl("get", "-n", "etl", "serviceaccount", "default").returncode == 0, "the namespace")
-        wait_for(lambda: started.get("quota", "-n", "etl", "compute")["status"].get("used"), "the quota")
+        started.create(
+            namespace("etl"),
+            namespace("other"),
+            quota("etl", {"requests.memory": "30Gi"}),
+            node("a", memory="40Gi"),
+        )
+        wait_for(
+            lambda: (
+                started.try_kubectl("get", "-n", "etl", "serviceaccount", "default").returncode == 0
+            ),
+            "the namespace",
+        )
+        wait_for(
+            lambda: started.get("quota", "-n", "etl", "compute")["status"].get("used"), "the quota"
+        )
         labels = {"spark-app-name": "etl", "spark-role": "executor"}
         started.create(*(pod(f"etl-exec-{number}", "etl", "a", "8Gi", labels) for number in (1, 2)))
         started.kubectl("create", "-f", str(ROOT / "deploy/rbac/cluster-role.yaml"))
@@ -37,11 +49,37 @@ def connect(plane, api, configure, tmp_path):
 
     def connect_as(account, kind, **cluster):
         plane.kubectl("create", "-n", "etl", "serviceaccount", account)
-        plane.kubectl("create", "-n", "etl", f"{kind}binding", account, f"--{kind}=sparkgauge", f"--serviceaccount=etl:{account}")
-        wait_for(lambda: plane.try_kubectl("auth", "can-i", "list", "pods", "-n", "etl", f"--as=system:serviceaccount:etl:{account}").returncode == 0, "the binding")
+        plane.kubectl(
+            "create",
+            "-n",
+            "etl",
+            f"{kind}binding",
+            account,
+            f"--{kind}=sparkgauge",
+            f"--serviceaccount=etl:{account}",
+        )
+        wait_for(
+            lambda: (
+                plane.try_kubectl(
+                    "auth",
+                    "can-i",
+                    "list",
+                    "pods",
+                    "-n",
+                    "etl",
+                    f"--as=system:serviceaccount:etl:{account}",
+                ).returncode
+                == 0
+            ),
+            "the binding",
+        )
         token = plane.kubectl("create", "-n", "etl", "token", account).strip()
         address = json.loads(plane.kubeconfig.read_text())["clusters"][0]["cluster"] | cluster
-        context = {"cluster": {k: v for k, v in address.items() if v}, "token": token, "namespace": "etl"}
+        context = {
+            "cluster": {k: v for k, v in address.items() if v},
+            "token": token,
+            "namespace": "etl",
+        }
         configure(kubeconfig=write_kubeconfig(tmp_path / "kubeconfig", prod=context))
         api.ok("POST", "clusters/", {"name": "prod", "context": "prod"})
         return refreshed(api)
@@ -80,23 +118,32 @@ def test_a_revoked_token_is_named_and_the_last_snapshot_stays(api, connect, plan
     good = connect("revoked", "role")
     plane.kubectl("delete", "-n", "etl", "serviceaccount", "revoked")
     # The API server remembers a token that it has accepted for ten seconds.
-    failed = wait_for(lambda: (state := refreshed(api))["error"] and state, "the token to be refused")
+    failed = wait_for(
+        lambda: (state := refreshed(api))["error"] and state, "the token to be refused"
+    )
     assert failed["error"]["code"] == "unauthorized"
     assert failed["taken_at"] >= good["taken_at"]
     assert fit(api)["admission"]["executors"] == 1
 
 
 def test_a_certificate_from_an_unknown_authority_is_named(connect):
-    assert connect("untrusting", "role", **{"certificate-authority-data": None})["error"]["code"] == "bad-certificate"
+    assert (
+        connect("untrusting", "role", **{"certificate-authority-data": None})["error"]["code"]
+        == "bad-certificate"
+    )
 
 
 def test_the_snapshot_command_and_kubectl_give_the_same_verdict(plane, tmp_path):
     processes = Processes(tmp_path, KUBECONFIG=plane.kubeconfig)
     (tmp_path / "job.yaml").write_text(manifest(namespace="etl", instances=4))
     processes.run("snapshot", "--out", "ours.json")
-    (tmp_path / "kubectl.yaml").write_text(plane.kubectl("get", "resourcequota,limitrange,node,pod", "-A", "-o", "yaml"))
+    (tmp_path / "kubectl.yaml").write_text(
+        plane.kubectl("get", "resourcequota,limitrange,node,pod", "-A", "-o", "yaml")
+    )
     fits = [
-        json.loads(processes.run("check", "job.yaml", "--snapshot", name, "-o", "json", check=False).stdout)["results"][0]["fit"]
+        json.loads(
+            processes.run("check", "job.yaml", "--snapshot", name, "-o", "json", check=False).stdout
+        )["results"][0]["fit"]
         for name in ("ours.json", "kubectl.yaml")
     ]
     assert fits[0] | {"snapshot": None} == fits[1] | {"snapshot": None}
@@ -104,7 +151,9 @@ def test_the_snapshot_command_and_kubectl_give_the_same_verdict(plane, tmp_path)
     assert "hunter2" not in (tmp_path / "ours.json").read_text()
 
 
-def test_an_api_server_that_stops_in_mid_refresh_leaves_no_half_snapshot(api, connect, plane, monkeypatch):
+def test_an_api_server_that_stops_in_mid_refresh_leaves_no_half_snapshot(
+    api, connect, plane, monkeypatch
+):
     good = connect("interrupted", "clusterrole")
     monkeypatch.setattr(client, "PAGE_SIZE", 1)
     request = client.Client._request

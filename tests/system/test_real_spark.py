@@ -22,7 +22,9 @@ def installation(tmp_path, control_plane):
     spark = {"SPARK_HOME": home, "SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
     path = f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}"
     with Installation(tmp_path, KUBECONFIG=control_plane.kubeconfig, PATH=path, **spark) as started:
-        started.environment = {k: v for k, v in started.environment.items() if "proxy" not in k.lower()}
+        started.environment = {
+            k: v for k, v in started.environment.items() if "proxy" not in k.lower()
+        }
         started.start("worker")
         yield started
 
@@ -53,28 +55,64 @@ def run(installation, control_plane, script):
     def pods(role):
         return control_plane.get("pods", "-n", NAMESPACE, "-l", f"spark-role={role}")["items"]
 
-    done = subprocess.run(["sh", "-c", script], env=installation.environment, cwd=installation.folder, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        ["sh", "-c", script],
+        env=installation.environment,
+        cwd=installation.folder,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     assert done.returncode == 0, done.stderr[-3000:]
     [driver] = pods("driver")
     # There is no kubelet, so the driver runs here, on the settings that its pod would mount.
-    [name] = [each["configMap"]["name"] for each in driver["spec"]["volumes"] if "configMap" in each]
+    [name] = [
+        each["configMap"]["name"] for each in driver["spec"]["volumes"] if "configMap" in each
+    ]
     settings = installation.folder / "spark.properties"
-    settings.write_text(control_plane.get("configmap", "-n", NAMESPACE, name)["data"]["spark.properties"])
-    local = ["--conf", "spark.driver.host=127.0.0.1", "--conf", "spark.driver.bindAddress=127.0.0.1"]
+    settings.write_text(
+        control_plane.get("configmap", "-n", NAMESPACE, name)["data"]["spark.properties"]
+    )
+    local = [
+        "--conf",
+        "spark.driver.host=127.0.0.1",
+        "--conf",
+        "spark.driver.bindAddress=127.0.0.1",
+    ]
     local += ["--conf", "spark.driver.port=0", "--conf", "spark.driver.blockManager.port=0"]
     log_start = len(installation.log)
-    process = installation.start("--deploy-mode", "client", "--properties-file", settings, *local, "app.py", command=str(spark_home() / "bin/spark-submit"))
+    process = installation.start(
+        "--deploy-mode",
+        "client",
+        "--properties-file",
+        settings,
+        *local,
+        "app.py",
+        command=str(spark_home() / "bin/spark-submit"),
+    )
 
     def has_asked_for_all():
         assert process.poll() is None, installation.log[-3000:]
         return "exceeded quota" in installation.log[log_start:] or len(pods("executor")) == wanted
 
-    wanted = int(next(line for line in settings.read_text().splitlines() if "executor.instances" in line).split("=")[1])
+    wanted = int(
+        next(
+            line for line in settings.read_text().splitlines() if "executor.instances" in line
+        ).split("=")[1]
+    )
     wait_for(has_asked_for_all, "the executors", seconds=180)
     executors, was_refused = pods("executor"), "exceeded quota" in installation.log[log_start:]
     kill(process)
     control_plane.kubectl("delete", "pods", "-n", NAMESPACE, "--all", "--force", "--grace-period=0")
-    wait_for(lambda: control_plane.get("quota", "-n", NAMESPACE, "compute")["status"]["used"]["requests.memory"] == "0", "the quota")
+    wait_for(
+        lambda: (
+            control_plane.get("quota", "-n", NAMESPACE, "compute")["status"]["used"][
+                "requests.memory"
+            ]
+            == "0"
+        ),
+        "the quota",
+    )
     return driver, executors, was_refused
 
 
@@ -85,17 +123,26 @@ def resources(amounts):
 def test_the_api_server_admits_the_pods_that_were_predicted(installation, control_plane):
     control_plane.create(namespace(NAMESPACE), quota(NAMESPACE, {"requests.memory": "30Gi"}))
     _, http = installation.start_web()
-    http.ok("POST", "clusters/", json={"name": "prod", "context": "local", "namespaces": [NAMESPACE]})
+    http.ok(
+        "POST", "clusters/", json={"name": "prod", "context": "local", "namespaces": [NAMESPACE]}
+    )
     assert http.post("clusters/prod/refresh/").status_code == 202
     assert http.refreshed("prod")["state"] == "ok"
     job, target = job_for(installation, control_plane), {"target": {"cluster": "prod"}}
     predicted = http.ok("POST", "size/", json=job | target)
-    assert (predicted["fit"]["verdict"], predicted["fit"]["admission"]["executors"]) == ("partial", 3)
+    assert (predicted["fit"]["verdict"], predicted["fit"]["admission"]["executors"]) == (
+        "partial",
+        3,
+    )
 
-    driver, executors, was_refused = run(installation, control_plane, http.post("export/spark-submit/", json=job).text)
+    driver, executors, was_refused = run(
+        installation, control_plane, http.post("export/spark-submit/", json=job).text
+    )
     assert (len(executors), was_refused) == (3, True)
     for role, pod in (("driver", driver), ("executor", executors[0])):
-        assert resources(pod["spec"]["containers"][0]["resources"]) == resources(predicted[role]["pod"])
+        assert resources(pod["spec"]["containers"][0]["resources"]) == resources(
+            predicted[role]["pod"]
+        )
 
     proposal = http.ok("POST", "propose/", json=job | target)["proposals"][0]
     script = http.post("export/spark-submit/", json=job | {"changes": proposal["changes"]}).text

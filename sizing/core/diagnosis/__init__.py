@@ -27,7 +27,7 @@ _ANSWERS: dict[Cause, Callable[[Workload, SparkRole, str], Answer]] = {
 
 
 class Diagnosis(Value, frozen=True):
-    """`pool` is null where no pool of memory is at fault. Each change is a first step, not a measurement."""
+    """`pool` is null where no memory is at fault. A change is a first step, not a measurement."""
 
     cause: Cause
     role: RoleName

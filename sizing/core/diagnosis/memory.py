@@ -41,7 +41,8 @@ def container_kill(workload: Workload, role: SparkRole, text: str) -> Answer:
     pools = role.size.memory_mib
     users = "Python and R processes, " if workload.job.language != "jvm" else ""
     why = (
-        f"The kernel killed the container at its limit of {describe_amount(MEMORY, role.size.container.limits[MEMORY])}. "
+        "The kernel killed the container at its limit of "
+        f"{describe_amount(MEMORY, role.size.container.limits[MEMORY])}. "
         f"The JVM keeps its heap within {pools.heap} MiB, so it was the rest that outgrew "
         f"{pools.overhead} MiB: {users}network buffers, threads and native libraries. More heap is "
         "the wrong answer."
@@ -54,7 +55,10 @@ def container_kill(workload: Workload, role: SparkRole, text: str) -> Answer:
 
 
 def node_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
-    why = "The node ran short, and evicts first the pods that use more than they request. Memory beyond the heap has to be requested as overhead."
+    why = (
+        "The node ran short, and evicts first the pods that use more than they request. Memory "
+        "beyond the heap has to be requested as overhead."
+    )
     return _more_overhead(workload, role, f"The {role.name} was evicted for memory", why)
 
 
@@ -76,8 +80,10 @@ def direct_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
     return Answer(
         "overhead",
         f"The {role.name} ran out of direct memory",
-        f"Network and Arrow buffers live outside the heap, in the overhead, and the JVM caps them at {cap_mib} MiB"
-        f"{'' if stated else ', the size of its heap'}. Both the cap and the room for it have to grow.",
+        "Network and Arrow buffers live outside the heap, in the overhead, and the JVM caps them "
+        f"at {cap_mib} MiB"
+        f"{'' if stated else ', the size of its heap'}. Both the cap and the room for it have to "
+        "grow.",
         f"Set {option} in {key}, and raise {overhead_key} to {overhead}.",
         _keeping_heap(workload, role, {"conf": {key: options, overhead_key: overhead}}),
     )
@@ -88,7 +94,10 @@ def heap(workload: Workload, role: SparkRole, text: str) -> Answer:
     heap = format_size(_raised_mib(size.memory_mib.heap))
     why = "The driver holds whatever is collected or broadcast; collecting less helps as well."
     if role.name == "executor":
-        why = f"Its {size.task_slots} task slots share that heap; fewer cores, or more partitions, help as well."
+        why = (
+            f"Its {size.task_slots} task slots share that heap; fewer cores, or more partitions, "
+            "help as well."
+        )
     return Answer(
         "heap",
         f"The {role.name} ran out of heap",
@@ -111,7 +120,8 @@ def python_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
     return Answer(
         "pyspark",
         title,
-        f"Spark caps each Python worker at {now_mib} MiB / {size.cores} cores = {size.task_mib.pyspark} MiB. "
+        f"Spark caps each Python worker at {now_mib} MiB / {size.cores} cores = "
+        f"{size.task_mib.pyspark} MiB. "
         "Neither heap nor overhead lifts that cap.",
         f"Raise {keys.PYSPARK_MEMORY} from {now_mib}m to {pool}.",
         _keeping_heap(workload, role, set_key(keys.PYSPARK_MEMORY, pool)),
@@ -126,7 +136,8 @@ def result_size(workload: Workload, role: SparkRole, text: str) -> Answer:
     return Answer(
         "heap",
         "The driver refused a result that was too large",
-        "The limit guards the driver's heap, where collected results land. Writing the result out, and not collecting it, needs neither.",
+        "The limit guards the driver's heap, where collected results land. Writing the result "
+        "out, and not collecting it, needs neither.",
         f"Raise {_RESULT_SIZE} to {format_size(cap_mib)}"
         + (f", and the heap to {format_size(2 * cap_mib)}." if heap else "."),
         combine(heap, set_key(_RESULT_SIZE, format_size(cap_mib))),

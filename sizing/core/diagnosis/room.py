@@ -19,6 +19,7 @@ from sizing.core.quantity import (
     parse_amounts,
 )
 from sizing.core.reshape import executor_count_changes, scaled_executor
+from sizing.core.values import Json
 from sizing.core.workload import SparkRole, Workload
 
 _FIRST_DISK = 20 * GIB
@@ -40,7 +41,7 @@ def disk(workload: Workload, role: SparkRole, text: str) -> Answer:
     main, *others = template.get("containers") or [{"name": name}]
     sides = ("requests", "limits") if DISK in container.limits else ("requests",)
     main["resources"] = combine(main.get("resources") or {}, {side: {DISK: disk} for side in sides})
-    changes = {role.name: {"template": {"containers": [main, *others]}}}
+    changes: Json = {role.name: {"template": {"containers": [main, *others]}}}
     return Answer(
         None,
         title,
@@ -60,7 +61,8 @@ def missing_limit(workload: Workload, role: SparkRole, text: str) -> Answer:
     return Answer(
         None,
         "The quota demands a limit or request that a container lacks",
-        "A quota on a resource refuses every pod that does not state it, and Spark sets no cpu limit by itself.",
+        "A quota on a resource refuses every pod that does not state it, and Spark sets no cpu "
+        "limit by itself.",
         f"Set {change}." if limits else "State it for each sidecar and init container.",
         {"conf": limits} if limits else {},
     )
@@ -109,7 +111,10 @@ def _executors_that_fit(workload: Workload, text: str) -> int | None:
 
 def no_node(workload: Workload, role: SparkRole, text: str) -> Answer:
     size, title = role.size, f"No node has room for the {role.name}"
-    why = f"It asks for {describe_amount(CPU, size.pod.requests[CPU])} cpu and {describe_amount(MEMORY, size.pod.requests[MEMORY])} on one node, overhead included."
+    why = (
+        f"It asks for {describe_amount(CPU, size.pod.requests[CPU])} cpu and "
+        f"{describe_amount(MEMORY, size.pod.requests[MEMORY])} on one node, overhead included."
+    )
     slots = size.task_slots or 1
     if (
         role.name == "driver"

@@ -25,8 +25,8 @@ _PATTERNS: dict[Cause, str] = {
     "python-memory": r"(?-i:(?<![A-Za-z])(_Array|Arrow)?MemoryError)",
     "direct-memory": r"direct buffer memory|OutOfDirectMemoryError|byte\(s\) of direct memory",
     "native-memory": r"Native memory allocation \(\w+\) failed",
-    "heap": r"Java heap space|GC overhead limit exceeded|SparkOutOfMemoryError|UNABLE_TO_ACQUIRE_MEMORY"
-    r"|Not enough memory to build and broadcast|exit code:? 52\b",
+    "heap": r"Java heap space|GC overhead limit exceeded|SparkOutOfMemoryError"
+    r"|UNABLE_TO_ACQUIRE_MEMORY|Not enough memory to build and broadcast|exit code:? 52\b",
     "disk": r"low on resource: ephemeral-storage|ephemeral local storage|Usage of EmptyDir volume"
     r"|No space left on device|DiskPressure",
     "node-memory": r"low on resource: memory",
