@@ -110,15 +110,13 @@ class _RoleBuilder(Value, frozen=True):
         if families:
             spec = replace(spec, node_selector=node_selector(families, role, spec))
         pod = build_pod(spec, self.defaults, PodContainer(name, "main", container))
-        explain = {
-            **memory.explain_pools(self.settings, role, read.memory_rule, pools),
-            **self.heap_rule.explain(read.heap_mib, regions),
-            **read.compute.explain,
-            **self._derived_reasons(role),
-            "count": count.explanation,
-            "pod": _explain_pod(pod.total, pools.total, len(pod.containers)),
-            "qos": _QOS_REASONS[pod.qos],
-        }
+        explain = memory.explain_pools(self.settings, role, read.memory_rule, pools)
+        explain |= self.heap_rule.explain(read.heap_mib, regions)
+        explain |= read.compute.explain
+        explain |= self._derived_reasons(role)
+        explain["count"] = count.explanation
+        explain["pod"] = _explain_pod(pod.total, pools.total, len(pod.containers))
+        explain["qos"] = _QOS_REASONS[pod.qos]
         share = None
         if slots:
             share = heap.task_share(pools, regions, slots.count, cores)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from typing import cast
 
 import msgspec
 
@@ -59,7 +58,7 @@ def _task_group(job: Job, role: SparkRole) -> TaskGroup:
     return TaskGroup(
         name=_group_name(job, role.name),
         min_member=role.size.count,
-        min_resource=cast(Quantities, format_amounts(role.size.pod.requests)),
+        min_resource={**role.size.pod.shown()["requests"]},
         node_selector=role.pods.spec.node_selector or None,
         tolerations=template.get("tolerations") or None,
         affinity=template.get("affinity") or None,

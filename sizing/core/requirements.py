@@ -21,13 +21,14 @@ def _larger_amounts(left: Amounts, right: Amounts) -> dict[str, int]:
 
 
 class Requirements:
-    """A plain class, so that the JSON encoder hands it to `as_json` and amounts gain units."""
+    """A plain class, so that the JSON encoder hands it to `shown` and amounts gain units."""
 
-    __slots__ = ("limits", "requests")
+    __slots__ = ("_shown", "limits", "requests")
 
     def __init__(self, requests: Amounts, limits: Amounts) -> None:
         self.requests = requests
         self.limits = limits
+        self._shown: dict[str, dict[str, str]] | None = None
 
     def __add__(self, other: "Requirements") -> "Requirements":
         return Requirements(
@@ -53,6 +54,12 @@ class Requirements:
 
     def as_json(self) -> dict[str, dict[str, str]]:
         return {"requests": format_amounts(self.requests), "limits": format_amounts(self.limits)}
+
+    def shown(self) -> dict[str, dict[str, str]]:
+        """`as_json`, shared and so not to be changed: a result shows most of these twice."""
+        if self._shown is None:
+            self._shown = self.as_json()
+        return self._shown
 
 
 NOTHING = Requirements({}, {})

@@ -49,8 +49,8 @@ class Result(Value, frozen=True, kw_only=True):
 
     def with_findings(self, findings: Iterable[Finding]) -> "Result":
         ordered = tuple(sorted(findings, key=lambda each: SEVERITIES.index(each.severity)))
-        is_ok = all(each.severity != "error" for each in ordered)
+        is_ok = not ordered or ordered[0].severity != "error"
         return msgspec.structs.replace(self, findings=ordered, ok=is_ok)
 
 
-encode_json = msgspec.json.Encoder(enc_hook=Requirements.as_json).encode
+encode_json = msgspec.json.Encoder(enc_hook=Requirements.shown).encode

@@ -80,6 +80,9 @@ class Manifest:
         for place in map(self.place, paths if path[-1] in _CONTAINER_LISTS else ()):
             if place.line in self.document.governed_lines:
                 self.sheet.remark("unresolved", place, "a container from a Jinja block")
+        for each in paths:
+            if self.peek(each) is None:
+                raise self._wrong_kind(each, dict)
         return [self.mapping(each) for each in paths]
 
     def text(self, path: Path) -> str | None:

@@ -85,12 +85,13 @@ def text_faults(manifests):
             yield f"{name}: a change of memory touches {lines}"
 
 
-def with_pod_images(text):
-    """A template leaves its first image to Spark, and a Pod must have one."""
+def as_real_pod(text):
+    """A template leaves its first image to Spark, and names an account that is not here."""
     if "\nkind: Pod\n" not in text:
         return text
     pod = yaml.safe_load(text)
     pod["spec"]["containers"][0].setdefault("image", "spark")
+    pod["spec"].pop("serviceAccountName", None)
     return yaml.safe_dump(pod)
 
 
@@ -99,7 +100,7 @@ def rejections(plane, texts):
     with tempfile.TemporaryDirectory() as folder:
         names, namespaces = list(texts), set()
         for number, text in enumerate(texts.values()):
-            Path(folder, f"{number}.yaml").write_bytes(with_pod_images(text).encode())
+            Path(folder, f"{number}.yaml").write_bytes(as_real_pod(text).encode())
             namespaces |= set(re.findall(r'(?m)^(?:  |metadata.*)namespace: "?([\w-]+)', text))
         for namespace in namespaces:
             plane.try_kubectl("create", "namespace", namespace)
