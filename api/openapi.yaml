@@ -3981,6 +3981,35 @@ components:
       - hard
       - jobs
       additionalProperties: false
+    PackedNode:
+      title: PackedNode
+      description: The eligible node that takes the most executors. `stranded` is
+        what they leave of it.
+      type: object
+      properties:
+        name:
+          type: string
+        executors:
+          type: integer
+        allocatable:
+          type: object
+          additionalProperties:
+            type: string
+        taken:
+          type: object
+          additionalProperties:
+            type: string
+        stranded:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - name
+      - executors
+      - allocatable
+      - taken
+      - stranded
+      additionalProperties: false
     Page_ClusterView_:
       title: Page[ClusterView]
       type: object
@@ -4267,6 +4296,11 @@ components:
             additionalProperties:
               type: string
           - type: 'null'
+        node:
+          anyOf:
+          - $ref: '#/components/schemas/PackedNode'
+          - type: 'null'
+          default: null
       required:
       - driver
       - executors
@@ -4961,8 +4995,10 @@ components:
       additionalProperties: false
     Result:
       title: Result
-      description: Secrets are masked. `job` is null only for a file that could not
-        be read.
+      description: |-
+        Secrets are masked. `job` is null only for a file that could not be read.
+
+        `cost_hour` is that of the initial pods, where the target has prices.
       type: object
       properties:
         name:
@@ -5016,6 +5052,11 @@ components:
         totals:
           anyOf:
           - $ref: '#/components/schemas/Totals'
+          - type: 'null'
+          default: null
+        cost_hour:
+          anyOf:
+          - type: number
           - type: 'null'
           default: null
         gang:

@@ -73,7 +73,7 @@ def number(value: float | None) -> str:
 
 @register.filter
 def money(cost: float | None, prices: Prices | None) -> str:
-    return "" if cost in (None, "") else (prices or Prices()).describe(cost)
+    return "" if cost is None else (prices or Prices()).describe(cost)
 
 
 @register.filter

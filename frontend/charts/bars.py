@@ -1,6 +1,7 @@
 """A pod's memory to scale, opening from the pod to the heap's regions to one task's share."""
 
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any
 
 from msgspec.structs import replace
@@ -86,7 +87,7 @@ def _axis(largest_mib: int) -> tuple[int, list[tuple[float, str]]]:
         step_mib *= 2
     steps = -(-largest_mib // step_mib)
     ticks = [
-        (100 * at / steps, f"{at * step_mib / 1024:g} GiB" if at else "0")
+        (100 * at / steps, f"{at * step_mib / 1024:g}{'' if at else ' GiB'}")
         for at in range(steps + 1)
     ]
     return steps * step_mib, ticks
@@ -102,7 +103,10 @@ def bars_of(
     """`ghost` is the role before the what-if; `peaks_mib` is what its runs were seen to use."""
     pools = _pools(size)
     before = _pools(ghost) if ghost and _pools(ghost) != pools else {}
-    scale_mib, ticks = _axis(max(sum(pools.values()), sum(before.values()), at_least_mib))
+    starts_mib = accumulate(pools.values(), initial=0)
+    ends_mib = [at + peaks_mib.get(name, 0) for name, at in zip(pools, starts_mib, strict=False)]
+    ends_mib += [sum(pools.values()), sum(before.values())]
+    scale_mib, ticks = _axis(max(*ends_mib, at_least_mib))
     regions, share = size.heap_mib, size.task_mib
     heap = {name: getattr(regions, name) for name in ("reserved", "user", "execution", "storage")}
     task = {}
@@ -176,5 +180,5 @@ def _explained(
         setting=settings.get(segment.name, ""),
         was_mib=None if was_mib == segment.mib else was_mib,
         peak_mib=peak_mib,
-        peak_x=None if peak_mib is None else min(segment.x + 100 * peak_mib / scale_mib, 100),
+        peak_x=None if peak_mib is None else round(segment.x + 100 * peak_mib / scale_mib, 3),
     )

@@ -69,7 +69,7 @@ def step_chart(
         unit * n * 10**power
         for power in range(30)
         for n in (1, 2, 5)
-        if unit * n * 10**power * 4 >= highest
+        if unit * n * 10**power * 5 > highest
     )
     top = highest * 1.15
     return Chart(

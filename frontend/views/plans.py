@@ -145,7 +145,7 @@ def _save(
 
 @require_POST
 def update(request: HttpRequest, id: int) -> HttpResponse:
-    plan = plans.find(actor_of(request), id)
+    plan = plans.find_to_edit(actor_of(request), id)
     stated = posted(request, "headroom_percent", "time_zone") | {
         "at_maximum": "at_maximum" in request.POST
     }
@@ -169,7 +169,7 @@ def update(request: HttpRequest, id: int) -> HttpResponse:
 def update_items(request: HttpRequest, id: int) -> HttpResponse:
     """A count of 0 takes a job out. A schedule or duration is saved to the job's own profile."""
     actor = actor_of(request)
-    plan, items = plans.find(actor, id), []
+    plan, items = plans.find_to_edit(actor, id), []
     for row in plan.items.select_related("profile"):
         profile, form = row.profile, request.POST
         typed = {
@@ -207,7 +207,7 @@ def update_items(request: HttpRequest, id: int) -> HttpResponse:
 @require_POST
 def add_items(request: HttpRequest, id: int) -> HttpResponse:
     actor = actor_of(request)
-    plan = plans.find(actor, id)
+    plan = plans.find_to_edit(actor, id)
     items = {each.profile: each for each in plans.items_of(plan)}
     added = [
         each
@@ -223,7 +223,7 @@ def add_items(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def stagger(request: HttpRequest, id: int) -> HttpResponse:
-    plan = plans.find(actor_of(request), id)
+    plan = plans.find_to_edit(actor_of(request), id)
     suggested = plans.result_of(plan).stagger
     shifts = {each.profile: each.shift_minutes for each in suggested.shifts} if suggested else {}
     items = [
@@ -240,7 +240,7 @@ def stagger(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def update_nodes(request: HttpRequest, id: int) -> HttpResponse:
-    plan, form = plans.find(actor_of(request), id), request.POST
+    plan, form = plans.find_to_edit(actor_of(request), id), request.POST
     if "pick" in form:
         return _save(request, plan, {"settings": {"node_type": form["pick"] or None}})
     gone = form.get("remove") or form.get("name")

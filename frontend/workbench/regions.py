@@ -129,7 +129,7 @@ def _conf_rows(bench: Bench) -> list[_Context]:
 
 def _fit(bench: Bench) -> _Context:
     fit, executor = bench.result.fit, bench.result.executor
-    node = getattr(fit.placement, "node", None) if fit and fit.placement else None
+    node = fit.placement.node if fit and fit.placement else None
     snapshot = bench.target.snapshot if bench.target else None
     return {
         "fit": fit,

@@ -30,7 +30,10 @@ class Totals(Value, frozen=True):
 
 
 class Result(Value, frozen=True, kw_only=True):
-    """Secrets are masked. `job` is null only for a file that could not be read."""
+    """Secrets are masked. `job` is null only for a file that could not be read.
+
+    `cost_hour` is that of the initial pods, where the target has prices.
+    """
 
     name: str | None = None
     ok: bool = False
@@ -43,6 +46,7 @@ class Result(Value, frozen=True, kw_only=True):
     other_pods: tuple[OtherPod, ...] = ()
     objects: dict[str, int] = {}
     totals: Totals | None = None
+    cost_hour: float | None = None
     gang: Gang | None = None
     fit: Fit | None = None
     findings: tuple[Finding, ...] = ()

@@ -32,6 +32,7 @@ def size(job: Job, target: Target | None = None) -> Result:
     if target:
         fit, fit_findings = judge(workload, target)
         findings += fit_findings
+    totals, prices = totals_of(workload), target.prices if target else None
     result = Result(
         name=job.name,
         job=shown,
@@ -43,7 +44,8 @@ def size(job: Job, target: Target | None = None) -> Result:
             OtherPod(each.name, each.pod.qos, each.pod.total) for each in workload.operator_pods
         ),
         objects=workload.objects,
-        totals=totals_of(workload),
+        totals=totals,
+        cost_hour=round(prices.per_hour(totals.initial.requests), 6) if prices else None,
         gang=_masked(gang_of(workload), redactor),
         fit=fit,
     )

@@ -56,6 +56,12 @@ def find(actor: Actor, plan_id: int) -> Plan:
     return one(visible_to(actor), pk=plan_id)
 
 
+def find_to_edit(actor: Actor, plan_id: int) -> Plan:
+    plan = find(actor, plan_id)
+    actor.require(Role.EDITOR, plan.team_id)
+    return plan
+
+
 def settings_of(plan: Plan) -> PlanSettings:
     return msgspec.convert(plan.settings, PlanSettings)
 

@@ -82,9 +82,8 @@ def _target(cluster: Cluster, namespaces: set[str]) -> Target:
         unlisted = known.get(ANY_NAMESPACE, Namespace()) if snapshot.covers_unlisted else None
         seen = {name: found for name in sorted(namespaces) if (found := known.get(name, unlisted))}
         snapshot = replace(snapshot, namespaces=seen, covers_unlisted=False)
-    return Target(
-        snapshot, cluster=cluster.name, caveat=_caveat(cluster, trouble_of(cluster, namespaces))
-    )
+    caveat = _caveat(cluster, trouble_of(cluster, namespaces))
+    return Target(snapshot, cluster=cluster.name, caveat=caveat, prices=cluster.prices)
 
 
 def trouble_of(cluster: Cluster, namespaces: set[str]) -> str:

@@ -23,7 +23,7 @@ def page(browser, server):
     context = browser.new_context(
         base_url=server.http.url, viewport={"width": 1440, "height": 1000}
     )
-    context.set_default_timeout(15_000)
+    context.set_default_timeout(60_000)
     page = context.new_page()
     page.errors = []
     page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from contextlib import contextmanager
 
 import pytest
 
@@ -17,10 +18,9 @@ from tests.support.programs import ROOT, wait_for
 JOB = {"name": "etl", "namespace": "etl", "executor": {"pod_memory": "8Gi", "instances": 3}}
 
 
-@pytest.fixture(scope="module")
-def plane(tmp_path_factory):
-    """Its own, as these tests add a node and stop the API server."""
-    with ControlPlane(tmp_path_factory.mktemp("plane")) as started:
+@contextmanager
+def busy_plane(folder):
+    with ControlPlane(folder) as started:
         started.create(
             namespace("etl"),
             namespace("other"),
@@ -40,6 +40,13 @@ def plane(tmp_path_factory):
         started.create(*(pod(f"etl-exec-{number}", "etl", "a", "8Gi", labels) for number in (1, 2)))
         started.kubectl("create", "-f", str(ROOT / "deploy/rbac/cluster-role.yaml"))
         started.kubectl("create", "-n", "etl", "-f", str(ROOT / "deploy/rbac/role.yaml"))
+        yield started
+
+
+@pytest.fixture(scope="module")
+def plane(tmp_path_factory):
+    """Its own, as these tests add a node."""
+    with busy_plane(tmp_path_factory.mktemp("plane")) as started:
         yield started
 
 
@@ -151,19 +158,26 @@ def test_the_snapshot_command_and_kubectl_give_the_same_verdict(plane, tmp_path)
     assert "hunter2" not in (tmp_path / "ours.json").read_text()
 
 
-def test_an_api_server_that_stops_in_mid_refresh_leaves_no_half_snapshot(
-    api, connect, plane, monkeypatch
-):
-    good = connect("interrupted", "clusterrole")
-    monkeypatch.setattr(client, "PAGE_SIZE", 1)
-    request = client.Client._request
+class TestAnApiServerThatStopsInMidRefresh:
+    @pytest.fixture
+    def plane(self, tmp_path_factory):
+        with busy_plane(tmp_path_factory.mktemp("doomed")) as started:
+            yield started
 
-    def stopping(self, path, query):
-        if path.endswith("/pods") and query["continue"]:
-            os.kill(int((plane.folder / "kube-apiserver.pid").read_text()), signal.SIGKILL)
-        return request(self, path, query)
+    def test_it_leaves_no_half_snapshot(self, api, connect, plane, monkeypatch):
+        good = connect("interrupted", "clusterrole")
+        monkeypatch.setattr(client, "PAGE_SIZE", 1)
+        request = client.Client._request
 
-    monkeypatch.setattr(client.Client, "_request", stopping)
-    failed = refreshed(api)
-    assert failed["error"]["code"] in ("unreachable", "connection-lost")
-    assert (failed["taken_at"], fit(api)["placement"]["executors"]["max"]) == (good["taken_at"], 2)
+        def stopping(reader, path, query):
+            if path.endswith("/pods") and query["continue"]:
+                os.kill(int((plane.folder / "kube-apiserver.pid").read_text()), signal.SIGKILL)
+            return request(reader, path, query)
+
+        monkeypatch.setattr(client.Client, "_request", stopping)
+        failed = refreshed(api)
+        assert failed["error"]["code"] in ("unreachable", "connection-lost")
+        assert (failed["taken_at"], fit(api)["placement"]["executors"]["max"]) == (
+            good["taken_at"],
+            2,
+        )

@@ -7,6 +7,7 @@ from sizing.core.findings import Code, Finding, finding
 from sizing.core.fit.charges import node_demand
 from sizing.core.fit.eligibility import eligible_nodes
 from sizing.core.fit.ledger import EXECUTOR
+from sizing.core.fit.packed_node import packed_node
 from sizing.core.fit.packing import Room, displaced, fits_by_node, packed_copies
 from sizing.core.fit.snapshot import PODS, Nodes, RunningPods
 from sizing.core.fit.target import Basis
@@ -60,6 +61,7 @@ def place(workload: Workload, nodes: Nodes, room: Room) -> Placed:
         executor_room=fewest,
         eligible_nodes=len(executor.eligible) if executor else 0,
         largest_executor=_largest(executor, room) if executor else None,
+        node=packed_node(nodes, room, each, executor.eligible, slots) if executor else None,
     )
     findings = [found for one in candidates if (found := _never_fits(one, nodes))]
     if not findings and (not losses or fewest < count):

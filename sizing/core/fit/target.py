@@ -3,6 +3,7 @@
 from typing import Literal
 
 from sizing.core import keys
+from sizing.core.cost import Prices
 from sizing.core.fit.snapshot import ANY_NAMESPACE, Namespace, RunningPods, Snapshot
 from sizing.core.job import Job
 from sizing.core.names import as_label
@@ -21,6 +22,7 @@ class Target(Value, frozen=True):
     caveat: str | None = None
     exclude_running: bool = False
     copies: int = 1
+    prices: Prices | None = None
 
     def namespace_for(self, job: Job) -> tuple[str | None, Namespace | None]:
         """The namespace's name, and its state if the snapshot covers it."""

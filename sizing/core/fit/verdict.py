@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from sizing.core.fit.packed_node import PackedNode
 from sizing.core.fit.target import Basis
 from sizing.core.values import Value
 
@@ -49,6 +50,7 @@ class Placement(Value, frozen=True):
     executor_room: int
     eligible_nodes: int
     largest_executor: dict[str, str] | None
+    node: PackedNode | None = None
 
 
 class Copies(Value, frozen=True):
