@@ -26,7 +26,7 @@ _DRAG = """async (moves) => {
     await new Promise((drawn) => new MutationObserver((_, observer) => {
       observer.disconnect();
       requestAnimationFrame(() => setTimeout(drawn));
-    }).observe(region, { childList: true }));
+    }).observe(region, { childList: true, characterData: true, subtree: true }));
     times.push(performance.now() - began);
     if (!region.textContent.includes(`${slider.value}Mi`)) throw new Error("a stale bar");
   }

@@ -27,11 +27,10 @@ _Context = dict[str, Any]
 
 
 def view_of(bench: Bench) -> Json:
-    """What the page needs to redraw itself."""
+    """What the page needs to redraw itself; in mid-drag, only what the slider moves."""
     result, is_dragging = bench.result, bench.state.is_dragging
     diagnosis = _diagnosis(bench)
     contexts = {
-        "origin": {"readings": bench.readings, "chosen": bench.state.job_index},
         "summary": _summary(bench),
         "findings": {"findings": list(_located(bench))},
         "conf": {"rows": _conf_rows(bench), "result": result},
@@ -43,7 +42,11 @@ def view_of(bench: Bench) -> Json:
         },
     }
     if not is_dragging:
-        contexts |= {"file": _file(bench), "proposals": _proposals(bench)}
+        contexts |= {
+            "origin": {"readings": bench.readings, "chosen": bench.state.job_index},
+            "file": _file(bench),
+            "proposals": _proposals(bench),
+        }
     regions = {
         name: render_to_string(f"workbench/{name}.html", each) for name, each in contexts.items()
     }
@@ -83,7 +86,8 @@ def _diagnosis(bench: Bench) -> Diagnosis | None:
 
 def _roles(bench: Bench, diagnosis: Diagnosis | None) -> Iterator[tuple[str, _Context]]:
     peaks = runs.recent_peaks_mib(bench.profile) if bench.profile else {}
-    for name in ROLES:
+    move = bench.state.steps[-1].move if bench.state.is_dragging and bench.state.steps else None
+    for name in (move.role,) if move else ROLES:
         size, ghost = getattr(bench.result, name), getattr(bench.ghost, name)
         context = {"role": name, "size": size, "result": bench.result}
         if size:

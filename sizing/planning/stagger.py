@@ -1,5 +1,8 @@
 """Later starts that lower a plan's peak."""
 
+import math
+from collections.abc import Iterator
+
 from sizing.planning.loads import Load, QuotaKey, demand_for
 
 STEP_MINUTES = 15
@@ -41,15 +44,22 @@ def later_starts(
 def _best_shift(
     load: Load, demand: dict[QuotaKey, list[int]], ceilings: dict[QuotaKey, int], bar: float
 ) -> tuple[float, int]:
-    tried = []
+    best = math.inf, 0
     for shift in range(0, LONGEST_SHIFT_MINUTES + 1, STEP_MINUTES):
-        spans = [(start, end) for start, end in load.spans(shift) if end > start]
-        peak = max(
-            (max(max(minutes[start:end]) for start, end in spans) + load.need.get(key, 0))
-            / ceilings[key]
-            for key, minutes in demand.items()
-        )
+        peak = 0.0
+        for share in _shares(load, shift, demand, ceilings):
+            if (peak := max(peak, share)) >= best[0]:
+                break
         if peak <= bar:
             return peak, shift
-        tried.append((peak, shift))
-    return min(tried)
+        best = min(best, (peak, shift))
+    return best
+
+
+def _shares(
+    load: Load, shift: int, demand: dict[QuotaKey, list[int]], ceilings: dict[QuotaKey, int]
+) -> Iterator[float]:
+    """How full each key would get in each run; lazily, as most shifts are ruled out by one."""
+    for start, end in load.spans(shift):
+        for key, minutes in demand.items() if end > start else ():
+            yield (max(minutes[start:end]) + load.need.get(key, 0)) / ceilings[key]

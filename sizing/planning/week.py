@@ -64,21 +64,22 @@ class Week:
             for at, n in enumerate(self.demand[key])
             if n > self.hard[key]
         }
+        spans = [(load, list(load.spans())) for load in self.loads]
         found: list[Overflow] = []
         for is_over, group in groupby(range(WEEK_MINUTES), over.__contains__):
             if is_over and len(found) < MAX_OVERFLOWS:
                 minutes = list(group)
-                found.append(self._overflow(minutes[0], minutes[-1] + 1))
+                start, end = minutes[0], minutes[-1] + 1
+                running = [
+                    load for load, own in spans if any(a < end and b > start for a, b in own)
+                ]
+                found.append(self._overflow(start, end, running))
         return found
 
-    def _overflow(self, start: int, end: int) -> Overflow:
+    def _overflow(self, start: int, end: int, running: list[Load]) -> Overflow:
         peaks = {key: max(self.demand[key][start:end]) for key in self.exceeded}
         key = max(peaks, key=lambda key: peaks[key] / max(self.hard[key], 1))
-        jobs = [
-            load.item.key
-            for load in self.loads
-            if load.need.get(key) and any(a < end and b > start for a, b in load.spans())
-        ]
+        jobs = [load.item.key for load in running if load.need.get(key)]
         peak, hard = format_briefly(key[1], peaks[key]), format_briefly(key[1], self.hard[key])
         return Overflow(start, end, key[1], peak, hard, jobs)
 
@@ -93,9 +94,8 @@ class Week:
                 drivers = sum(load.item.count * load.copies_at(minute) for load in present)
                 return (
                     f"{drivers} drivers at once ask for {describe_amount(key[1], leads[minute])} "
-                    "of "
-                    f"the {describe_amount(key[1], self.hard[key])} of {key[1]}, which leaves no "
-                    "room for an executor."
+                    f"of the {describe_amount(key[1], self.hard[key])} of {key[1]}, which leaves "
+                    "no room for an executor."
                 )
         return None
 

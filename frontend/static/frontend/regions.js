@@ -15,6 +15,32 @@ function markSegment(root) {
   }
 }
 
+// Changing only what differs lets the browser keep most of its layout while a slider is dragged.
+function patchChildren(shown, wanted) {
+  const olds = [...shown.childNodes];
+  const news = [...wanted.childNodes];
+  for (const extra of olds.slice(news.length)) extra.remove();
+  news.forEach((next, at) => (olds[at] ? patch(olds[at], next) : shown.append(next)));
+}
+
+function patch(shown, wanted) {
+  if (shown.isEqualNode(wanted)) return;
+  // A field holds what was typed into it, which its attributes do not show.
+  const isField = shown.matches?.("input, select, textarea");
+  if (isField || shown.nodeName !== wanted.nodeName) return shown.replaceWith(wanted);
+  if (!shown.attributes) {
+    shown.data = wanted.data;
+    return;
+  }
+  for (const name of shown.getAttributeNames()) {
+    if (!wanted.hasAttribute(name)) shown.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+  }
+  patchChildren(shown, wanted);
+}
+
 const drawn = new WeakMap();
 
 export function redraw(element, html) {
@@ -23,13 +49,15 @@ export function redraw(element, html) {
   const opened = [...element.querySelectorAll("details[id][open]")].map((each) => each.id);
   const ticked = new Set([...element.querySelectorAll("input:checked")].map((each) => each.value));
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
-  element.innerHTML = html;
+  const focusedId = focused?.id;
+  const wanted = Object.assign(document.createElement("template"), { innerHTML: html });
+  patchChildren(element, wanted.content);
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
   for (const box of element.querySelectorAll("[type=checkbox]")) box.checked = ticked.has(box.value);
   markSegment(element);
   if (focused) {
     element.tabIndex = -1;
-    (document.getElementById(focused.id) ?? element).focus({ preventScroll: true });
+    (document.getElementById(focusedId) ?? element).focus({ preventScroll: true });
   }
 }
 
