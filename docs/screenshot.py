@@ -21,5 +21,6 @@ if __name__ == "__main__":
         page.get_by_label("My job died").fill("fraud-features-exec-3   OOMKilled")
         page.get_by_text("Inside the heap").first.click()
         settled(page)
+        page.mouse.move(0, 0)
         page.evaluate("scrollTo(0, 0)")
         page.screenshot(path=Path(__file__).with_name("workbench.png"))

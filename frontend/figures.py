@@ -108,5 +108,11 @@ def as_json(value: object) -> str:
 
 
 @register.filter
+def breakable(key: str) -> SafeString:
+    """A long setting's name wraps after a dot."""
+    return mark_safe(escape(key).replace(".", ".<wbr>"))
+
+
+@register.filter
 def with_code(text: str) -> SafeString:
     return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))

@@ -1,8 +1,12 @@
 """Amounts, as findings and advice say them."""
 
+import math
+
 
 def mib(size_mib: float) -> str:
-    return f"{size_mib / 1024:,.1f} GiB" if abs(size_mib) >= 10240 else f"{size_mib:,.0f} MiB"
+    return (
+        f"{size_mib / 1024:,.1f} GiB" if abs(size_mib) >= 10240 else f"{math.ceil(size_mib):,} MiB"
+    )
 
 
 def size(size_bytes: float) -> str:

@@ -3,10 +3,9 @@ import json
 
 import pytest
 
-from tests.support.objects import manifest
+from tests.stored.sample import SOURCE, store_sample
 from tests.support.postgres import Postgres
 from tests.support.processes import Laptop, Processes
-from tests.support.programs import ROOT
 
 
 def rows_in(path):
@@ -16,14 +15,7 @@ def rows_in(path):
 @pytest.fixture(scope="module")
 def laptop(tmp_path_factory):
     with Laptop(tmp_path_factory.mktemp("laptop"), has_login=True, DATABASE_URL="") as started:
-        http = started.http
-        http.ok("POST", "demo/")
-        started.source = "\ufeff" + manifest(
-            conf="spark.db.password: 'h\u00fcnter \U0001f511'"
-        ).replace("\n", "\r\n")
-        started.profile = http.ok("POST", "profiles/", json={"source": started.source})["id"]
-        log = next((ROOT / "tests/eventlog/logs/cache-lzf").iterdir()).read_bytes()
-        http.finished(http.ok("POST", f"profiles/{started.profile}/runs/", data=log))
+        started.profile = store_sample(started.http)
         started.run("backup", "backup.gz")
         yield started
 
@@ -44,7 +36,7 @@ def test_a_laptops_sqlite_data_moves_into_postgresql_whole(laptop, tmp_path):
                 assert moved.http.ok("GET", path) == laptop.http.ok("GET", path), path
             assert (
                 moved.http.get(f"profiles/{laptop.profile}/export/source/").content
-                == laptop.source.encode()
+                == SOURCE.encode()
             )
             assert moved.http.ok("POST", "profiles/", json={"key": "new"})["id"] > laptop.profile
 
