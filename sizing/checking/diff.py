@@ -17,6 +17,8 @@ from sizing.formats.sheet import Reading
 
 Status = Literal["added", "removed", "changed"]
 
+_TOO_LARGE = (Code.OVER_BUDGET, Code.QUOTA_EXCEEDED, Code.LIMIT_RANGE_VIOLATION, Code.NO_NODE_FITS)
+
 
 class JobChange(Value, frozen=True):
     status: Status
@@ -94,14 +96,15 @@ def _change(before: _Checked | None, after: _Checked | None, gate: Gate) -> JobC
     if before is None:
         return JobChange("added", None, after.result, after.result.findings)
     old, new = before.result, after.result
-    raised = (*_beyond(new.findings, old.findings), *_growth(old, after, gate))
-    mended = _beyond(old.findings, new.findings)
+    standing = tuple(each for each in old.findings if not _is_worse(each, old, new))
+    raised = (*beyond(new.findings, standing), *_growth(old, after, gate))
+    mended = beyond(old.findings, new.findings)
     if not raised and not mended and _pods(old) == _pods(new):
         return None
     return JobChange("changed", old, new, raised, mended)
 
 
-def _beyond(findings: tuple[Finding, ...], others: tuple[Finding, ...]) -> tuple[Finding, ...]:
+def beyond(findings: tuple[Finding, ...], others: tuple[Finding, ...]) -> tuple[Finding, ...]:
     """Told by code and setting, since figures and lines shift while a fault stays the same."""
     known, extra = Counter((each.code, each.setting) for each in others), []
     for each in findings:
@@ -109,6 +112,14 @@ def _beyond(findings: tuple[Finding, ...], others: tuple[Finding, ...]) -> tuple
         if known[each.code, each.setting] < 0:
             extra.append(each)
     return tuple(extra)
+
+
+def _is_worse(found: Finding, old: Result, new: Result) -> bool:
+    """A job that was too large already may stay so, but it may not grow."""
+    was, now = peak_requests(old), peak_requests(new)
+    grew = any(amount > was.get(resource, 0) for resource, amount in now.items())
+    is_same = any(each.message == found.message for each in new.findings)
+    return found.code in _TOO_LARGE and grew and not is_same
 
 
 def _pods(result: Result) -> object:

@@ -4,7 +4,7 @@ import posixpath
 import tomllib
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from sizing.core.findings import Code, Finding, finding, reaches
 from sizing.core.job import ROLES, Language, language_named
 from sizing.core.quantity import CPU, MEMORY, MIB, describe_amount, parse_quantity
 from sizing.core.result import Result
-from sizing.core.values import InvalidInput, Value, as_text, convert, quoted
+from sizing.core.values import InvalidInput, Json, Value, as_text, check_storable, convert, quoted
 
 FILE_NAME = "sparkgauge.toml"
 
@@ -104,24 +104,37 @@ class Policy(Value, frozen=True):
 def _matches(path: str, pattern: str) -> bool:
     """A pattern that matches a folder matches all that is in it."""
     pattern = posixpath.normpath(pattern)
-    return fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+    forms = (pattern, pattern.replace("**/", ""))  # ** stands for no folder, too
+    return any(fnmatchcase(path, each) or fnmatchcase(path, f"{each}/*") for each in forms)
 
 
-def parse_policy(data: bytes) -> Policy:
+def _dotted(table: Json, prefix: str = "") -> Iterator[tuple[str, object]]:
+    """To TOML, `params.memory = ...` is a table within a table."""
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, as_text(value)
+
+
+def parse_policy(data: bytes, file_name: str = FILE_NAME) -> Policy:
     try:
         table = tomllib.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
-        raise InvalidInput(FILE_NAME, f"{error}.") from None
+        raise InvalidInput(file_name, f"{error}.") from None
+    check_storable(table, file_name)
+    if table.get("fail_on", "error") not in (choices := get_args(FailOn)):
+        raise InvalidInput(f"{file_name}.fail_on", f"Expected one of {', '.join(choices)}.")
     if isinstance(variables := table.get("variables"), dict):
-        table["variables"] = {name: as_text(value) for name, value in variables.items()}
+        table["variables"] = dict(_dotted(variables))
     if isinstance(defaults := table.get("defaults"), dict):
         defaults |= {name: as_text(value) for name, value in defaults.items()}
         if isinstance(language := defaults.get("language"), str):
             defaults["language"] = language_named(language)
-    policy = convert(table, Policy, FILE_NAME)
+    policy = convert(table, Policy, file_name)
     for name in ("max_pod_cpu", "max_pod_memory", "max_job_cpu", "max_job_memory"):
         if (text := getattr(policy.budgets, name)) is not None:
-            parse_budget(f"{FILE_NAME}.budgets.{name}", name.rpartition("_")[2], text)
+            parse_budget(f"{file_name}.budgets.{name}", name.rpartition("_")[2], text)
     return policy
 
 

@@ -81,6 +81,8 @@ class Declared(Value, frozen=True, omit_defaults=True):
     overridden: dict[str, str] = {}
     # A field that the operator does not have, and the nearest that it has.
     unknown_fields: dict[str, str] = {}
+    # A place in the file, and why a setting there is not read.
+    misplaced: dict[str, str] = {}
     # A place in the file, and why the operator refuses it.
     refused: dict[str, str] = {}
     # A place in the file, and what it pulls in that could not be seen.

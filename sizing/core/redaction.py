@@ -14,7 +14,11 @@ from sizing.core.values import Json
 MASK = "*********(redacted)"
 PATTERN_KEY = "spark.redaction.regex"
 
-_DEFAULT_PATTERN = re.compile(r"(?i)secret|password|token|access[.]?key")
+_DEFAULT_PATTERN = re.compile(
+    r"(?i)secret|password|token|access[.]?key"
+    # Spark's own pattern ends there, and misses these.
+    r"|account\.key|(?:api|private)[._-]?key|://[^/@:\s]*+:[^/@\s]++@"
+)
 # Masking these would change the pods of a job that is sent back.
 _PUBLIC_KEYS = frozenset({*keys.SIZING_KEYS, *keys.TWINS.values(), PATTERN_KEY})
 

@@ -9,6 +9,7 @@ from sizing.core import keys
 from sizing.core.findings import Code, Refusal
 from sizing.core.job import ROLES, Job, Operator
 from sizing.core.names import as_label
+from sizing.core.placeholders import PLACEHOLDER
 from sizing.core.redaction import masked_places
 from sizing.core.size import size
 from sizing.core.values import Value
@@ -212,6 +213,9 @@ def _notes(job: Job, moved: Job, format_name: str) -> list[str]:
         notes.append("Stackable runs only images that are built on its own.")
     if format_name == "stackable" and (job.spark_version or "").count(".") < 2:
         notes.append("Stackable wants a whole release in productVersion, such as 3.5.5.")
+    texts = (job.app.main_file or "", *job.app.arguments, *job.conf.values())
+    if any(PLACEHOLDER.search(text) or "$(" in text for text in texts):
+        notes.append("Placeholders and shell expressions in its values are copied as plain text.")
     if moved.declared.gang_resources and not moved.operator:
         notes.append("Create the job's PodGroup first: export the job as podgroup.")
     return notes

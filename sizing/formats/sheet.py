@@ -45,7 +45,7 @@ class Sheet:
         return [place for place, _ in self._statements.get(key, ())]
 
     def remark(self, section: str, place: Place, text: str) -> None:
-        """Adds to `refused`, `unresolved` or `unknown_fields` of the job's `declared`."""
+        """Adds to a section of the job's `declared` that is by place, such as `refused`."""
         self.declared.setdefault(section, {})[place.name] = text
         self.landmarks[place.name] = place.line
 

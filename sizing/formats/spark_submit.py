@@ -25,6 +25,7 @@ from sizing.formats.shell.submit_call import (
     Call,
     Option,
     calls_in,
+    late_options,
 )
 from sizing.formats.shell.submit_edits import rewrite
 from sizing.formats.source import (
@@ -70,11 +71,11 @@ def read(source: Source, find_file: FindFile) -> Iterator[Reading]:
         return text
 
     for call in calls_in(script.commands):
-        yield _read_call(source, call, directive, find)
+        yield _read_call(source, script, call, directive, find)
 
 
 def _read_call(
-    source: Source, call: Call, directive: tuple[str, int], find_file: FindFile
+    source: Source, script: Script, call: Call, directive: tuple[str, int], find_file: FindFile
 ) -> Reading:
     flags, options = {each.flag for each in call.options}, source.options
     if "--properties-file" in flags and "--load-spark-defaults" not in flags:
@@ -92,16 +93,32 @@ def _read_call(
         elif main.is_unknown and not _tells_language(sheet):
             place = Place(f"The main file {quoted(main.text)}", main.line)
             sheet.remark("unresolved", place, "a language that cannot be seen (give --language)")
+    _remark_on_options(sheet, script, call)
+    sheet.declared["unread_fields"] = sorted(flags & set(UNREAD_FLAGS))
+    read_named_files(sheet, find_file)
+    job = sheet.job(deploy_mode="client")
+    return Reading(FORMAT, job, sheet, partial(rewrite, source.text, call, sheet))
+
+
+def _remark_on_options(sheet: Sheet, script: Script, call: Call) -> None:
     for word in call.strays:
         place = Place(quoted(word.text.partition("=")[0]), word.line)
         if word.is_unknown:
             sheet.remark("unresolved", place, "options that cannot be seen")
         else:
             sheet.remark("refused", place, "spark-submit has no such option, or it lacks its value")
-    sheet.declared["unread_fields"] = sorted(flags & set(UNREAD_FLAGS))
-    read_named_files(sheet, find_file)
-    job = sheet.job(deploy_mode="client")
-    return Reading(FORMAT, job, sheet, partial(rewrite, source.text, call, sheet))
+    for option in call.options:
+        word = option.words[-1]
+        if option.key in keys.SIZING_KEYS and (doubt := script.doubt(call.command, word)):
+            sheet.remark("unresolved", Place(_name_of(option), word.line), doubt)
+    for option in late_options(call):
+        if option.key in keys.SIZING_KEYS:
+            reason = "it follows the main file, so it is an argument of the application"
+            sheet.remark("misplaced", Place(_name_of(option), option.words[0].line), reason)
+
+
+def _name_of(option: Option) -> str:
+    return f"--conf {option.key}" if option.flag in CONF_FLAGS else option.flag
 
 
 def _tells_language(sheet: Sheet) -> bool:
@@ -109,7 +126,7 @@ def _tells_language(sheet: Sheet) -> bool:
 
 
 def _state_option(sheet: Sheet, option: Option, find_file: FindFile) -> None:
-    place = Place(option.flag, option.words[-1].line, option.words)
+    place = Place(_name_of(option), option.words[-1].line, option.words)
     if option.flag in FLAGS:
         sheet.state(FLAGS[option.flag], option.value, place)
     elif option.flag in FILE_FLAGS:
@@ -120,7 +137,6 @@ def _state_option(sheet: Sheet, option: Option, find_file: FindFile) -> None:
             sheet.landmarks.setdefault(key, place.line)
     elif option.flag in CONF_FLAGS:
         key, equals, value = option.value.partition("=")
-        place = replace(place, name=f"--conf {key}")
         if key and equals:
             sheet.landmarks.pop(key, None)
             sheet.state(flat.NAME if key == keys.APP_NAME else key, value, place)

@@ -33,7 +33,7 @@ def diff(old: str, new: str, is_revision: bool, output: str, **given: Any) -> No
     """Show how pods and totals change, and fail on new findings only.
 
     OLD and NEW are two files or two folders. Or OLD is a git revision, such as origin/main, with
-    which NEW is compared.
+    which NEW is compared; origin/main... is where this branch left it.
     """
     gate, new_files, root = options.gate_and_files([new], given)
     if is_revision or not Path(old).exists():

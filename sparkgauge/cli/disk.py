@@ -57,6 +57,11 @@ def nearby(roots: Iterable[Path], path: str) -> File | None:
 
 
 def files_in_git(revision: str, paths: Iterable[str], policy_root: Path) -> list[File]:
+    left, dots, right = revision.partition("...")
+    if dots:
+        revision = _git("merge-base", "--end-of-options", left, right or "HEAD").decode().strip()
+    elif ".." in revision and not revision.startswith("."):
+        raise click.UsageError("OLD is one revision, or REVISION... for where this branch left it.")
     verified = _git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     tree = verified.decode().strip()
     named, blobs = {_shown(os.path.relpath(path)) for path in paths}, {}

@@ -4,10 +4,12 @@ from typing import Any
 
 import click
 
+from sizing.checking.diff import beyond
 from sizing.checking.reports.table import finding_lines
 from sizing.checking.reports.wording import one_line
 from sizing.core.findings import Refusal
 from sizing.core.job import Job
+from sizing.core.size import size
 from sizing.formats import exporting
 from sizing.formats.source import Source
 from sparkgauge.cli import disk, options
@@ -40,6 +42,11 @@ def export(path: str, format_name: str, out: Path | None, fresh: bool, **given: 
         format_name = exporting.own_format(source, reading.job)
     job = options.changed(reading.job, given)
     write_export(job, format_name, None if fresh else source, reading.job, out)
+    raised = beyond(size(job).findings, size(reading.job).findings)
+    for found in raised:
+        if found.severity != "info":
+            click.echo("\n".join(finding_lines(found)), err=True)
+    sys.exit(1 if any(each.severity == "error" for each in raised) else 0)
 
 
 def write_export(

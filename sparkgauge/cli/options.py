@@ -13,6 +13,7 @@ from sizing.checking import policy as policies
 from sizing.checking.check import Gate, Survey
 from sizing.checking.files import File
 from sizing.checking.policy import FailOn, Policy
+from sizing.core import keys
 from sizing.core.changes import apply
 from sizing.core.fit.target import Target
 from sizing.core.job import Job, Language, language_named
@@ -114,7 +115,9 @@ def gate_and_files(paths: Iterable[str], given: dict[str, Any]) -> tuple[Gate, l
     """The last is the folder that the policy's patterns start from."""
     folders = [path if path.is_dir() else path.parent for path in map(Path, paths)]
     policy_file = given["policy"] or _nearest_policy([*folders[:1], Path()])
-    policy = policies.parse_policy(policy_file.read_bytes()) if policy_file else Policy()
+    policy = Policy()
+    if policy_file:
+        policy = policies.parse_policy(policy_file.read_bytes(), policy_file.name)
     root = policy_file.parent if policy_file else Path()
     files, defaults = disk.files_at(paths, root), {}
     if site_file := given["defaults"]:
@@ -166,6 +169,8 @@ def changed(job: Job, given: dict[str, Any]) -> Job:
         except (ValueError, RecursionError) as error:
             raise InvalidInput("--changes", f"{error}.") from None
     for name, text in given["settings"].items():
+        if (key := f"spark.{name}") in keys.SIZING_KEYS and key != keys.INSTANCES:
+            raise InvalidInput(name, f"A job has no such field. Set {key}.")
         job = apply(job, _as_changes(name, text))
     return job
 

@@ -26,6 +26,11 @@ def test_a_budget_is_inclusive(name, enough, too_little):
     assert codes(checked(JOB, policy=f"[budgets]\n{name} = {too_little}")) == ["over-budget"]
 
 
+def test_a_variable_may_have_a_dot_in_its_name():
+    policy = parse_policy(b'[variables]\nparams.memory = "4g"')
+    assert policy.variables == {"params.memory": "4g"}
+
+
 def test_dynamic_allocation_is_held_to_a_budget_at_its_ceiling():
     policy, text = "budgets.max_job_cpu = 40", SAMPLES["scheduled.yaml"]
     assert "requests 41" in finding(checked(text, policy=policy), "over-budget")["message"]
@@ -39,6 +44,7 @@ def test_dynamic_allocation_is_held_to_a_budget_at_its_ceiling():
         everywhere=("", True),
         its_folder=('path = "./jobs/"', True),
         its_pattern=('path = "jobs/*.yaml"\njob = "e*"', True),
+        any_depth=('path = "jobs/**/*.yaml"', True),
         another_folder=('path = "job"', False),
         another_job=('job = "report"', False),
     ),

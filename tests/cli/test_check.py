@@ -40,7 +40,7 @@ def test_the_exit_code_follows_fail_on(folder, text, fail_on, code):
         (["missing.yaml"], "missing.yaml"),
         (["job.yaml", "--var", "x"], "NAME=VALUE"),
         (["job.yaml", "--snapshot", "job.yaml"], "None of its objects"),
-        (["job.yaml", "--policy", "job.yaml"], "sparkgauge.toml"),
+        (["job.yaml", "--policy", "job.yaml"], "job.yaml: "),
         (["job.yaml", "--report", "no/such/folder"], "Cannot write"),
     ],
 )

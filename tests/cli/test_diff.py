@@ -53,6 +53,24 @@ def test_a_much_larger_job_is_a_warning_on_the_line_that_grew(repository):
     assert done.stdout.startswith("::warning file=jobs/etl.yaml,line=37,title=job-grew::")
 
 
+@pytest.mark.parametrize(("heap", "exit_code"), [("3g", 0), ("5g", 1)])
+def test_a_job_over_its_budget_may_shrink_but_not_grow(repository, heap, exit_code):
+    repository.write("sparkgauge.toml", 'budgets.max_pod_memory = "3Gi"')
+    repository.write("jobs/etl.yaml", SOUND.replace('"4g"', heap))
+    assert repository.run("diff", "main").exit_code == exit_code
+
+
+def test_three_dots_leave_out_what_main_has_done_since(repository, git):
+    git("branch", "feature")
+    repository.write("jobs/legacy.yaml", OLD_FAULT.replace("1.5g", "2g"))
+    git("commit", "-am", "Mend a job")
+    git("switch", "feature")
+    exit_codes = [
+        repository.run("diff", old).exit_code for old in ("main", "main...", "main..HEAD")
+    ]
+    assert exit_codes == [1, 0, 2]
+
+
 def test_added_removed_and_mended_jobs(repository):
     repository.write("jobs/legacy.yaml", OLD_FAULT.replace("1.5g", "2g"))
     repository.write("jobs/new.yaml", SAMPLES["apache.yaml"])

@@ -12,6 +12,25 @@ def test_a_file_is_changed_in_place(folder):
     assert folder.read("job.yaml") == SOUND.replace("instances: 3", "instances: 7")
 
 
+@pytest.mark.parametrize(
+    ("setting", "code", "exit_code"),
+    [
+        ("spark.executor.cores=4", "cpu-request-above-limit", 1),
+        ("spark.executor.memoy=8g", "ignored-setting", 0),
+    ],
+)
+def test_what_a_change_breaks_is_said(folder, setting, code, exit_code):
+    done = folder.run("export", "-", "--set", setting, stdin=SOUND)
+    assert (code in done.stderr, done.exit_code) == (True, exit_code)
+
+
+def test_a_conversion_says_that_it_runs_no_shell_expression(folder):
+    done = folder.run(
+        "export", "-", "--to", "kubeflow", stdin='spark-submit --deploy-mode cluster a.py "$(date)"'
+    )
+    assert "as plain text" in done.stderr
+
+
 def test_a_conversion_prints_the_file_and_says_apart_what_it_left(folder):
     done = folder.run("export", "-", "--to", "spark-submit", stdin=SOUND)
     assert pods_in(job_in(done.stdout)) == pods_in(job_in(SOUND))
@@ -42,7 +61,7 @@ def test_a_refused_export_leaves_the_file_alone(folder):
 @pytest.mark.parametrize(
     ("option", "named"),
     [
-        ("--set=executor.memory=4g", "executor.memory"),
+        ("--set=executor.memory=4g", "Set spark.executor.memory"),
         ("--set=executor.instances=many", "executor.instances"),
         ("--changes={", "--changes"),
         ("--changes=[]", "Expected an object"),

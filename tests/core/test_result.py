@@ -69,6 +69,19 @@ def test_a_misspelt_key_is_renamed(key, nearest):
 
 
 @pytest.mark.parametrize(
+    ("key", "nearest"),
+    [
+        ("spark.kubernetes.executor.request.memory", "spark.executor.memory"),
+        ("spark.kubernetes.driver.limit.memory", "spark.driver.memory"),
+        ("spark.executor.memoryFraction", "spark.memory.fraction"),
+    ],
+)
+def test_a_key_that_is_no_mere_slip_is_pointed_to_its_own_kind_and_not_renamed(key, nearest):
+    found = finding(sized({"conf": {key: "4096m"}}), "ignored-setting")
+    assert (found["message"].endswith(f" {nearest}."), found["changes"]) == (True, {})
+
+
+@pytest.mark.parametrize(
     "key",
     [
         "spark.driver.maxResultSize",

@@ -25,6 +25,9 @@ def heap_of(text, **options):
         assigned_default=script("--executor-memory $SIZE", before=': "${SIZE:=4g}"'),
         split_variable=script("$OPTS", before='OPTS="-v"\nOPTS+=" --executor-memory 4g"'),
         array=script('"${opts[@]}"', before="opts=(\n  # large\n  --executor-memory 4g\n)"),
+        set_after_sourcing=script("--executor-memory $M", before="M=1g; . ./prod.env; M=4g"),
+        virtual_environment=script("--executor-memory $M", before="M=4g; . venv/bin/activate"),
+        set_once_for_a_function="M=4g\nrun() {\n" + BARE.replace("4g", "$M") + "\n}\nrun",
         no_shebang=BARE,
         no_shebang_and_a_template=f"cat > pod.yaml <<EOF\nkind: Pod\nEOF\n{BARE}",
         prompt=f"$ {BARE}",
@@ -49,6 +52,31 @@ def heap_of(text, **options):
 def test_a_command_is_read_as_a_shell_would_run_it(text):
     assert heap_of(text) == 4096
     assert "incomplete-job" not in codes(checked(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    **cases(
+        sourced=script("--executor-memory $M", before="M=2g; source ./prod.env"),
+        sourced_over_a_default=script("--executor-memory ${M:-2g}", before=". $HOME/env.sh"),
+        by_way_of_another=script("$OPTS", before='. env.sh; OPTS="--executor-memory ${M:-2g}"'),
+        function="M=2g; run(){ spark-submit --executor-memory $M a.py; }; M=32g; run",
+        bash_function="function run { spark-submit --executor-memory ${M:-2g} a.py; }; M=32g; run",
+    ),
+)
+def test_a_size_that_may_be_another_at_run_time_is_said_to_be_and_can_be_given(text):
+    assert "$M, which" in finding(checked(text), "incomplete-job")["message"]
+    given = checked(text, variables={"M": "32g"})
+    assert (given["executor"]["memory_mib"]["heap"], codes(given)) == (32768, [])
+
+
+def test_a_size_after_the_main_file_is_pointed_out():
+    text = script("", "a.py --name x --num-executors 9 --conf spark.executor.memory=9g")
+    assert [each["setting"] for each in checked(text)["findings"][:2]] == [
+        "--num-executors",
+        "--conf spark.executor.memory",
+    ]
+    assert codes(checked(text)) == ["ignored-setting"] * 2
 
 
 def test_without_a_deploy_mode_it_is_client_mode():

@@ -17,6 +17,10 @@ WITH_TEMPLATE = kubeflow(f"executor: {{template: {{spec: {{containers: [{{env: {
 FILES = cases(
     key=kubeflow(f"sparkConf: {{spark.hadoop.fs.s3a.access.key: {SECRET}}}"),
     value=kubeflow(f"sparkConf: {{spark.jdbc.url: 'jdbc:pg://db?password={SECRET}'}}"),
+    url=kubeflow(f"sparkConf: {{spark.db.url: 'postgresql://etl:{SECRET}@db/x'}}"),
+    url_in_a_script=script(f"--conf spark.db.url=mongodb://etl:{SECRET}@db/x"),
+    azure=kubeflow(f"hadoopConf: {{fs.azure.account.key.a.dfs.core.windows.net: {SECRET}}}"),
+    api_key=kubeflow(f"sparkConf: {{spark.executorEnv.MAPS_API_KEY: {SECRET}}}"),
     own_pattern=kubeflow(f"sparkConf: {{spark.redaction.regex: pin, spark.db.pin: {SECRET}}}"),
     hadoop=kubeflow(f"hadoopConf: {{fs.s3a.secret.key: {SECRET}}}"),
     java_options=kubeflow(f"driver: {{javaOptions: -Ddb.password={SECRET}}}"),

@@ -41,6 +41,11 @@ def test_every_way_to_print_the_objects_gives_one_snapshot(text):
         lost_indentation=("kind: ResourceQuota\nspec:\nhard: {pods: 1}", "no spec.hard"),
         misspelt_field=("kind: LimitRange\nspec: {limit: []}", "no spec.limits"),
         misspelt_kind=("kind: Node\n---\nkind: resourcequota", "Write ResourceQuota"),
+        misspelt_key=(yaml.safe_dump(quota({"request.memory": "1Gi"})), "is requests.memory"),
+        nested_key=(yaml.safe_dump(quota({"requests": {"cpu": 1}})), "such as requests.memory"),
+        misspelt_scope=("kind: ResourceQuota\nspec: {scopes: [notBestEffort]}", "NotBestEffort"),
+        misspelt_type=("kind: LimitRange\nspec: {limits: [type: container]}", "is Container"),
+        misspelt_resource=("kind: LimitRange\nspec: {limits: [{type: Pod, max: {mem: 1}}]}", "mem"),
         deep=('{"a":' * 10**5, "recursion"),
     ),
 )

@@ -43,8 +43,12 @@ def result_lines(result: Result, *, with_notes: bool = True) -> Iterator[str]:
     for other in result.other_pods:
         yield f"  {other.name:<9}{1:>5} x {wording.pod_of(other.pod.requests)}"
     if totals := result.totals:
-        most = wording.total_of(totals.maximum.requests) if totals.maximum else "no ceiling"
-        growth = "" if totals.maximum == totals.initial else f" at the start; at most {most}"
+        most = (
+            f"at most {wording.total_of(totals.maximum.requests)}"
+            if totals.maximum
+            else "no ceiling"
+        )
+        growth = "" if totals.maximum == totals.initial else f" at the start; {most}"
         yield f"  {'total':<17}{wording.total_of(totals.initial.requests)}{growth}"
     if result.fit:
         yield from _fit_lines(result.fit)

@@ -7,6 +7,7 @@ import msgspec
 
 from sizing.core.changes import value_at
 from sizing.core.fit import objects as kube
+from sizing.core.fit import slips
 from sizing.core.fit.charges import node_demand, traits_of
 from sizing.core.fit.snapshot import (
     ANY_NAMESPACE,
@@ -188,8 +189,10 @@ def snapshot_of(objects: list[object], field: str, taken_at: str | None = None) 
     builder, is_empty = SnapshotBuilder(), True
     for kind, data in _flattened(objects, field):
         try:
-            _check_indentation(kind, data)
-            builder.add(msgspec.convert(data, kube.KINDS[kind]))
+            slips.check_layout(kind, data)
+            item = msgspec.convert(data, kube.KINDS[kind])
+            slips.check_names(item)
+            builder.add(item)
         except ValueError as error:
             name = value_at(data, ("metadata", "name")) or "(unnamed)"
             raise InvalidInput(field, f"{kind} {name}: {error}.") from None
@@ -197,17 +200,6 @@ def snapshot_of(objects: list[object], field: str, taken_at: str | None = None) 
     if is_empty and any(not _is_list(each) for each in objects):
         raise InvalidInput(field, f"None of its objects is a {', '.join(kube.KINDS)}.")
     return builder.build(taken_at)
-
-
-def _check_indentation(kind: str, data: Json) -> None:
-    """A quota that seemed to have no limits would let every job fit."""
-    field = {"ResourceQuota": "hard", "LimitRange": "limits"}.get(kind)
-    if field is None or any(value_at(data, (part, field)) for part in ("spec", "status")):
-        return
-    known = {"apiVersion", "kind", "metadata", "spec", "status", "scopes", "scopeSelector", field}
-    names = {*data, *(data["spec"] if isinstance(data.get("spec"), dict) else ())}
-    if field in data or names - known or value_at(data, ("metadata", "spec")):
-        raise ValueError(f"it has no spec.{field}; check its spelling and indentation")
 
 
 def _is_list(item: object) -> bool:

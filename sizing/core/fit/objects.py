@@ -12,6 +12,7 @@ class Owner(KubeValue, frozen=True):
 class Metadata(KubeValue, frozen=True):
     name: str = ""
     namespace: str | None = None
+    uid: str | None = None
     labels: dict[str, str] | None = None
     owner_references: tuple[Owner, ...] | None = None
 

@@ -50,13 +50,15 @@ def _raised_limit(role: SparkRole) -> Iterator[Finding]:
 
 
 def _sparks_units_in_containers(role: SparkRole) -> Iterator[Finding]:
-    """The API server admits such a pod, and the container is killed as it starts."""
+    """The API server admits such a pod, and the container is killed as it starts, or evicted."""
     for container in role.pods.pod.stated[1:]:
-        if 0 < (limit := container.resources.limits.get(MEMORY, 0)) < MIB:
+        stated = {"limit": container.resources.limits, "request": container.resources.requests}
+        tiny = [(n, each[MEMORY]) for n, each in stated.items() if 0 < each.get(MEMORY, 0) < MIB]
+        for name, amount in tiny[:1]:
             yield finding(
                 Code.INVALID_SIZE,
-                f"{describe(role.pods, container)} has a memory limit of "
-                f"{describe_amount(MEMORY, limit)}: to Kubernetes, m is a thousandth.",
+                f"{describe(role.pods, container)} has a memory {name} of "
+                f"{describe_amount(MEMORY, amount)}: to Kubernetes, m is a thousandth.",
                 "Write a size such as 512Mi.",
                 f"{role.name}.template",
             )

@@ -24,6 +24,9 @@ def on_file(job: Job) -> Iterator[Finding]:
     for place, nearest in declared.unknown_fields.items():
         message = f"{place} is never read, as there is no such field. The nearest is {nearest}."
         yield finding(Code.IGNORED_SETTING, message, f"Use {nearest}, or remove it.", place)
+    for place, reason in declared.misplaced.items():
+        message = f"Spark never reads {place}: {reason}."
+        yield finding(Code.IGNORED_SETTING, message, "Move it before the main file.", place)
     for place, missing in declared.unresolved.items():
         message = f"{place} brings in {missing}, so the real pods may differ from these."
         fix = "Pass the file that it names, give its variable a value with --var, or render it."

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding, set_key
-from sizing.core.job import ROLES, Job
+from sizing.core.job import Job
 from sizing.core.workload import Workload
 
 # Finding the nearest key is slow, and nobody needs more examples than this at once.
@@ -37,6 +37,8 @@ _CANDIDATES = sorted(key for key in keys.SIZING_KEYS if ".yarn." not in key)
 _SYNONYMS = {"cpu": "cores", "cpus": "cores", "core": "cores", "requests": "request"}
 _SYNONYMS |= {"limits": "limit", "num": "instances", "executors": "executor", "mem": "memory"}
 _MISSPELT_LIKENESS = 0.9
+# What a key sets, by the first of these that it has a word of.
+_SUBJECTS = ({"fraction", "factor"}, {"cores"}, {"memory", "overhead", "heap"})
 
 
 def misspelt(job: Job) -> Iterator[Finding]:
@@ -82,14 +84,20 @@ def _nearest_key(key: str) -> tuple[str, bool] | None:
     scored = [
         (SequenceMatcher(None, lowered, each.lower()).ratio(), each)
         for each in _CANDIDATES
-        if is_about_size or _may_be_typo(lowered, each.lower())
+        if (is_about_size or _may_be_typo(lowered, each.lower()))
+        and _subject(words) in (None, _subject(_words(each)))
     ]
     likeness, nearest = max(scored, default=(0, ""))
     if likeness >= _MISSPELT_LIKENESS and abs(len(nearest) - len(key)) <= 2:
-        return nearest, _words(nearest) & set(ROLES) >= words & set(ROLES)
+        # A word that is spelt right was meant, so a rename must keep it.
+        return nearest, all(words & _words(each) <= _words(nearest) for each in _CANDIDATES)
     if not is_about_size:
         return None
     return max(scored, key=lambda pair: _overlap(words, pair[1]) + pair[0] / 2)[1], False
+
+
+def _subject(words: frozenset[str]) -> set[str] | None:
+    return next((each for each in _SUBJECTS if each & words), None)
 
 
 def _may_be_typo(key: str, candidate: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from sizing.core.values import MAX_DEPTH, Value
 from sizing.formats.shell.variables import Variables, Word, too_deep
 from sizing.formats.shell.words import WordReader
@@ -20,13 +22,18 @@ _LINE = re.compile(r"^.*", re.MULTILINE)
 _DECLARERS = frozenset({"export", "local", "readonly", "declare", "typeset"})
 _OPENERS = frozenset({"if", "case", "for", "while", "until"})
 _CLOSERS = frozenset({"fi", "esac", "done"})
-_LEADERS = frozenset({"then", "do", "else", "elif", "if", "while", "until", "{", "!"})
+_LEADERS = frozenset({"then", "do", "else", "elif", "if", "while", "until", "!"})
+# Sourced files that set up a program, and say nothing of a job.
+_SET_UP_FILE = re.compile(r"(?:.*/)?(?:activate|conda\.sh|\.?(?:bash_)?profile|\.bashrc)")
 
 
 class Command(Value, frozen=True):
     words: list[Word]
     # The line on which a blank follows the backslash that was to continue the command.
     broken_line: int | None
+    # How many assignments came before the last `source`, and before the function that it is in.
+    sourced_at: int = -1
+    function_at: int = -1
 
 
 class Script:
@@ -39,7 +46,18 @@ class Script:
         # Here-documents that start after this line: the delimiter, whether it is quoted, and
         # the files that the command writes.
         self._pending: list[tuple[str, bool, list[str]]] = []
+        self._sourced_at = -1
+        self._functions_at = [-1]
         self._scan(int(text.startswith(BOM)), len(text), 0)
+
+    def doubt(self, command: Command, word: Word) -> str | None:
+        """Why the word may be another when the script runs."""
+        for name, at in word.uses.items():
+            if at <= command.sourced_at:
+                return f"${name}, which a sourced file may set"
+            if at <= command.function_at and self._variables.assigned_at.get(name, 0) > at:
+                return f"${name}, which may be set again before the function is called"
+        return None
 
     def _scan(self, start: int, end: int, depth: int) -> None:
         reader, separator = self._reader, ""
@@ -80,12 +98,30 @@ class Script:
             else:
                 if _BROKEN_CONTINUATION.match(text, reader.position):
                     broken_line = reader.line_at(reader.position)
-                words += reader.read()
-                if len(words) == 1 and self._is_keyword(words[0].text):
-                    words = []
+                words = self._with_next_word(words)
         if words:
-            self.commands.append(Command(words, broken_line))
+            self.commands.append(
+                Command(words, broken_line, self._sourced_at, self._functions_at[-1])
+            )
+            self._note_scope(words)
         return separator
+
+    def _with_next_word(self, words: list[Word]) -> list[Word]:
+        read = self._reader.read()
+        uses = self._variables.take_uses()
+        words += [replace(each, uses=uses) for each in read] if uses else read
+        if words and words[-1].text == "{" and (len(words) == 1 or words[0].text == "function"):
+            self._functions_at.append(self._variables.assignments)
+            self._variables.open_until = self._variables.assignments
+            return []
+        return [] if len(words) == 1 and self._is_keyword(words[0].text) else words
+
+    def _note_scope(self, words: list[Word]) -> None:
+        if words[0].text in ("source", ".") and not _SET_UP_FILE.fullmatch(words[:2][-1].text):
+            self._sourced_at = self._variables.assignments
+        elif words[0].text == "}" and len(self._functions_at) > 1:
+            self._functions_at.pop()
+        self._variables.open_until = max(self._sourced_at, self._functions_at[-1])
 
     def _skip(self, gap: re.Pattern[str]) -> int:
         match = gap.match(self._text, self._reader.position)
@@ -120,6 +156,7 @@ class Script:
         else:
             value = self._operand()
         self._variables.assign(match[1], value, appends=bool(match[2]))
+        self._variables.take_uses()
 
     def _operand(self) -> str:
         position = self._reader.position
@@ -130,6 +167,7 @@ class Script:
     def _redirection(self, match: re.Match[str], targets: list[str]) -> None:
         self._reader.position = match.end()
         operand = self._operand()
+        self._variables.take_uses()
         if match[1] in ("<<", "<<-"):
             is_literal = self._text[match.end() : match.end() + 1] in "'\"\\"
             self._pending.append((operand, is_literal, targets))
@@ -147,6 +185,7 @@ class Script:
                 body = re.sub(r"\$\w+|\$\{[^\n{}]*\}", self._expanded, body)
             self.written_files |= dict.fromkeys(targets[-1:], body)
         self._pending = []
+        self._variables.take_uses()
 
     def _expanded(self, match: re.Match[str]) -> str:
         value = self._variables.expand(match[0])

@@ -58,8 +58,13 @@ class Option(Value, frozen=True):
     value: str
     words: tuple[Word, ...]
 
+    @property
+    def key(self) -> Key | None:
+        return self.value.partition("=")[0] if self.flag in CONF_FLAGS else FLAGS.get(self.flag)
+
 
 class Call(Value, frozen=True):
+    command: Command
     program: Word
     options: list[Option]
     # The main file and its arguments.
@@ -93,7 +98,7 @@ def _call(command: Command) -> Call | None:
     at = next((at for at, word in enumerate(words) if _PROGRAM_WORD.fullmatch(word.text)), None)
     if at is None or words[0].text in _MENTIONERS or at + 1 == len(words):
         return None
-    call, rest = Call(words[at], [], [], []), words[:at:-1]
+    call, rest = Call(command, words[at], [], [], []), words[:at:-1]
     while rest:
         word = rest.pop()
         flag, equals, value = word.text.partition("=")
@@ -109,6 +114,14 @@ def _call(command: Command) -> Call | None:
         else:
             return replace(call, rest=[word, *reversed(rest)])
     return call
+
+
+def late_options(call: Call) -> Iterator[Option]:
+    """Those after the main file, which spark-submit passes on to the application."""
+    for word, following in zip_longest(call.rest[1:], call.rest[2:]):
+        flag, equals, value = word.text.partition("=")
+        if flag in _OPTIONS and (equals or following):
+            yield Option(flag, value if equals else following.text, (word,))
 
 
 def _may_be_options(word: Word, later: list[Word]) -> bool:

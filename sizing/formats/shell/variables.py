@@ -9,6 +9,10 @@ from sizing.formats.source import MAX_FILE_BYTES, Unreadable
 _EXPANSION = re.compile(r"\$(?:(\w+)|\{(\w+)(?:(:?)([-=?+])(.*))?\})", re.DOTALL)
 
 
+# Variables, each with the number of the assignment that it held, or 0.
+Uses = dict[str, int]
+
+
 class Word(Value, frozen=True):
     """`span` is None for one of several words that a variable expanded to."""
 
@@ -17,6 +21,7 @@ class Word(Value, frozen=True):
     span: tuple[int, int] | None
     # Whether it is nothing but an expansion whose value is not known.
     is_unknown: bool = False
+    uses: Uses = {}
 
 
 def too_deep(line: int | None) -> Unreadable:
@@ -33,6 +38,17 @@ class Variables:
         self._branches: list[dict[str, str | list[Word] | None]] = []
         self._undecided: set[str] = set()
         self._expanded_chars = 0
+        self.assignments = 0
+        self.assigned_at: Uses = {}
+        # Up to this assignment, a sourced file or a function's caller may have changed a value.
+        self.open_until = -1
+        self._made_from: dict[str, Uses] = {}
+        self._uses: Uses = {}
+
+    def take_uses(self) -> Uses:
+        """What was expanded since the last call, and what those values were made from."""
+        uses, self._uses = self._uses, {}
+        return uses
 
     def assign(self, name: str, value: str | list[Word], *, appends: bool = False) -> None:
         earlier = self._values.get(name)
@@ -45,6 +61,8 @@ class Variables:
             value = (f"${{{name}}}" if before is None else before) + value
         self._values[name] = value
         self._undecided.discard(name)
+        self.assignments += 1
+        self.assigned_at[name], self._made_from[name] = self.assignments, dict(self._uses)
 
     def enter_branch(self) -> None:
         if len(self._branches) > MAX_DEPTH:
@@ -65,6 +83,7 @@ class Variables:
         if not isinstance(words := self._values.get(name), list):
             return None
         self._spend(sum(len(word.text) + 16 for word in words))
+        self._note_use(name)
         return words
 
     def expand(self, expansion: str, depth: int = 0) -> str | None:
@@ -75,6 +94,10 @@ class Variables:
             return None
         name, operator, operand = match[1] or match[2], match[4], match[5]
         value = self._values.get(name, self.given.get(name))
+        if name in self.given and self.assigned_at.get(name, 0) <= self.open_until:
+            value = self.given[name]
+        else:
+            self._note_use(name)
         if isinstance(value, list) or (value is None and name in self._undecided):
             return None
         is_set = bool(value) if match[3] else value is not None
@@ -87,6 +110,11 @@ class Variables:
             return None
         self._spend(len(value or ""))
         return value
+
+    def _note_use(self, name: str) -> None:
+        made_from = self._made_from.get(name, {})
+        self._spend(len(made_from))
+        self._uses |= {name: self.assigned_at.get(name, 0)} | made_from
 
     def _spend(self, chars: int) -> None:
         self._expanded_chars += chars
