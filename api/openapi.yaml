@@ -2726,6 +2726,11 @@ components:
           additionalProperties:
             type: string
           default: {}
+        misplaced:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
         refused:
           type: object
           additionalProperties:

@@ -17,6 +17,8 @@ from sizing.services.access import writable_teams
 T = TypeVar("T")
 
 _PLAIN_WORDS = {
+    r".* regex '\^\[a-z0-9\].*": "Use lower-case letters, digits, - and _, with no blank.",
+    r".* regex '\^\[A-Za-z0-9\].*": "Use letters, digits, dots, - and _, with no blank.",
     r"Expected `str` matching regex.*": "That is empty, or has characters that are not allowed.",
     r"Expected `(int|float)[ |a-z]*`, got .*": "Expected a number.",
 }

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from frontend.workbench import examples, links
 from frontend.workbench.controls import changes_for_field
 from frontend.workbench.state import State, Step
+from sizing.core.build import build_workload
 from sizing.core.changes import apply, changes_between
+from sizing.core.findings import Refusal
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
 from sizing.core.job_json import parse_job
@@ -17,7 +19,8 @@ from sizing.core.redaction import masked_job, masked_places, unmasked
 from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.core.values import Json
-from sizing.core.what_if import changes_for
+from sizing.core.what_if import Move, changes_for
+from sizing.core.workload import Workload
 from sizing.formats import exporting
 from sizing.formats.reading import read_strictly
 from sizing.formats.sheet import Reading
@@ -43,9 +46,19 @@ class Bench:
             )
         self.readings: list[Reading] = []
         self.base, self.source = self._starting_point()
-        self.job = self.base
+        # The newest job on the way that had pods, and the moves made since.
+        self.last_built: Workload | None = None
+        self.moves_since: list[Move] = []
+        self._advance(self.base)
         for step in state.steps:
-            self.job = self._after(step)
+            self._advance(self._after(step), step.move)
+
+    def _advance(self, job: Job, move: Move | None = None) -> None:
+        self.job = job
+        try:
+            self.last_built, self.moves_since = build_workload(job), []
+        except Refusal:
+            self.moves_since += [move] if move else []
 
     def _starting_point(self) -> tuple[Job, Source | None]:
         state = self.state
@@ -64,7 +77,7 @@ class Bench:
     def _after(self, step: Step) -> Job:
         """The page only ever has masked values, so those in its changes stand for the job's own."""
         if step.move:
-            return apply(self.job, changes_for(self.job, step.move))
+            return apply(self.job, changes_for(self.job, step.move, self.last_built))
         changes = changes_for_field(*step.field) if step.field else step.changes or {}
         job = apply(self.job, changes)
         return (

@@ -18,6 +18,7 @@ from sizing.core.diagnosis import Diagnosis, diagnose
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES
 from sizing.core.redaction import masked_job
+from sizing.core.size import size
 from sizing.core.values import InvalidInput, Json
 from sizing.formats.masking import masked_diff, masked_text
 from sizing.formats.source import Source, Unreadable
@@ -56,10 +57,10 @@ def view_of(bench: Bench) -> Json:
     }
     return {
         "regions": regions,
-        # With no pods the sliders stay where they are, so that they can be moved back.
-        "sliders": to_builtins(controls.positions(bench.job, result)) if result.totals else None,
+        "sliders": to_builtins(_sliders(bench)),
         "fields": controls.texts(bench.job, result),
-        "changes": bench.changes,
+        # The sliders of a job with no pods follow from its steps, so the page must keep those.
+        "changes": bench.changes if result.totals else None,
         "format": None if is_dragging else bench.format,
         "query": None if is_dragging else bench.query,
         "title": bench.profile.key if bench.profile else bench.job.name or "Unnamed job",
@@ -71,6 +72,20 @@ def view_of_unreadable(error: Unreadable) -> Json:
         "regions": {"origin": render_to_string("workbench/origin.html", {"error": error})},
         "is_unreadable": True,
     }
+
+
+def _sliders(bench: Bench) -> dict[str, controls.Position]:
+    """With no pods they stay where they were put, so that they can be moved back."""
+    if bench.result.totals or bench.last_built is None:
+        return controls.positions(bench.job, bench.result)
+    found = controls.positions(bench.last_built.job, size(bench.last_built.job))
+    for move in bench.moves_since:
+        if (name := f"{move.role}.{move.control}") in found:
+            position = found[name]
+            found[name] = replace(
+                position, value=move.value, max=max(position.max, move.value or 0)
+            )
+    return found
 
 
 def _diagnosis(bench: Bench) -> Diagnosis | None:
@@ -88,10 +103,10 @@ def _roles(bench: Bench, diagnosis: Diagnosis | None) -> Iterator[tuple[str, _Co
     peaks = runs.recent_peaks_mib(bench.profile) if bench.profile else {}
     move = bench.state.steps[-1].move if bench.state.is_dragging and bench.state.steps else None
     for name in (move.role,) if move else ROLES:
-        size, ghost = getattr(bench.result, name), getattr(bench.ghost, name)
-        context = {"role": name, "size": size, "result": bench.result}
-        if size:
-            context["bars"] = bars_of(name, size, ghost, peaks.get(name, {}))
+        pod, ghost = getattr(bench.result, name), getattr(bench.ghost, name)
+        context = {"role": name, "size": pod, "result": bench.result}
+        if pod:
+            context["bars"] = bars_of(name, pod, ghost, peaks.get(name, {}))
             context["lit"] = diagnosis.pool if diagnosis and diagnosis.role == name else None
             context["ghost_name"] = (
                 f"Revision {bench.revision.number}" if bench.revision else "At the start"

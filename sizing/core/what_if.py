@@ -1,21 +1,19 @@
 """The changes that a slider stands for."""
 
-from contextlib import suppress
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from sizing.core import keys
-from sizing.core.build import build_workload
 from sizing.core.changes import combine
-from sizing.core.findings import Refusal, set_key
+from sizing.core.findings import set_key
 from sizing.core.job import Job, RoleName
 from sizing.core.quantity import CPU, MEMORY, MIB, describe_amount, format_briefly
 from sizing.core.reshape import executor_count_changes
 from sizing.core.spark.memory import default_factor
 from sizing.core.spark.sizes import format_size
 from sizing.core.values import Json, Value
-from sizing.core.workload import SparkRole
+from sizing.core.workload import SparkRole, Workload
 
 Control = Literal[
     "pod_memory", "heap", "overhead", "off_heap", "pyspark", "cores", "executors", "max_executors"
@@ -27,7 +25,7 @@ _ROUNDING_MIB = 2
 
 
 class Move(Value, frozen=True):
-    """`value` is in MiB, cores or executors. For the overhead, null is Spark's own rule."""
+    """`value` is in MiB, cores or executors. Null is Spark's own overhead, or no ceiling."""
 
     role: RoleName
     control: Control
@@ -35,11 +33,11 @@ class Move(Value, frozen=True):
     hold: Hold = "pod"
 
 
-def changes_for(job: Job, move: Move) -> Json:
-    """Works on a job with no pods too, so that a slider can undo what it broke."""
-    role = None
-    with suppress(Refusal):
-        role = next((each for each in build_workload(job).roles if each.name == move.role), None)
+def changes_for(job: Job, move: Move, last_built: Workload | None) -> Json:
+    """`last_built` is of this job or, where a slider has broken it, of the last that had pods."""
+    roles = last_built.roles if last_built else []
+    shown = next((each for each in roles if each.name == move.role), None)
+    role = shown if last_built and last_built.job == job else None
     value = move.value or 0
     match move.control:
         case "cores":
@@ -50,8 +48,8 @@ def changes_for(job: Job, move: Move) -> Json:
             fewer = (
                 executor_count_changes(job, value) if role and 0 < value < role.size.count else {}
             )
-            return combine(fewer, set_key(keys.MAX_EXECUTORS, value))
-    return combine(_held(job, move, role), _pool(job, move))
+            return combine(fewer, set_key(keys.MAX_EXECUTORS, move.value))
+    return combine(_held(job, move, role, shown), _pool(job, move))
 
 
 def _pool(job: Job, move: Move) -> Json:
@@ -77,7 +75,7 @@ def _pool(job: Job, move: Move) -> Json:
     return combine(in_client_mode, set_key(keys.PYSPARK_MEMORY, size if mib else None))
 
 
-def _held(job: Job, move: Move, role: SparkRole | None) -> Json:
+def _held(job: Job, move: Move, role: SparkRole | None, shown: SparkRole | None) -> Json:
     """An overhead that someone chose stays; one that restates Spark's rule follows the heap."""
     of, wanted_pod = keys.KEYS[move.role], job.role(move.role).pod_memory
     overhead = job.conf.get(of.overhead) or job.conf.get(of.legacy_overhead)
@@ -90,11 +88,8 @@ def _held(job: Job, move: Move, role: SparkRole | None) -> Json:
     if move.control in ("pod_memory", "heap"):
         return changes
     if move.hold == "heap":
-        is_derived = role is not None and wanted_pod is not None
-        return combine(
-            changes,
-            set_key(of.heap, f"{role.size.memory_mib.heap}m") if role and is_derived else {},
-        )
+        heap = set_key(of.heap, f"{shown.size.memory_mib.heap}m") if shown and wanted_pod else {}
+        return combine(changes, heap)
     pod = wanted_pod or (role and format_briefly(MEMORY, role.size.pod.requests[MEMORY]))
     return combine(changes, {move.role: {"pod_memory": pod}} if pod else {})
 

@@ -13,6 +13,7 @@ DAY_MINUTES = 24 * 60
 WEEK_MINUTES = 7 * DAY_MINUTES
 DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
+_SOME_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -43,7 +44,7 @@ def week_start(now: datetime, time_zone: str) -> datetime:
 
 
 def check_schedule(schedule: str, time_zone: str | None) -> None:
-    starts_in_week(schedule, time_zone, datetime(2024, 1, 1, tzinfo=UTC))
+    starts_in_week(schedule, time_zone, _SOME_MONDAY)
 
 
 def starts_in_week(schedule: str, time_zone: str | None, monday: datetime) -> tuple[int, ...]:
@@ -60,7 +61,7 @@ def _starts(schedule: str, time_zone: str | None, monday: datetime, _zone: str) 
         hours, minutes, seconds = (int(part or 0) for part in every.groups())
         if step := hours * 60 + minutes + -(-seconds // 60):
             return tuple(range(0, WEEK_MINUTES, step))
-    cron, starts = _SHORTHANDS.get(schedule, schedule).replace("?", "*"), []
+    cron, starts = _as_cron(schedule), []
     try:
         if len(cron.split()) != 5:
             raise CronSimError("it needs five fields")
@@ -77,13 +78,32 @@ def _starts(schedule: str, time_zone: str | None, monday: datetime, _zone: str) 
 
 def shifted_schedule(schedule: str, minutes: int) -> str | None:
     """None where no single cron line says it."""
-    fields = _SHORTHANDS.get(schedule.strip(), schedule).split()
-    if len(fields) != 5 or not (fields[0].isdecimal() and fields[1].isdecimal()):
+    if own := _OWN_ZONE.fullmatch(schedule.strip()):
+        shifted = shifted_schedule(own[2], minutes)
+        return shifted and f"{schedule.split()[0]} {shifted}"
+    fields = _as_cron(schedule.strip()).split()
+    if len(fields) != 5:
         return None
-    days, minute = divmod(int(fields[1]) * 60 + int(fields[0]) + minutes, DAY_MINUTES)
-    if days and fields[2:] != ["*"] * 3:
+    cron = CronSim(" ".join(fields), _SOME_MONDAY)
+    starts = [h * 60 + m + minutes for h in cron.hours for m in cron.minutes]
+    days = {each // DAY_MINUTES for each in starts}
+    hours, past = {each // 60 % 24 for each in starts}, {each % 60 for each in starts}
+    if len(hours) * len(past) != len(starts):
         return None
-    return " ".join([str(minute % 60), str(minute // 60), *fields[2:]])
+    if days != {0} and fields[2:] != ["*"] * 3:
+        weekdays = {(each + min(days)) % 7 for each in cron.weekdays if isinstance(each, int)}
+        if len(days) > 1 or fields[2:4] != ["*"] * 2 or re.search("[#Ll]", fields[4]):
+            return None
+        fields[4] = _field(weekdays, 7)
+    return " ".join([_field(past, 60), _field(hours, 24), *fields[2:]])
+
+
+def _as_cron(schedule: str) -> str:
+    return _SHORTHANDS.get(schedule, schedule).replace("?", "*")
+
+
+def _field(values: set[int], possible: int) -> str:
+    return "*" if len(values) == possible else ",".join(map(str, sorted(values)))
 
 
 def clock(minute: int) -> str:

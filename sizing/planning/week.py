@@ -92,8 +92,9 @@ class Week:
             present = [load for load in waiting if load.copies_at(minute)]
             if present and leads[minute] + min(load.each[key] for load in present) > self.hard[key]:
                 drivers = sum(load.item.count * load.copies_at(minute) for load in present)
+                subject = "One driver asks" if drivers == 1 else f"{drivers} drivers at once ask"
                 return (
-                    f"{drivers} drivers at once ask for {describe_amount(key[1], leads[minute])} "
+                    f"{subject} for {describe_amount(key[1], leads[minute])} "
                     f"of the {describe_amount(key[1], self.hard[key])} of {key[1]}, which leaves "
                     "no room for an executor."
                 )

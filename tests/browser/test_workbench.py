@@ -80,6 +80,36 @@ def test_the_switch_decides_what_gives_way_and_a_segment_explains_itself(page):
     expect(page.locator("#executor-inside")).to_have_attribute("open", "")
 
 
+def test_a_job_with_no_pods_never_shows_another_jobs_sliders(page):
+    paste(page, manifest(memory="1.5g"))
+    expect(page.locator("[data-slider]:visible")).to_have_count(0)
+    paste(page, manifest())
+    enter(page, "Executor off-heap in MiB", 9000)
+    enter(page, "Executor executors", 9)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_label("Executor executors", exact=True)).to_have_value("2")
+    expect(page.get_by_label("Executor off-heap in MiB")).to_have_value("9000")
+
+
+def test_undo_brings_back_a_what_if_together_with_its_own_job(page):
+    paste(page, manifest())
+    enter(page, POD_FIELD, 5000)
+    page.get_by_label("Job", exact=True).fill(manifest(memory="8g"))
+    expect(pod_size(page)).to_have_text("11468Mi")
+    page.get_by_role("button", name="Undo").click()
+    expect(pod_size(page)).to_have_text("5000Mi")
+    expect(page.get_by_label("Job", exact=True)).to_have_value(manifest())
+
+
+def test_saving_one_form_asks_before_it_loses_anothers_text(page, server):
+    server.http.ok("POST", "demo/")
+    page.goto("/plans/1/")
+    page.get_by_label("Copies of demo-etl/orders-rollup").fill("5")
+    with page.expect_event("dialog") as asked:
+        page.get_by_role("button", name="Save the settings").click()
+    assert "not saved" in asked.value.message
+
+
 def test_a_dropped_windows_file_comes_back_with_its_line_endings(page, tmp_path):
     original = "\ufeff" + manifest().replace("\n", "\r\n")
     (tmp_path / "etl.yml").write_bytes(original.encode())

@@ -114,6 +114,18 @@ def test_direct_memory_gets_a_higher_cap_and_the_room_for_it():
     assert result.executor.memory_mib.overhead == 819 + 512
 
 
+def test_a_change_allows_for_the_figure_that_the_error_gives():
+    _, result = answered("results of 12 tasks (5.1 GiB) is bigger than spark.driver.maxResultSize")
+    assert result.conf["spark.driver.maxResultSize"] == "7936m"
+    found, _ = answered("low on resource: ephemeral-storage. Container was using 54525952Ki, ")
+    assert found.change.startswith("Request 78Gi")
+
+
+def test_a_lack_of_gpus_is_not_answered_with_smaller_pods():
+    found, _ = answered("0/12 nodes are available: 3 Insufficient nvidia.com/gpu.")
+    assert ("GPUs" in found.explanation, found.changes) == (True, {})
+
+
 def test_a_quotas_own_figures_give_the_number_of_executors():
     assert answered(QUOTA)[1].executor.count == 3
 

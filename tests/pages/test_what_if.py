@@ -1,19 +1,18 @@
 import pytest
 
-from sizing.core.changes import apply
+from frontend.workbench import links
+from frontend.workbench.bench import Bench
+from frontend.workbench.state import State, Step
 from sizing.core.job_json import parse_job
-from sizing.core.size import size
-from sizing.core.what_if import Move, changes_for
+from sizing.core.what_if import Move
 
 # 4096 heap + 1638 overhead = 5734.
 JOB = {"language": "python", "conf": {"spark.executor.memory": "4g"}}
 
 
 def after(*moves, job=JOB):
-    job = parse_job(job)
-    for move in moves:
-        job = apply(job, changes_for(job, Move("executor", *move)))
-    return size(job).executor
+    steps = [Step(move=Move("executor", *move)) for move in moves]
+    return Bench(None, State(packed=links.pack(parse_job(job)), steps=steps)).result.executor
 
 
 def pools(*moves, job=JOB):
@@ -35,6 +34,7 @@ def pools(*moves, job=JOB):
         ([("overhead", 3000, "pod"), ("overhead", None, "pod")], (4096, 1638, 5734)),
         ([("off_heap", 1024, "pod"), ("off_heap", 0, "pod")], (4096, 1638, 5734)),
         ([("overhead", 9000, "pod"), ("overhead", 1000, "pod")], (4734, 1000, 5734)),
+        ([("off_heap", 9000, "pod"), ("off_heap", 2000, "heap")], (4096, 1638, 7734)),
     ],
 )
 def test_a_slider_moves_its_pool_and_holds_the_pod_or_the_heap(moves, expected):
@@ -75,3 +75,4 @@ def test_a_lower_ceiling_takes_the_start_down_with_it():
     }
     executor = after(("max_executors", 4), job=dynamic)
     assert (executor.count, executor.max_count) == (4, 4)
+    assert after(("max_executors", 4), ("max_executors", None), job=dynamic).max_count is None

@@ -2,6 +2,9 @@
 import { refusalIn, showOffline } from "./connection.js";
 import { redrawRegions } from "./regions.js";
 
+const TYPED = ["text", "number", "textarea"];
+const UNSAVED = "What you typed elsewhere on this page is not saved, and will be lost. Go on?";
+
 export function showRefusal(form, refusal) {
   form.querySelector(".refusal")?.remove();
   for (const each of form.querySelectorAll("[aria-invalid]")) each.removeAttribute("aria-invalid");
@@ -63,11 +66,19 @@ function post(form, submitter) {
   request.send(dataOf(form, submitter));
 }
 
+// Saving one form loads the page again, which would lose what was typed into another.
+function hasOtherEdits(form) {
+  const fields = document.querySelectorAll("form[method=post] :is(input, textarea)");
+  const isTyped = ({ type, value, defaultValue }) => TYPED.includes(type) && value !== defaultValue;
+  return [...fields].some((field) => field.form !== form && isTyped(field));
+}
+
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   const method = submitter?.getAttribute("formmethod") ?? form.getAttribute("method");
   if (method !== "post" || "plain" in form.dataset) return;
   event.preventDefault();
-  const question = submitter?.dataset.confirm ?? form.dataset.confirm;
+  const question =
+    submitter?.dataset.confirm ?? form.dataset.confirm ?? (hasOtherEdits(form) && UNSAVED);
   if (!form.hasAttribute("aria-busy") && (!question || confirm(question))) post(form, submitter);
 });

@@ -6,7 +6,7 @@ import { chooseSegment, redraw } from "./regions.js";
 const POLL_MS = 1000;
 
 export async function copy(button, text) {
-  const label = button.textContent;
+  const label = (button.dataset.label ??= button.textContent);
   try {
     await navigator.clipboard.writeText(text);
   } catch {
@@ -43,10 +43,17 @@ document.addEventListener("change", ({ target }) => {
   if (!target.matches("[type=checkbox]") || !target.form) return;
   const boxes = [...target.form.querySelectorAll("[type=checkbox][name=id]")];
   if ("tickAll" in target.dataset) for (const box of boxes) box.checked = target.checked;
-  for (const button of target.form.querySelectorAll("[data-needs-ticks]")) {
-    button.disabled = boxes.filter((box) => box.checked).length !== +button.dataset.needsTicks;
-  }
+  followTicks();
 });
+
+function followTicks() {
+  for (const button of document.querySelectorAll("[data-needs-ticks]")) {
+    const ticked = button.form.querySelectorAll("[name=id]:checked");
+    button.disabled = ticked.length !== +button.dataset.needsTicks;
+  }
+}
+// Going back restores the ticks, with no change event.
+addEventListener("pageshow", () => setTimeout(followTicks));
 
 // Parts marked data-poll wait for a worker, and are fetched again until it has finished.
 async function poll() {

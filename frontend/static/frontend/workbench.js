@@ -77,11 +77,22 @@ function showInputs({ sliders, fields, format, query }) {
   }
 }
 
-function addStep(step, { fromStart = false } = {}) {
-  undoStack.push(state.steps);
+// Steps mean nothing without the job that they were made on, so Undo brings that back too.
+function remember() {
+  const { steps, source, source_name, packed, job_index } = state;
+  undoStack.push({ steps, source, source_name, packed, job_index });
+}
+
+function dropSteps() {
+  if (state.steps.length) remember();
+  state.steps = [];
+}
+
+function addStep(step) {
+  remember();
   // Once the server has answered, its sum of the steps stands for them all.
   const earlier = !isAsking && view.changes ? [{ changes: view.changes }] : state.steps;
-  state.steps = fromStart ? [step] : [...earlier, step];
+  state.steps = [...earlier, step];
   state.proposes = false;
   refresh();
 }
@@ -106,8 +117,8 @@ function endGesture() {
 }
 
 function setSource(text, name) {
-  Object.assign(state, { source: text, source_name: name, steps: [], packed: "", format: "" });
-  undoStack.length = 0;
+  dropSteps();
+  Object.assign(state, { source: text, source_name: name, packed: "", format: "" });
   if (!state.profile) history.replaceState(null, "", location.pathname);
   refresh();
 }
@@ -145,19 +156,21 @@ async function copyLink(button) {
 }
 
 function undo() {
-  if (undoStack.length) state.steps = undoStack.pop();
+  Object.assign(state, undoStack.pop());
+  byId("source").value = state.source;
   endGesture();
 }
 
-function applyChanges({ dataset }) {
+function applyChanges({ dataset }, click) {
+  if (click.detail > 1) return; // By a double click's second half, another fix may be in its place.
   if ("answersError" in dataset) byId("error").value = state.error = state.error_pod = "";
-  addStep({ changes: JSON.parse(dataset.changes) }, { fromStart: "fromStart" in dataset });
+  addStep({ changes: JSON.parse(dataset.changes) });
 }
 
 function setState(input) {
   const name = input.dataset.state;
+  if (name === "job_index") dropSteps();
   state[name] = name === "job_index" ? Number(input.value) : input.value;
-  if (name === "job_index") state.steps = [];
   if (name === "error") state.error_pod = "";
   refresh();
 }
@@ -169,7 +182,11 @@ const HANDLERS = {
     "[data-state]": setState,
   },
   change: {
-    "[data-slider] input": endGesture,
+    "[data-slider] input": (input) => {
+      const move = moveOf(input, null);
+      if (input.value === "" && move.control === "max_executors") addStep({ move });
+      endGesture();
+    },
     "[name=hold]": () => placeSliders(null),
     "#source-file": (input) => input.files[0] && openFile(input.files[0]),
     "[data-field]": (input) => {
@@ -190,17 +207,16 @@ const HANDLERS = {
     "#copy-link": copyLink,
     "#undo": undo,
     "#reset": () => {
-      undoStack.push(state.steps);
-      state.steps = [];
+      dropSteps();
       refresh();
     },
   },
 };
 
 for (const [type, handlers] of Object.entries(HANDLERS)) {
-  root.addEventListener(type, ({ target }) => {
-    const selector = Object.keys(handlers).find((each) => target.closest(each));
-    if (selector) handlers[selector](target.closest(selector));
+  root.addEventListener(type, (event) => {
+    const selector = Object.keys(handlers).find((each) => event.target.closest(each));
+    if (selector) handlers[selector](event.target.closest(selector), event);
   });
 }
 

@@ -16,6 +16,7 @@ from sizing.core.values import Json
 from sizing.core.workload import SparkRole, Workload
 
 _RESULT_SIZE = "spark.driver.maxResultSize"
+_RESULT_SO_FAR = re.compile(r"\(([0-9]{1,4}(?:\.[0-9])?) ([MGT])i?B\) is bigger than")
 
 
 def _raised_mib(mib: int) -> int:
@@ -131,6 +132,10 @@ def python_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
 def result_size(workload: Workload, role: SparkRole, text: str) -> Answer:
     cap_bytes = parse_size_bytes(workload.conf.get(_RESULT_SIZE, "1g"), 1, True) or 2**30
     cap_mib, heap_mib = max(2 * cap_bytes // MIB_BYTES, 1), role.size.memory_mib.heap
+    if seen := _RESULT_SO_FAR.search(text):
+        cap_mib = max(
+            cap_mib, _raised_mib(math.ceil(float(seen[1]) * 1024 ** "MGT".index(seen[2])))
+        )
     # Results arrive serialised, and are then unpacked beside that copy.
     heap = set_key(keys.DRIVER.heap, format_size(2 * cap_mib)) if heap_mib < 2 * cap_mib else {}
     return Answer(

@@ -17,12 +17,14 @@ from sizing.core.quantity import (
     MEMORY,
     describe_amount,
     parse_amounts,
+    parse_quantity,
 )
 from sizing.core.reshape import executor_count_changes, scaled_executor
 from sizing.core.values import Json
 from sizing.core.workload import SparkRole, Workload
 
 _FIRST_DISK = 20 * GIB
+_DISK_IN_USE = re.compile(r"was using ([0-9]{1,15}(?:[KMG]i)?)\b")
 _QUOTA_FIGURES = re.compile(r"requested: (\S+), used: (\S+), limited: ([\w./=,-]*\w)")
 
 
@@ -35,7 +37,9 @@ def disk(workload: Workload, role: SparkRole, text: str) -> Answer:
         return Answer(None, title, why, "Raise that volume's sizeLimit.")
     container = role.size.container
     now = max(container.limits.get(DISK, 0), container.requests.get(DISK, 0))
-    disk = describe_amount(DISK, 2 * now or _FIRST_DISK)
+    seen = _DISK_IN_USE.search(text)
+    used = parse_quantity(seen[1]) if seen else 0
+    disk = describe_amount(DISK, max(2 * now or _FIRST_DISK, -(-3 * used // (2 * GIB)) * GIB))
     template = deepcopy(workload.job.role(role.name).template or {})
     name = "spark" if workload.job.operator == "stackable" else f"spark-kubernetes-{role.name}"
     main, *others = template.get("containers") or [{"name": name}]
@@ -111,6 +115,9 @@ def _executors_that_fit(workload: Workload, text: str) -> int | None:
 
 def no_node(workload: Workload, role: SparkRole, text: str) -> Answer:
     size, title = role.size, f"No node has room for the {role.name}"
+    if re.search(r"Insufficient [\w.]+/gpu", text):
+        why = "The nodes that it may use have too few free GPUs. No memory setting changes that."
+        return Answer(None, title, why, "Ask for fewer GPUs, or wait for nodes that have them.")
     why = (
         f"It asks for {describe_amount(CPU, size.pod.requests[CPU])} cpu and "
         f"{describe_amount(MEMORY, size.pod.requests[MEMORY])} on one node, overhead included."

@@ -40,7 +40,7 @@ def admit(
     admitted = count if room is None else min(count, room)
     exceeded = [line for line in lines if line.need(count) > line.free]
     exceeded.sort(key=lambda line: (line.lead <= line.free, line.executor_room() or 0))
-    findings += [_exceeded(workload, line) for line in exceeded]
+    findings += [_exceeded(workload, line, admitted) for line in exceeded]
     tightest = executor_room(lines)
     binding = exceeded or [each for each in lines if each.each and each.executor_room() == tightest]
     admission = Admission(can_start if workload.driver else None, admitted, room)
@@ -92,13 +92,14 @@ def _unspecified(pods: PodSet, key: str, quota_name: str) -> Iterator[Finding]:
         )
 
 
-def _exceeded(workload: Workload, line: Line) -> Finding:
+def _exceeded(workload: Workload, line: Line, admitted: int) -> Finding:
     count, show = workload.executor_count, line.describe
     need, room = line.need(count), line.executor_room() or 0
     if line.lead > line.free:
         outcome = "Not even the driver starts." if workload.driver else "The job cannot start."
     else:
-        outcome = f"It admits {room} of {count} executors. {on_refusal(workload)}"
+        outcome = f"That key admits {room} of {count} executors. {on_refusal(workload)}"
+    fitting = "1 executor fits" if admitted == 1 else f"{admitted} executors fit"
     if need > line.hard:
         timing, fix = "never fits", f"Ask for a {line.key} of {show(line.used + need)}"
     else:
@@ -108,7 +109,7 @@ def _exceeded(workload: Workload, line: Line) -> Finding:
         f"The job {timing} quota {quoted(line.quota.name)}: it needs {show(need)} of {line.key}, "
         f"and {show(line.free)} of {show(line.hard)} is free, so {show(need - line.free)} is "
         f"missing. {outcome}",
-        f"{fix}, or make the job smaller" + (f": {room} executors fit." if room else "."),
+        f"{fix}, or make the job smaller" + (f": {fitting}." if admitted else "."),
         keys.INSTANCES if line.lead <= line.free else keys.DRIVER.heap,
     )
 
