@@ -1,9 +1,15 @@
+import gc
+
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 from sparkgauge.celery import start_in_process
 
 application = get_wsgi_application()
+reverse("workbench")  # imports every view
+# What is loaded by now lives for good, and walking it would make each full collection a pause.
+gc.freeze()
 
 if not settings.ENVIRONMENT.redis_url:
     start_in_process()

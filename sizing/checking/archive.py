@@ -21,7 +21,7 @@ _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP_START = b"\x1f\x8b"
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error),
-    *(EOFError, OSError, OverflowError, RuntimeError, ValueError),
+    *(EOFError, IndexError, OSError, OverflowError, RuntimeError, ValueError),
 )
 
 _Entry = tuple[str, int, IO[bytes] | None]
@@ -63,7 +63,8 @@ def _zip_entries(data: bytes) -> Iterator[_Entry]:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise zipfile.BadZipFile("only stored and deflated files are supported")
             with archive.open(member) as stream:
-                yield member.filename, member.file_size, None if member.is_dir() else stream
+                is_folder = member.filename.endswith("/")  # is_dir() fails on an empty name
+                yield member.filename, member.file_size, None if is_folder else stream
 
 
 def _tar_entries(data: bytes) -> Iterator[_Entry]:

@@ -16,12 +16,13 @@ from sizing.core.validation import pod_faults
 from sizing.core.workload import Workload
 
 
-def size(job: Job, target: Target | None = None) -> Result:
+def size(job: Job, target: Target | None = None, built: Workload | None = None) -> Result:
+    """`built` is the job's workload for that target, where the caller has it already."""
     redactor = Redactor(job.conf)
     shown = redactor.job(job)
     findings = [*statements.on_file(shown), *unread_keys.misspelt(shown)]
     try:
-        workload = build_workload(job, target.defaults_for(job) if target else NOTHING)
+        workload = built or build_workload(job, target.defaults_for(job) if target else NOTHING)
     except Refusal as refusal:
         unsized = Result(name=job.name, job=shown, conf=shown.conf)
         return unsized.with_findings([*refusal.findings, *findings])

@@ -118,12 +118,13 @@ def _namespace(settings: PlanSettings, cluster: Target | None) -> Namespace | No
 
 def _item_outcome(load: Load, target: Target, prices: Prices | None) -> ItemOutcome:
     item, hours = load.item, load.minutes_a_week / 60
-    errors = (each.message for each in size(item.job, target).findings if each.severity == "error")
+    requests, findings = load.requests, size(item.job, target, load.workload).findings
+    errors = (each.message for each in findings if each.severity == "error")
     is_shifted = item.schedule and load.shift_minutes
     return ItemOutcome(
         profile=item.profile,
         key=item.key,
-        requests=format_amounts(load.requests),
+        requests=format_amounts(requests),
         is_scheduled=load.is_scheduled,
         duration_minutes=item.duration_minutes,
         shifted_schedule=shifted_schedule(item.schedule or "", load.shift_minutes)
@@ -131,9 +132,7 @@ def _item_outcome(load: Load, target: Target, prices: Prices | None) -> ItemOutc
         else None,
         spans=sorted(load.spans()),
         hours_a_week=round(hours, 2),
-        cost_month=round(prices.per_hour(load.requests) * hours * WEEKS_A_MONTH, 2)
-        if prices
-        else None,
+        cost_month=round(prices.per_hour(requests) * hours * WEEKS_A_MONTH, 2) if prices else None,
         problem=next(errors, None),
     )
 

@@ -13,7 +13,7 @@ from sizing.core.fit.target import Target
 from sizing.core.quantity import Amounts
 from sizing.core.requirements import total_of
 from sizing.core.values import Value
-from sizing.core.workload import PodSet
+from sizing.core.workload import PodSet, Workload
 from sizing.planning.schedules import WEEK_MINUTES, starts_in_week
 from sizing.planning.settings import PlannedJob
 
@@ -26,6 +26,7 @@ class Load(Value, frozen=True):
     """Charges are for all of the item's copies. `runs` are starts and lengths, before any shift."""
 
     item: PlannedJob
+    workload: Workload
     pods: list[PodSet]
     need: dict[QuotaKey, int]
     # All that comes before the first executor, and one executor.
@@ -71,6 +72,7 @@ def load_of(
     runs = _runs(item, monday)
     return Load(
         item=item,
+        workload=workload,
         pods=pods,
         need={key: line.need(executors) * item.count for key, line in lines.items()},
         lead={key: line.lead * item.count for key, line in lines.items()},

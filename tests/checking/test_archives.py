@@ -43,6 +43,11 @@ def test_a_path_that_climbs_out_is_refused(pack, name):
         files_in(pack({name: b"a"}))
 
 
+def test_an_entry_with_no_name_hides_no_other():
+    data = zipped({zipfile.ZipInfo(""): b"a", "b.yaml": b"b"})
+    assert files_in(data)[-1].read() == b"b"
+
+
 def test_a_link_is_not_followed():
     assert files_in(tarred({"a.yaml": None})) == []
 

@@ -118,3 +118,10 @@ def test_a_real_key_without_effect_is_reported(job):
     result = sized(job)
     assert codes(result) == ["ignored-setting"]
     assert result["executor"]["memory_mib"]["total"] == 1408
+
+
+@pytest.mark.parametrize("side", ["requests", "limits"])
+def test_a_sidecars_memory_in_sparks_units_is_named(side):
+    sidecar = {"name": "logs", "resources": {side: {"memory": "512m"}}}
+    result = sized({"executor": {"template": {"containers": [{}, sidecar]}}})
+    assert "m is a thousandth" in finding(result, "invalid-size")["message"]
