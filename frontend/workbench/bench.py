@@ -45,7 +45,7 @@ class Bench:
                 else one(self.profile.revisions.all(), number=state.revision)
             )
         self.readings: list[Reading] = []
-        self.base, self.source = self._starting_point()
+        self.base, self._pasted = self._starting_point()
         # The newest job on the way that had pods, and the moves made since.
         self.last_built: Workload | None = None
         self.moves_since: list[Move] = []
@@ -71,7 +71,7 @@ class Bench:
             self.readings = read_strictly(source)
             return self.readings[min(state.job_index, len(self.readings) - 1)].job, source
         if self.revision:
-            return self.revision.job, self.revision.source
+            return self.revision.job, None
         return links.unpack(state.packed) if state.packed else Job(), None
 
     def _after(self, step: Step) -> Job:
@@ -85,6 +85,11 @@ class Bench:
             if any(masked_places(changes))
             else job
         )
+
+    @property
+    def source(self) -> Source | None:
+        """A stored one is fetched only when it is needed, which it is not in mid-drag."""
+        return self._pasted or (self.revision.source if self.revision else None)
 
     @cached_property
     def cluster(self) -> Cluster | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from django.template.loader import render_to_string
+from django.template import Context, Engine
 from msgspec import to_builtins
 from msgspec.structs import replace
 
@@ -48,13 +48,8 @@ def view_of(bench: Bench) -> Json:
             "file": _file(bench),
             "proposals": _proposals(bench),
         }
-    regions = {
-        name: render_to_string(f"workbench/{name}.html", each) for name, each in contexts.items()
-    }
-    regions |= {
-        name: render_to_string("workbench/role.html", each)
-        for name, each in _roles(bench, diagnosis)
-    }
+    regions = {name: _rendered(name, each) for name, each in contexts.items()}
+    regions |= {name: _rendered("role", each) for name, each in _roles(bench, diagnosis)}
     return {
         "regions": regions,
         "sliders": to_builtins(_sliders(bench)),
@@ -69,9 +64,15 @@ def view_of(bench: Bench) -> Json:
 
 def view_of_unreadable(error: Unreadable) -> Json:
     return {
-        "regions": {"origin": render_to_string("workbench/origin.html", {"error": error})},
+        "regions": {"origin": _rendered("origin", {"error": error})},
         "is_unreadable": True,
     }
+
+
+def _rendered(name: str, context: _Context) -> str:
+    """Localising its hundreds of numbers would slow every move of a slider, and change none."""
+    template = Engine.get_default().get_template(f"workbench/{name}.html")
+    return template.render(Context(context, use_l10n=False))
 
 
 def _sliders(bench: Bench) -> dict[str, controls.Position]:

@@ -2,6 +2,13 @@
 
 let chosenSegment = null;
 
+/** Setting a property to the value that it has still costs a layout and a repaint. */
+export function update(element, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (String(element[name]) !== String(value)) element[name] = value;
+  }
+}
+
 export function chooseSegment(name) {
   chosenSegment = name === chosenSegment ? null : name;
   markSegment(document);
@@ -11,7 +18,7 @@ function markSegment(root) {
   for (const element of root.querySelectorAll("[data-segment]")) {
     const isChosen = element.dataset.segment === chosenSegment;
     element.classList.toggle("chosen", isChosen);
-    if (element.matches("button")) element.setAttribute("aria-expanded", isChosen);
+    if (element.matches("button")) update(element, { ariaExpanded: String(isChosen) });
   }
 }
 

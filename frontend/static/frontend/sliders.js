@@ -1,4 +1,5 @@
 // The sliders and their number fields. They hold no arithmetic: the server says where they stand.
+import { update } from "./regions.js";
 
 const rows = [...document.querySelectorAll("[data-slider]")];
 const NOT_HELD = { pod: "heap", heap: "pod_memory" };
@@ -16,16 +17,16 @@ export function moveOf(element, value) {
 /** `busy` is the input being dragged or typed in, whose range and value are left alone. */
 export function placeSliders(latest, busy) {
   positions = latest ?? positions;
+  const notHeld = `.${NOT_HELD[hold()]}`;
   for (const row of rows) {
     const name = row.dataset.slider;
     const position = positions[name];
-    row.hidden = !position || name.endsWith(`.${NOT_HELD[hold()]}`);
+    update(row, { hidden: !position || name.endsWith(notHeld) });
     if (!position) continue;
     const [range, number] = row.querySelectorAll("input");
     if (latest && !row.contains(busy)) {
-      Object.assign(range, { min: position.min, max: position.max });
-      range.value = position.value ?? position.max;
-      Object.assign(number, { value: position.value ?? "", placeholder: "no limit" });
+      update(range, { min: position.min, max: position.max, value: position.value ?? position.max });
+      update(number, { value: position.value ?? "", placeholder: "no limit" });
     }
     placeMark(row.querySelector(".mark"), range, position.mark);
   }
@@ -33,8 +34,7 @@ export function placeSliders(latest, busy) {
 
 function placeMark(mark, range, value) {
   const share = (value - range.min) / (range.max - range.min);
-  mark.hidden = value === null || share > 1;
-  mark.textContent = `quota: ${value}`;
+  update(mark, { hidden: value === null || share > 1, textContent: `quota: ${value}` });
   mark.classList.toggle("late", share > 0.75);
   mark.style.setProperty("--at", Math.max(share, 0));
 }

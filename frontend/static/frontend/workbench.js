@@ -1,7 +1,7 @@
 // The what-if is a list of steps. The server replays it, and sends back the parts to redraw.
 import { Refused, request } from "./connection.js";
 import { follow, showRefusal } from "./forms.js";
-import { redrawRegions } from "./regions.js";
+import { redrawRegions, update } from "./regions.js";
 import { copy } from "./site.js";
 import { mirror, moveOf, placeSliders } from "./sliders.js";
 
@@ -24,15 +24,15 @@ function post(url, extra = {}) {
 }
 
 function showTrouble(message) {
-  Object.assign(byId("trouble"), { textContent: message, hidden: !message });
+  update(byId("trouble"), { textContent: message, hidden: !message });
   if (message) byId("trouble").scrollIntoView({ block: "nearest" });
 }
 
 // One request at a time, so a slow answer can never arrive after a newer one.
 async function refresh() {
   isOutdated = true;
-  byId("undo").disabled = !undoStack.length;
-  byId("reset").disabled = !state.steps.length;
+  update(byId("undo"), { disabled: !undoStack.length });
+  update(byId("reset"), { disabled: !state.steps.length });
   if (isAsking) return;
   isAsking = true;
   root.setAttribute("aria-busy", "true");
@@ -54,11 +54,11 @@ function show(answer) {
   const anchorTop = gesture?.getBoundingClientRect().top;
   showTrouble("");
   redrawRegions(answer.regions ?? {});
-  root.classList.toggle("unreadable", Boolean(answer.is_unreadable));
-  for (const part of root.querySelectorAll(".follows")) part.inert = Boolean(answer.is_unreadable);
+  const inert = root.classList.toggle("unreadable", Boolean(answer.is_unreadable));
+  for (const part of root.querySelectorAll(".follows")) update(part, { inert });
   view = answer;
   if (answer.is_unreadable) return;
-  byId("title").textContent = answer.title;
+  update(byId("title"), { textContent: answer.title });
   if (!isOutdated) showInputs(answer);
   // A table above may have grown, and the slider must stay under the pointer.
   if (gesture) scrollBy(0, gesture.getBoundingClientRect().top - anchorTop);
@@ -68,7 +68,9 @@ function showInputs({ sliders, fields, format, query }) {
   placeSliders(sliders, gesture);
   for (const input of root.querySelectorAll("[data-field]")) {
     const isBeingTyped = input === document.activeElement && input.dataset.shown !== input.value;
-    if (!isBeingTyped) input.dataset.shown = input.value = fields[input.dataset.field];
+    if (isBeingTyped) continue;
+    update(input, { value: fields[input.dataset.field] });
+    update(input.dataset, { shown: input.value });
   }
   if (format) root.querySelector("[data-state=format]").value = format;
   const isPasted = query?.startsWith("job=");
