@@ -93,9 +93,10 @@ class Bench:
 
     @cached_property
     def cluster(self) -> Cluster | None:
-        return (
-            snapshots.cluster_named(self.actor, self.state.cluster) if self.state.cluster else None
-        )
+        name, own = self.state.cluster, self.profile.cluster if self.profile else None
+        if own and own.name == name and self.actor.sees_everything:
+            return own
+        return snapshots.cluster_named(self.actor, name) if name else None
 
     @cached_property
     def target(self) -> Target | None:

@@ -101,13 +101,16 @@ def _diagnosis(bench: Bench) -> Diagnosis | None:
 
 
 def _roles(bench: Bench, diagnosis: Diagnosis | None) -> Iterator[tuple[str, _Context]]:
-    peaks = runs.recent_peaks_mib(bench.profile) if bench.profile else {}
-    move = bench.state.steps[-1].move if bench.state.is_dragging and bench.state.steps else None
+    state = bench.state
+    move = state.steps[-1].move if state.is_dragging and state.steps else None
+    wants_peaks = state.shows_peaks or not move
+    peaks = runs.recent_peaks_mib(bench.profile) if bench.profile and wants_peaks else {}
     for name in (move.role,) if move else ROLES:
         pod, ghost = getattr(bench.result, name), getattr(bench.ghost, name)
         context = {"role": name, "size": pod, "result": bench.result}
         if pod:
             context["bars"] = bars_of(name, pod, ghost, peaks.get(name, {}))
+            context["shows_inside"] = state.shows_inside or not move
             context["lit"] = diagnosis.pool if diagnosis and diagnosis.role == name else None
             context["ghost_name"] = (
                 f"Revision {bench.revision.number}" if bench.revision else "At the start"

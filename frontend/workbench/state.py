@@ -44,6 +44,9 @@ class State(Value, frozen=True):
     budget_memory: str = ""
     # While a slider is held, whatever is slow to work out waits.
     is_dragging: bool = False
+    # What the page has in view; in mid-drag the rest is not worked out.
+    shows_inside: bool = True
+    shows_peaks: bool = True
 
     key: str = ""
     team: str = ""

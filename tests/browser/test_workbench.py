@@ -80,6 +80,17 @@ def test_the_switch_decides_what_gives_way_and_a_segment_explains_itself(page):
     expect(page.locator("#executor-inside")).to_have_attribute("open", "")
 
 
+def test_the_heaps_regions_follow_a_slider_whether_open_or_not(page):
+    paste(page, manifest())
+    page.get_by_label("Executor pod memory, slider").fill("8192")
+    page.get_by_text("Inside the heap").first.click()
+    expect(page.locator("#executor-inside")).to_contain_text("2221 MiB")
+    page.get_by_label("Executor pod memory, slider").evaluate(
+        "it => { it.value = 16384; it.dispatchEvent(new Event('input', {bubbles: true})) }"
+    )
+    expect(page.locator("#executor-inside")).to_contain_text("4562 MiB")
+
+
 def test_a_job_with_no_pods_never_shows_another_jobs_sliders(page):
     paste(page, manifest(memory="1.5g"))
     expect(page.locator("[data-slider]:visible")).to_have_count(0)

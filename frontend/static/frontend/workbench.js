@@ -104,6 +104,8 @@ function move(input) {
   if (value === null) return;
   const step = { move: moveOf(input, value) };
   state.is_dragging = input.type === "range";
+  state.shows_inside = root.querySelector(`#${step.move.role}-inside`)?.open ?? true;
+  state.shows_peaks = byId("runs") !== null;
   if (gesture !== input) {
     gesture = input;
     return addStep(step);
