@@ -56,8 +56,10 @@ def find(actor: Actor, plan_id: int) -> Plan:
     return one(visible_to(actor), pk=plan_id)
 
 
-def find_to_edit(actor: Actor, plan_id: int) -> Plan:
-    plan = find(actor, plan_id)
+def find_to_edit(actor: Actor, plan_id: int, *, locks: bool = False) -> Plan:
+    """A lock lasts until the transaction ends."""
+    rows = Plan.visible_to(actor).select_for_update() if locks else visible_to(actor)
+    plan = one(rows, pk=plan_id)
     actor.require(Role.EDITOR, plan.team_id)
     return plan
 
@@ -80,7 +82,7 @@ def create(actor: Actor, fields: PlanFields) -> Plan:
 
 @transaction.atomic
 def update(actor: Actor, plan_id: int, fields: PlanFields) -> Plan:
-    plan = _find_to_edit(actor, plan_id)
+    plan = find_to_edit(actor, plan_id, locks=True)
     if fields.revision not in (None, plan.revision):
         raise conflict("revision", "Someone has changed the plan since you opened it.")
     if fields.team not in (None, plan.team.name):
@@ -90,15 +92,9 @@ def update(actor: Actor, plan_id: int, fields: PlanFields) -> Plan:
 
 @transaction.atomic
 def delete(actor: Actor, plan_id: int) -> None:
-    plan = _find_to_edit(actor, plan_id)
+    plan = find_to_edit(actor, plan_id, locks=True)
     record(actor, plan.team_id, "plan.delete", plan)
     plan.delete()
-
-
-def _find_to_edit(actor: Actor, plan_id: int) -> Plan:
-    plan = one(Plan.visible_to(actor).select_for_update(), pk=plan_id)
-    actor.require(Role.EDITOR, plan.team_id)
-    return plan
 
 
 def _save(actor: Actor, plan: Plan, fields: PlanFields) -> Plan:
@@ -173,6 +169,6 @@ def planned_jobs(plan: Plan) -> list[PlannedJob]:
 
 def result_of(plan: Plan, jobs: list[PlannedJob] | None = None) -> PlanResult:
     target = snapshots.target_for_team(plan.team_id, plan.cluster) if plan.cluster else None
-    prices = plan.cluster.prices if plan.cluster and target and target.snapshot else None
+    prices = target.prices if target and target.snapshot else None
     jobs = planned_jobs(plan) if jobs is None else jobs
     return evaluate(jobs, settings_of(plan), target, prices, timezone.now())
