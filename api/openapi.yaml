@@ -3451,7 +3451,8 @@ components:
       additionalProperties: false
     ItemOutcome:
       title: ItemOutcome
-      description: '`problem` says why the job would not start even alone.'
+      description: '`problem` says why the job would not start even alone. Hours are
+        a mean over the years.'
       type: object
       properties:
         profile:

@@ -34,6 +34,31 @@ _DRAG = """async (moves) => {
 }"""
 
 
+def nightly(number):
+    return f"{number % 4 * 15} {number % 6} * * *", 20 + number % 70
+
+
+def mixed(number):
+    timings = [
+        *[nightly(number)] * 4,
+        (f"0 {number % 24} * * *", 120 + number % 480),
+        (f"{number % 59} {number % 23} * * *", 10 + number % 290),
+        *[(f"{number % 12 * 5} * * * *", 5 + number % 45)] * 2,
+        ("*/15 * * * *", 2 + number % 12),
+        ("30 23 * * SUN", 60 + number),
+        (None, None),
+    ]
+    return timings[number % len(timings)]
+
+
+# Each plan's profiles, and their schedules and durations. No plan may have more than 200.
+PLANS = {
+    "20 nightly jobs": (range(1, 21), nightly),
+    "200 nightly jobs": (range(1, 201), nightly),
+    "200 mixed jobs": (range(201, 401), mixed),
+}
+
+
 def report(what, times_ms):
     p95 = statistics.quantiles(times_ms, n=20)[-1]
     print(f"{what}: median {statistics.median(times_ms):.0f} ms, 95th percentile {p95:.0f} ms")
@@ -61,15 +86,11 @@ def store_profiles(http):
             for n in range(start, start + 1000)
         ]
         http.ok("POST", "profiles/import/?cluster=prod", files=files)
-    for number in range(1, 201):
-        http.ok(
-            "PATCH",
-            f"profiles/{number}/",
-            json={
-                "schedule": f"{number % 4 * 15} {number % 6} * * *",
-                "duration_minutes": 20 + number % 70,
-            },
-        )
+    for numbers, timing in PLANS.values():
+        for number in numbers:
+            schedule, minutes = timing(number)
+            changes = {"schedule": schedule, "duration_minutes": minutes}
+            http.ok("PATCH", f"profiles/{number}/", json=changes)
 
 
 def main():
@@ -78,13 +99,13 @@ def main():
         store_profiles(http)
         for path in ("/healthz", "/jobs/", "/jobs/?q=job-7&verdict=fits&sort=-memory&page=20"):
             report(path, page_times_ms(http, path))
-        for count in (20, 200):
-            items = [{"profile": number} for number in range(1, count + 1)]
+        for name, (numbers, _) in PLANS.items():
+            items = [{"profile": number} for number in numbers]
             plan = http.ok(
                 "POST", "plans/", json={"name": "p", "items": items, "target": {"cluster": "prod"}}
             )
             report(
-                f"a plan of {count} jobs ({plan['result']['verdict']})",
+                f"a plan of {name} ({plan['result']['verdict']})",
                 page_times_ms(http, f"/plans/{plan['id']}/"),
             )
         with chromium() as browser:

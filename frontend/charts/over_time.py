@@ -15,13 +15,24 @@ def day_window(day: int) -> Window:
     return Window(day * DAY_MINUTES, (day + 1) * DAY_MINUTES)
 
 
+def track(spans: list[tuple[int, int]], day: int) -> str:
+    """A path in a box a day's minutes wide and 1 high; empty if the job does not run that day."""
+    midnight = day * DAY_MINUTES
+    return "".join(
+        f"M{start - midnight} 0h{end - start}v1h{start - end}z"
+        for start, end in spans
+        if start < midnight + DAY_MINUTES and end > midnight
+    )
+
+
 def demand_chart(demand: KeyDemand, overflows: list[Overflow], day: int | None = None) -> Chart:
     window = Window(0, WEEK_MINUTES) if day is None else day_window(day)
     ticks = [(float(at * DAY_MINUTES), name) for at, name in enumerate(DAY_NAMES)]
     if day is not None:
         ticks = [(window.start + minute, clock(minute)) for minute in range(0, DAY_MINUTES, 240)]
+    amounts = {text: parse_quantity(text) for text in {text for _, text in demand.steps}}
     series = {
-        ("area", "Demand"): [(minute, parse_quantity(amount)) for minute, amount in demand.steps],
+        ("area", "Demand"): [(minute, amounts[text]) for minute, text in demand.steps],
         ("limit", "Quota"): [(0, parse_quantity(demand.hard))] if demand.hard else [],
     }
     title = f"{demand.key} over {'the week' if day is None else DAY_NAMES[day]}"

@@ -1,14 +1,17 @@
 """Amounts that change in steps over time."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 
 from sizing.core.values import Value
 
-# A time, and the amount from then on.
+# A time, and the amount from then on, in order of time.
 Steps = Sequence[tuple[float, float]]
 
-# More steps than a screen has pixels are merged by their maximum.
-_MOST_STEPS = 1500
+# About a screen's pixels. Steps within one column are drawn as their highest, and then their last.
+_COLUMNS = 1440
 
 
 class Line(Value, frozen=True):
@@ -33,25 +36,15 @@ class Window(Value, frozen=True):
     end: float
 
     def x(self, time: float) -> float:
-        return round(
-            100
-            * (min(max(time, self.start), self.end) - self.start)
-            / ((self.end - self.start) or 1),
-            3,
-        )
+        inside = min(max(time, self.start), self.end)
+        return round(100 * (inside - self.start) / ((self.end - self.start) or 1), 3)
 
     def bands(self, spans: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
-        inside = [
-            (self.x(start), self.x(end))
+        return [
+            (self.x(start), round(self.x(end) - self.x(start), 3))
             for start, end in spans
             if start < self.end and end > self.start
         ]
-        merged: list[tuple[float, float]] = []
-        for left, right in sorted(inside):
-            if merged and left <= merged[-1][1]:
-                left, right = merged[-1][0], max(right, merged.pop()[1])
-            merged.append((left, right))
-        return [(left, round(right - left, 3)) for left, right in merged]
 
 
 def step_chart(
@@ -90,20 +83,19 @@ def step_chart(
 
 
 def _path(steps: Steps, window: Window, top: float, is_filled: bool) -> str:
-    by_x: dict[float, list[float]] = {}
-    earlier = [step for step in steps if step[0] <= window.start][-1:]
-    for time, amount in (
-        *earlier,
-        *(step for step in steps if window.start < step[0] < window.end),
-    ):
-        x = window.x(time)
-        by_x.setdefault(round(x, 1) if len(steps) > _MOST_STEPS else x, []).append(
-            100 - 100 * amount / top
-        )
-    first = next(iter(by_x), 0)
-    moves = "".join(f"H{x:g}V{min(ys):.2f}V{ys[-1]:.2f}" for x, ys in by_x.items())
-    return (
-        f"M{first:g} 100{moves}H100V100"
-        if is_filled
-        else f"M{first:g} {by_x.get(first, [100])[0]:.2f}{moves}H100"
+    def y(amount: float) -> str:
+        return f"{100 - 100 * amount / top:.2f}"
+
+    start, length = window.start, (window.end - window.start) or 1
+    first = max(bisect_right(steps, start, key=itemgetter(0)) - 1, 0)
+    columns: dict[float, list[float]] = defaultdict(list)
+    for time, amount in steps[first : bisect_left(steps, window.end, key=itemgetter(0))]:
+        columns[(time - start) * _COLUMNS // length if time > start else 0].append(amount)
+    moves = "".join(
+        f"H{100 * at / _COLUMNS:.2f}V{y(max(amounts))}V{y(amounts[-1])}"
+        for at, amounts in columns.items()
     )
+    at, amounts = next(iter(columns.items()), (0, [0]))
+    if is_filled:
+        return f"M{100 * at / _COLUMNS:.2f} 100{moves}H100V100"
+    return f"M{100 * at / _COLUMNS:.2f} {y(amounts[0])}{moves}H100"

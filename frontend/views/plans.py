@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from msgspec import Meta
 from msgspec.structs import replace
 
-from frontend.charts.over_time import day_window, demand_chart
+from frontend.charts.over_time import day_window, demand_chart, track
 from frontend.views.common import back, choices, done, fields_as, posted, prices_in
 from sizing.core.values import InvalidInput, Value
 from sizing.models import Actor, Plan, Role, Team
@@ -111,7 +111,7 @@ def _timeline(result: PlanResult, zoom: Zoom) -> dict[str, Any]:
         "week_chart": demand_chart(demand, result.overflows),
         "day_chart": demand_chart(demand, result.overflows, day),
         "day_steps": [step for step in demand.steps if window.start <= step[0] < window.end][:200],
-        "tracks": [(each, bands) for each in result.items if (bands := window.bands(each.spans))],
+        "tracks": [(each, path) for each in result.items if (path := track(each.spans, day))],
     }
 
 

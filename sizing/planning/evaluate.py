@@ -27,11 +27,19 @@ from sizing.core.size import size
 from sizing.core.values import InvalidInput, quoted
 from sizing.formats.yamltext import render
 from sizing.planning import node_shapes
-from sizing.planning.loads import Load, by_minute, load_of
+from sizing.planning.loads import Load, load_of
 from sizing.planning.node_ranking import NodeChoice, Pods, rank_nodes
 from sizing.planning.outcome import ItemOutcome, PlanResult
-from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, clock, shifted_schedule, week_start
+from sizing.planning.schedules import (
+    DAY_MINUTES,
+    DAY_NAMES,
+    clock,
+    mean_starts_a_week,
+    shifted_schedule,
+    week_start,
+)
 from sizing.planning.settings import PlannedJob, PlanSettings
+from sizing.planning.timetable import Timetables, by_minute
 from sizing.planning.week import Week
 
 WEEKS_A_MONTH = 365.25 / 12 / 7
@@ -82,11 +90,11 @@ def evaluate(
         nodes=None,
     )
     target, quotas = Target(alone, "empty"), (namespace.quotas if namespace else ()) or (_NO_QUOTA,)
-    monday, prices = week_start(now, settings.time_zone), settings.prices or prices
+    timetables, prices = Timetables(week_start(now, settings.time_zone)), settings.prices or prices
     loads, outcomes = [], []
     for item in items:
         try:
-            loads.append(load_of(item, quotas, target, monday, settings.at_maximum))
+            loads.append(load_of(item, timetables.of(item), quotas, target, settings.at_maximum))
             outcomes.append(_item_outcome(loads[-1], target, prices))
         except (Refusal, InvalidInput) as error:
             outcomes.append(ItemOutcome(item.profile, item.key, problem=str(error)))
@@ -117,24 +125,31 @@ def _namespace(settings: PlanSettings, cluster: Target | None) -> Namespace | No
 
 
 def _item_outcome(load: Load, target: Target, prices: Prices | None) -> ItemOutcome:
-    item, hours = load.item, load.minutes_a_week / 60
+    item, hours = load.item, _mean_hours_a_week(load)
     requests, findings = load.requests, size(item.job, target, load.workload).findings
     errors = (each.message for each in findings if each.severity == "error")
-    is_shifted = item.schedule and load.shift_minutes
+    is_shifted = load.is_scheduled and item.shift_minutes
     return ItemOutcome(
         profile=item.profile,
         key=item.key,
         requests=format_amounts(requests),
         is_scheduled=load.is_scheduled,
         duration_minutes=item.duration_minutes,
-        shifted_schedule=shifted_schedule(item.schedule or "", load.shift_minutes)
+        shifted_schedule=shifted_schedule(item.schedule or "", item.shift_minutes)
         if is_shifted
         else None,
-        spans=sorted(load.spans()),
+        spans=load.timetable.spans,
         hours_a_week=round(hours, 2),
         cost_month=round(prices.per_hour(requests) * hours * WEEKS_A_MONTH, 2) if prices else None,
         problem=next(errors, None),
     )
+
+
+def _mean_hours_a_week(load: Load) -> float:
+    """Not those of the week shown, which has a monthly job in it."""
+    runs, schedule = load.timetable.runs, load.item.schedule
+    starts = mean_starts_a_week(schedule) if schedule and load.is_scheduled else 1
+    return starts * sum(end - start for start, end in runs) / (len(runs) or 1) / 60
 
 
 def _verdict(
@@ -183,13 +198,10 @@ def _node_choices(
 ) -> list[NodeChoice]:
     if not loads:
         return []
-    requests = [(load, load.requests) for load in loads]
     resources = {
-        name for _, amounts in requests for name in amounts if name in (CPU, MEMORY) or "/" in name
+        name for load in loads for name in load.requests if name in (CPU, MEMORY) or "/" in name
     }
-    weeks = (
-        by_minute((load, amounts.get(name, 0)) for load, amounts in requests) for name in resources
-    )
+    weeks = (by_minute((e.timetable, e.requests.get(name, 0)) for e in loads) for name in resources)
     moments = [_pods_at(loads, minute) for minute in {week.index(max(week)) for week in weeks}]
     shapes = [*map(node_shapes.typed_shape, settings.nodes), *node_shapes.cloud_shapes()]
     shapes += node_shapes.cluster_shapes(snapshot.nodes) if snapshot.nodes else ()
@@ -199,7 +211,7 @@ def _node_choices(
 def _pods_at(loads: list[Load], minute: int) -> Pods:
     counts: dict[tuple[tuple[str, int], ...], int] = {}
     for load in loads:
-        for pods in load.pods if (copies := load.copies_at(minute)) else ():
+        for pods in load.pods if (copies := load.timetable.runs_at(minute)) else ():
             shape = tuple(sorted(pods.pod.total.requests.items()))
             counts[shape] = counts.get(shape, 0) + pods.count * copies
     return [(dict(shape), count) for shape, count in counts.items()]

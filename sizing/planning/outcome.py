@@ -30,7 +30,7 @@ class Overflow(Value, frozen=True):
 
 
 class ItemOutcome(Value, frozen=True):
-    """`problem` says why the job would not start even alone."""
+    """`problem` says why the job would not start even alone. Hours are a mean over the years."""
 
     profile: int
     key: str

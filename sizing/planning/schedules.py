@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
@@ -12,7 +13,9 @@ from sizing.core.values import InvalidInput, quoted
 DAY_MINUTES = 24 * 60
 WEEK_MINUTES = 7 * DAY_MINUTES
 DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+FOUR_YEARS = timedelta(days=4 * 365 + 1)
 
+_WEEK = timedelta(weeks=1)
 _SOME_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
@@ -24,6 +27,7 @@ _SHORTHANDS = {
     "@annually": "0 0 1 1 *",
 }
 _EVERY = re.compile(r"@every +(?:([0-9]{1,5})h)?(?:([0-9]{1,6})m)?(?:([0-9]{1,7})s)?")
+_NTH_WEEKDAY = re.compile("[#Ll]")
 _OWN_ZONE = re.compile(r"(?:CRON_)?TZ=(\S+)\s+(.*)", re.DOTALL)
 
 
@@ -48,7 +52,7 @@ def check_schedule(schedule: str, time_zone: str | None) -> None:
 
 
 def starts_in_week(schedule: str, time_zone: str | None, monday: datetime) -> tuple[int, ...]:
-    """Counted on the wall clock of `monday`'s zone."""
+    """On the wall clock of `monday`'s zone. An hour that it shows twice is there once."""
     return _starts(schedule.strip(), time_zone, monday, str(monday.tzinfo))
 
 
@@ -57,11 +61,10 @@ def _starts(schedule: str, time_zone: str | None, monday: datetime, _zone: str) 
     if own := _OWN_ZONE.fullmatch(schedule):
         time_zone, schedule = own[1], own[2]
     zone = zone_named(time_zone)
-    if every := _EVERY.fullmatch(schedule):
-        hours, minutes, seconds = (int(part or 0) for part in every.groups())
-        if step := hours * 60 + minutes + -(-seconds // 60):
-            return tuple(range(0, WEEK_MINUTES, step))
-    cron, starts = _as_cron(schedule), []
+    if step := _interval_minutes(schedule):
+        # A start in what is left of the week would come too soon before Monday's.
+        return tuple(number * step for number in range(WEEK_MINUTES // step or 1))
+    cron, starts = _as_cron(schedule), set()
     try:
         if len(cron.split()) != 5:
             raise CronSimError("it needs five fields")
@@ -69,11 +72,37 @@ def _starts(schedule: str, time_zone: str | None, monday: datetime, _zone: str) 
             minute = (moment.astimezone(monday.tzinfo) - monday) // timedelta(minutes=1)
             if minute >= WEEK_MINUTES:
                 break
-            starts.append(minute)
+            starts.add(minute)
     except CronSimError as error:
         message = f"{quoted(schedule)} is not a schedule such as 0 2 * * * ({str(error).lower()})."
         raise InvalidInput("schedule", message) from None
-    return tuple(starts)
+    return tuple(sorted(starts))
+
+
+def mean_starts_a_week(schedule: str) -> float:
+    """In the long run, where a monthly job has less than one."""
+    own = _OWN_ZONE.fullmatch(schedule.strip())
+    schedule = own[2] if own else schedule.strip()
+    if step := _interval_minutes(schedule):
+        return WEEK_MINUTES / step
+    line = _as_cron(schedule)
+    cron = CronSim(line, _SOME_MONDAY)
+    return len(cron.minutes) * len(cron.hours) * _mean_days_a_week(*line.split()[2:])
+
+
+@lru_cache(maxsize=1024)
+def _mean_days_a_week(day: str, month: str, weekday: str) -> float:
+    is_weekly = day == month == "*" and not _NTH_WEEKDAY.search(weekday)
+    period = _WEEK if is_weekly else FOUR_YEARS
+    days = CronSim(f"0 12 {day} {month} {weekday}", _SOME_MONDAY)
+    return sum(1 for _ in takewhile((_SOME_MONDAY + period).__gt__, days)) / (period / _WEEK)
+
+
+def _interval_minutes(schedule: str) -> int | None:
+    if not (every := _EVERY.fullmatch(schedule)):
+        return None
+    hours, minutes, seconds = (int(part or 0) for part in every.groups())
+    return hours * 60 + minutes + -(-seconds // 60)
 
 
 def shifted_schedule(schedule: str, minutes: int) -> str | None:
@@ -92,7 +121,7 @@ def shifted_schedule(schedule: str, minutes: int) -> str | None:
         return None
     if days != {0} and fields[2:] != ["*"] * 3:
         weekdays = {(each + min(days)) % 7 for each in cron.weekdays if isinstance(each, int)}
-        if len(days) > 1 or fields[2:4] != ["*"] * 2 or re.search("[#Ll]", fields[4]):
+        if len(days) > 1 or fields[2:4] != ["*"] * 2 or _NTH_WEEKDAY.search(fields[4]):
             return None
         fields[4] = _field(weekdays, 7)
     return " ".join([_field(past, 60), _field(hours, 24), *fields[2:]])

@@ -1,9 +1,10 @@
 """Later starts that lower a plan's peak."""
 
 import math
-from collections.abc import Iterator
 
 from sizing.planning.loads import Load, QuotaKey, demand_for
+from sizing.planning.schedules import WEEK_MINUTES
+from sizing.planning.timetable import Span, wrapped
 
 STEP_MINUTES = 15
 LONGEST_SHIFT_MINUTES = 6 * 60
@@ -24,42 +25,55 @@ def later_starts(
     def weight(load: Load) -> float:
         return max(load.need.get(key, 0) / ceiling for key, ceiling in ceilings.items())
 
-    movable = [
-        each for each in loads if each.is_scheduled and 0 < len(each.runs) <= _MOST_RUNS_A_WEEK
-    ]
-    moving = {each.item.profile for each in movable}
-    fixed = [each for each in loads if each.item.profile not in moving]
-    demand = {key: demand_for(fixed, key) for key in ceilings}
+    if not (movable := [each for each in loads if _is_movable(each)]):
+        return {}
+    tick_minutes = math.gcd(
+        STEP_MINUTES, *(start for each in loads for start, _ in each.timetable.spans)
+    )
+    board = _Board([each for each in loads if not _is_movable(each)], ceilings, tick_minutes)
     shifts, bar = {}, 1.0 if is_enough_to_fit else 0.0
     for load in sorted(movable, key=weight, reverse=True):
-        peak, shift = _best_shift(load, demand, ceilings, bar)
+        peak, shift = board.place(load, bar)
         bar, shifts[load.item.profile] = max(bar, peak), shift
-        for key, minutes in demand.items():
-            need = load.need.get(key, 0)
-            for start, end in load.spans(shift):
-                minutes[start:end] = [amount + need for amount in minutes[start:end]]
     return {profile: shift for profile, shift in shifts.items() if shift}
 
 
-def _best_shift(
-    load: Load, demand: dict[QuotaKey, list[int]], ceilings: dict[QuotaKey, int], bar: float
-) -> tuple[float, int]:
-    best = math.inf, 0
-    for shift in range(0, LONGEST_SHIFT_MINUTES + 1, STEP_MINUTES):
-        peak = 0.0
-        for share in _shares(load, shift, demand, ceilings):
-            if (peak := max(peak, share)) >= best[0]:
+def _is_movable(load: Load) -> bool:
+    return load.is_scheduled and len(load.timetable.runs) <= _MOST_RUNS_A_WEEK
+
+
+class _Board:
+    """The demand so far. It rises only when a run starts, so it is kept only for such minutes."""
+
+    def __init__(self, fixed: list[Load], ceilings: dict[QuotaKey, int], tick_minutes: int) -> None:
+        self._ceilings, self._tick_minutes = ceilings, tick_minutes
+        self._demand = {key: demand_for(fixed, key)[::tick_minutes] for key in ceilings}
+
+    def place(self, load: Load, bar: float) -> tuple[float, int]:
+        """Takes the first shift that peaks within `bar`, or else the lowest; returns both."""
+        size = self._tick_minutes
+        runs = [(start // size, -(-end // size)) for start, end in load.timetable.spans]
+        best, best_shift, best_spans = math.inf, 0, runs
+        for shift in range(0, LONGEST_SHIFT_MINUTES + 1, STEP_MINUTES):
+            spans = wrapped(runs, shift // size, WEEK_MINUTES // size)
+            if (peak := self._peak(load, spans, best)) < best:
+                best, best_shift, best_spans = peak, shift, spans
+            if best <= bar:
                 break
-        if peak <= bar:
-            return peak, shift
-        best = min(best, (peak, shift))
-    return best
+        for key, ticks in self._demand.items():
+            need = load.need.get(key, 0)
+            for start, end in best_spans:
+                ticks[start:end] = [amount + need for amount in ticks[start:end]]
+        return best, best_shift
 
-
-def _shares(
-    load: Load, shift: int, demand: dict[QuotaKey, list[int]], ceilings: dict[QuotaKey, int]
-) -> Iterator[float]:
-    """How full each key would get in each run; lazily, as most shifts are ruled out by one."""
-    for start, end in load.spans(shift):
-        for key, minutes in demand.items() if end > start else ():
-            yield (max(minutes[start:end]) + load.need.get(key, 0)) / ceilings[key]
+    def _peak(self, load: Load, spans: list[Span], too_high: float) -> float:
+        """How full the fullest key would get; most shifts are ruled out by their first run."""
+        peak = 0.0
+        for key, ticks in self._demand.items():
+            need, ceiling = load.need.get(key, 0), self._ceilings[key]
+            for start, end in spans:
+                if (share := (max(ticks[start:end]) + need) / ceiling) > peak:
+                    peak = share
+                    if peak >= too_high:
+                        return peak
+        return peak

@@ -1,16 +1,18 @@
 """A plan's demand on each key of its quotas, minute by minute."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import compress, groupby
+from operator import ne
 
 from msgspec.structs import replace
 
 from sizing.core.fit.snapshot import Quota
 from sizing.core.quantity import describe_amount, format_briefly
-from sizing.planning.loads import Load, QuotaKey, by_minute, demand_for
+from sizing.planning.loads import Load, QuotaKey, demand_for
 from sizing.planning.outcome import KeyDemand, Overflow, Shift, Stagger
 from sizing.planning.schedules import WEEK_MINUTES, shifted_schedule
 from sizing.planning.stagger import later_starts
+from sizing.planning.timetable import Timetable, by_minute
 
 MAX_OVERFLOWS = 50
 
@@ -37,13 +39,10 @@ class Week:
 
     def rows(self) -> Iterator[KeyDemand]:
         for key in self.keys:
-            name, minutes, peak, hard = (
-                key[1],
-                self.demand[key],
-                self.peaks[key],
-                self.hard.get(key),
-            )
-            changes = [0, *(at for at in range(1, WEEK_MINUTES) if minutes[at] != minutes[at - 1])]
+            name, minutes = key[1], self.demand[key]
+            peak, hard = self.peaks[key], self.hard.get(key)
+            changes = compress(range(WEEK_MINUTES), map(ne, minutes, [-1, *minutes]))
+            texts = {amount: format_briefly(name, amount) for amount in set(minutes)}
             yield KeyDemand(
                 quota=key[0] or None,
                 key=name,
@@ -54,7 +53,7 @@ class Week:
                 if hard is not None and peak > hard
                 else None,
                 binds=hard is not None and key == self.keys[0],
-                steps=[(at, format_briefly(name, minutes[at])) for at in changes],
+                steps=[(at, texts[minutes[at]]) for at in changes],
             )
 
     def overflows(self) -> list[Overflow]:
@@ -64,15 +63,12 @@ class Week:
             for at, n in enumerate(self.demand[key])
             if n > self.hard[key]
         }
-        spans = [(load, list(load.spans())) for load in self.loads]
         found: list[Overflow] = []
         for is_over, group in groupby(range(WEEK_MINUTES), over.__contains__):
             if is_over and len(found) < MAX_OVERFLOWS:
                 minutes = list(group)
                 start, end = minutes[0], minutes[-1] + 1
-                running = [
-                    load for load, own in spans if any(a < end and b > start for a, b in own)
-                ]
+                running = [each for each in self.loads if each.timetable.runs_during(start, end)]
                 found.append(self._overflow(start, end, running))
         return found
 
@@ -87,11 +83,11 @@ class Week:
         """Drivers are admitted first, and each then holds its room while it waits for executors."""
         for key in self.exceeded:
             waiting = [load for load in self.loads if load.each.get(key) and load.lead.get(key)]
-            leads = by_minute((load, load.lead[key]) for load in waiting)
+            leads = by_minute((load.timetable, load.lead[key]) for load in waiting)
             minute = leads.index(max(leads))
-            present = [load for load in waiting if load.copies_at(minute)]
+            present = [load for load in waiting if load.timetable.runs_at(minute)]
             if present and leads[minute] + min(load.each[key] for load in present) > self.hard[key]:
-                drivers = sum(load.item.count * load.copies_at(minute) for load in present)
+                drivers = sum(e.item.count * e.timetable.runs_at(minute) for e in present)
                 subject = "One driver asks" if drivers == 1 else f"{drivers} drivers at once ask"
                 return (
                     f"{subject} for {describe_amount(key[1], leads[minute])} "
@@ -106,21 +102,25 @@ class Week:
         ceilings = {key: max(self.hard.get(key, self.peaks[key]), 1) for key in self.keys[:3]}
         if not (later := later_starts(self.loads, ceilings, bool(self.exceeded))):
             return None
-        loads = [
-            replace(e, shift_minutes=e.shift_minutes + later.get(e.item.profile, 0))
-            for e in self.loads
-        ]
+        loads = [_shifted(each, later.get(each.item.profile, 0)) for each in self.loads]
         after, key = Week(loads, self._quotas), self.keys[0]
         if after.peaks[key] >= self.peaks[key] or len(after.exceeded) > len(self.exceeded):
             return None
         shifts = [
             Shift(
-                e.item.profile,
-                e.item.key,
-                e.shift_minutes,
-                shifted_schedule(e.item.schedule or "", e.shift_minutes),
+                item.profile,
+                item.key,
+                item.shift_minutes,
+                shifted_schedule(item.schedule or "", item.shift_minutes),
             )
-            for e in loads
-            if e.item.profile in later
+            for item in (each.item for each in loads)
+            if item.profile in later
         ]
         return Stagger(shifts, key[1], format_briefly(key[1], after.peaks[key]), not after.exceeded)
+
+
+def _shifted(load: Load, later_minutes: int) -> Load:
+    if not later_minutes:
+        return load
+    item = replace(load.item, shift_minutes=load.item.shift_minutes + later_minutes)
+    return replace(load, item=item, timetable=Timetable(load.timetable.runs, item.shift_minutes))

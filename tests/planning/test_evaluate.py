@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from sizing.core.cost import Prices
 from sizing.core.job_json import parse_job
 from sizing.planning.evaluate import evaluate
 from sizing.planning.settings import PlannedJob, PlanSettings
@@ -15,10 +16,10 @@ def planned(schedule=None, minutes=60, job=JOB, **fields):
     return {"job": parse_job(job), "schedule": schedule, "duration_minutes": minutes, **fields}
 
 
-def plan(*items, memory="25Gi", **settings):
+def plan(*items, memory="25Gi", now=NOW, **settings):
     jobs = [PlannedJob(number, f"job-{number}", **each) for number, each in enumerate(items)]
     quota = {"requests.memory": memory} if memory else {}
-    return evaluate(jobs, PlanSettings(quota=quota, **settings), None, None, NOW)
+    return evaluate(jobs, PlanSettings(quota=quota, **settings), None, None, now)
 
 
 @pytest.mark.parametrize(
@@ -30,6 +31,8 @@ def plan(*items, memory="25Gi", **settings):
         ([planned("30 23 * * SUN"), planned("0 0 * * MON")], "20Gi"),
         ([planned("0 2 * * *", None), planned("0 9 * * *")], "20Gi"),
         ([planned("0 2 1 6 *"), planned("0 2 * * *")], "20Gi"),
+        ([planned("0 2 29 2 *"), planned("0 2 * * *")], "20Gi"),
+        ([planned("@every 11m", 10)], "10Gi"),
         ([planned("0 * * * *", 150)], "30Gi"),
         (
             [
@@ -49,12 +52,40 @@ def plan(*items, memory="25Gi", **settings):
         "over the weekend",
         "no duration",
         "yearly",
+        "leap day",
+        "an interval that does not divide the week",
         "own overlap",
         "forbid",
     ],
 )
 def test_the_peak_is_what_runs_at_once(items, peak):
     assert plan(*items).demand[0].peak == peak
+
+
+@pytest.mark.parametrize("time_zone", ["UTC", "Europe/Paris"])
+@pytest.mark.parametrize("day", [(3, 25), (10, 21)], ids=["forward", "back"])
+def test_a_job_does_not_meet_itself_when_the_clocks_change(day, time_zone):
+    hourly, now = planned("0 * * * *", time_zone=time_zone), datetime(2026, *day, tzinfo=UTC)
+    assert plan(hourly, now=now, time_zone="Europe/Paris").demand[0].peak == "10Gi"
+
+
+@pytest.mark.parametrize(
+    ("schedule", "runs_a_month"),
+    [
+        ("0 2 * * *", 365.25 / 12),
+        ("0 2,14 * * MON-FRI", 2 * 5 / 7 * 365.25 / 12),
+        ("0 0 1 * *", 1),
+        ("CRON_TZ=Asia/Tokyo 0 23 L * ?", 1),
+        ("0 2 * * 1#2", 1),
+        ("0 2 1 */3 *", 1 / 3),
+        ("@yearly", 1 / 12),
+        ("@every 100h", 24 / 100 * 365.25 / 12),
+        (None, 24 * 365.25 / 12),
+    ],
+)
+def test_a_month_costs_as_many_runs_as_a_month_has(schedule, runs_a_month):
+    result = plan(planned(schedule), prices=Prices(gib_hour=10))
+    assert result.cost_month == pytest.approx(100 * runs_a_month, abs=0.01)
 
 
 def test_an_overflow_says_when_and_who():
@@ -71,6 +102,13 @@ def test_staggering_moves_no_more_than_it_must():
         (60, "0 3 * * *")
     ] * 2 + [(120, "0 4 * * *")]
     assert (stagger.peak, stagger.fits) == ("20Gi", True)
+
+
+@pytest.mark.parametrize("minute", [0, 5, 7])
+@pytest.mark.parametrize(("minutes", "shift"), [(29, 30), (30, 30), (31, 45)])
+def test_a_staggered_job_starts_at_the_first_step_after_the_other_ends(minute, minutes, shift):
+    stagger = plan(*[planned(f"{minute} 2 * * *", minutes)] * 2, memory="15Gi").stagger
+    assert [each.shift_minutes for each in stagger.shifts] == [shift]
 
 
 def test_with_no_quota_the_verdict_is_unknown_but_the_peak_is_still_lowered():

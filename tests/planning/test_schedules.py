@@ -17,7 +17,7 @@ WINTER = week_start(datetime(2026, 1, 14, 12, tzinfo=UTC), "UTC")
         ("@weekly", None, [6 * DAY]),
         ("30 9 * * 3", "Asia/Tokyo", [2 * DAY + 30]),
         ("CRON_TZ=America/New_York 0 1 * * 2", "Asia/Tokyo", [DAY + 360]),
-        ("@every 48h", None, [0, 2 * DAY, 4 * DAY, 6 * DAY]),
+        ("@every 48h", None, [0, 2 * DAY, 4 * DAY]),
         ("0 0 1 * ?", None, []),
     ],
 )
