@@ -10,8 +10,6 @@ application = get_wsgi_application()
 reverse("workbench")  # imports every view
 # What is loaded by now lives for good, and walking it would make each full collection a pause.
 gc.freeze()
-# A large page makes this many objects, and nearly all of them go without a collection.
-gc.set_threshold(100_000)
 
 if not settings.ENVIRONMENT.redis_url:
     start_in_process()

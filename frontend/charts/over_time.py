@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from frontend.charts.series import Chart, Window, step_chart
+from frontend.charts.series import Chart, Steps, Window, step_chart
 from frontend.figures import duration, readable
 from sizing.core.quantity import GIB, ONE, is_bytes, parse_quantity
 from sizing.eventlog.summary import RunSummary
@@ -25,27 +25,29 @@ def track(spans: list[tuple[int, int]], day: int) -> str:
     )
 
 
-def demand_chart(demand: KeyDemand, overflows: list[Overflow], day: int | None = None) -> Chart:
-    window = Window(0, WEEK_MINUTES) if day is None else day_window(day)
-    ticks = [(float(at * DAY_MINUTES), name) for at, name in enumerate(DAY_NAMES)]
-    if day is not None:
-        ticks = [(window.start + minute, clock(minute)) for minute in range(0, DAY_MINUTES, 240)]
-    amounts = {text: parse_quantity(text) for text in {text for _, text in demand.steps}}
-    series = {
-        ("area", "Demand"): [(minute, amounts[text]) for minute, text in demand.steps],
+def demand_charts(demand: KeyDemand, overflows: list[Overflow], day: int) -> tuple[Chart, Chart]:
+    """The week's, and the day's."""
+    series: dict[tuple[str, str], Steps] = {
+        ("area", "Demand"): [(minute, parse_quantity(amount)) for minute, amount in demand.steps],
         ("limit", "Quota"): [(0, parse_quantity(demand.hard))] if demand.hard else [],
     }
-    title = f"{demand.key} over {'the week' if day is None else DAY_NAMES[day]}"
     marked = [(each.start_minute, each.end_minute) for each in overflows]
-    return step_chart(
-        title,
-        {**series},
-        window,
-        ticks,
-        lambda n: readable(demand.key, int(n)),
-        _unit(demand.key),
-        marked,
-    )
+
+    def chart(period: str, window: Window, ticks: list[tuple[float, str]]) -> Chart:
+        return step_chart(
+            f"{demand.key} over {period}",
+            series,
+            window,
+            ticks,
+            lambda n: readable(demand.key, int(n)),
+            _unit(demand.key),
+            marked,
+        )
+
+    days = [(float(at * DAY_MINUTES), name) for at, name in enumerate(DAY_NAMES)]
+    window = day_window(day)
+    hours = [(window.start + minute, clock(minute)) for minute in range(0, DAY_MINUTES, 240)]
+    return chart("the week", Window(0, WEEK_MINUTES), days), chart(DAY_NAMES[day], window, hours)
 
 
 def history_chart(series: Series, days: int, now: datetime) -> Chart:

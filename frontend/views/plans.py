@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from msgspec import Meta
 from msgspec.structs import replace
 
-from frontend.charts.over_time import day_window, demand_chart, track
+from frontend.charts.over_time import day_window, demand_charts, track
 from frontend.views.common import back, choices, done, fields_as, posted, prices_in
 from sizing.core.values import InvalidInput, Value
 from sizing.models import Actor, Plan, Role, Team
@@ -103,13 +103,14 @@ def _timeline(result: PlanResult, zoom: Zoom) -> dict[str, Any]:
     demand = result.demand[row]
     day = demand.peak_minute // DAY_MINUTES if zoom.day is None else zoom.day
     window = day_window(day)
+    week_chart, day_chart = demand_charts(demand, result.overflows, day)
     return {
         "row": row,
         "demand": demand,
         "day": day,
         "day_names": DAY_NAMES,
-        "week_chart": demand_chart(demand, result.overflows),
-        "day_chart": demand_chart(demand, result.overflows, day),
+        "week_chart": week_chart,
+        "day_chart": day_chart,
         "day_steps": [step for step in demand.steps if window.start <= step[0] < window.end][:200],
         "tracks": [(each, path) for each in result.items if (path := track(each.spans, day))],
     }

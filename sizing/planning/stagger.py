@@ -27,9 +27,8 @@ def later_starts(
 
     if not (movable := [each for each in loads if _is_movable(each)]):
         return {}
-    tick_minutes = math.gcd(
-        STEP_MINUTES, *(start for each in loads for start, _ in each.timetable.spans)
-    )
+    timetables = {each.timetable for each in loads}
+    tick_minutes = math.gcd(STEP_MINUTES, *(at for each in timetables for at, _ in each.spans))
     board = _Board([each for each in loads if not _is_movable(each)], ceilings, tick_minutes)
     shifts, bar = {}, 1.0 if is_enough_to_fit else 0.0
     for load in sorted(movable, key=weight, reverse=True):

@@ -29,7 +29,8 @@ class Timetable:
 
     def __init__(self, runs: list[Span], shift_minutes: int = 0) -> None:
         self.runs = runs
-        self.spans = sorted(wrapped(runs, shift_minutes, WEEK_MINUTES))
+        is_as_given = not shift_minutes and all(end <= WEEK_MINUTES for _, end in runs[-1:])
+        self.spans = runs if is_as_given else sorted(wrapped(runs, shift_minutes, WEEK_MINUTES))
         a_day, odd = divmod(len(runs), 7)
         self.is_daily = not odd and all(
             tomorrow == (start + DAY_MINUTES, end + DAY_MINUTES)

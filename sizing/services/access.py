@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Model, QuerySet
 
 from sizing.core.values import InvalidInput, quoted
@@ -33,9 +34,10 @@ def actor_for_user(user: Any) -> Actor:
 
 def one(rows: QuerySet[M], **lookup: object) -> M:
     """Another team's row is not told apart from one that does not exist."""
-    if (row := rows.filter(**lookup).first()) is None:
-        raise not_found(str(rows.model._meta.verbose_name))
-    return row
+    try:
+        return rows.get(**lookup)
+    except ObjectDoesNotExist:
+        raise not_found(str(rows.model._meta.verbose_name)) from None
 
 
 def writable_teams(actor: Actor) -> list[Team]:
