@@ -105,6 +105,7 @@ paths:
         schema:
           type: array
           items:
+            description: NAME=VALUE.
             type: string
             pattern: ^[^=]+=
       tags:
@@ -912,6 +913,8 @@ paths:
       - in: query
         name: sort
         schema:
+          description: One of key, executors, cpu, memory, verdict, findings, reserved,
+            unused, updated, with - in front for descending order.
           type: string
           pattern: ^-?(key|executors|cpu|memory|verdict|findings|reserved|unused|updated)$(?!\n)
       - in: query
@@ -1537,6 +1540,8 @@ paths:
       - in: query
         name: sort
         schema:
+          description: One of key, executors, cpu, memory, verdict, findings, reserved,
+            unused, updated, with - in front for descending order.
           type: string
           pattern: ^-?(key|executors|cpu|memory|verdict|findings|reserved|unused|updated)$(?!\n)
       - in: query
@@ -1642,6 +1647,8 @@ paths:
       - in: query
         name: sort
         schema:
+          description: One of key, executors, cpu, memory, verdict, findings, reserved,
+            unused, updated, with - in front for descending order.
           type: string
           pattern: ^-?(key|executors|cpu|memory|verdict|findings|reserved|unused|updated)$(?!\n)
       - in: query
@@ -1735,6 +1742,8 @@ paths:
       - in: query
         name: sort
         schema:
+          description: One of key, executors, cpu, memory, verdict, findings, reserved,
+            unused, updated, with - in front for descending order.
           type: string
           pattern: ^-?(key|executors|cpu|memory|verdict|findings|reserved|unused|updated)$(?!\n)
       - in: query
@@ -1822,6 +1831,8 @@ paths:
         schema:
           type: array
           items:
+            description: One line of up to 63 characters, with no comma and no blank
+              at either end.
             type: string
             pattern: ^[^\s,]([^\n\r,]{0,61}[^\s,])?$(?!\n)
           maxItems: 30
@@ -1836,6 +1847,7 @@ paths:
         schema:
           type: array
           items:
+            description: NAME=VALUE.
             type: string
             pattern: ^[^=]+=
       tags:
@@ -1925,6 +1937,7 @@ paths:
       - in: query
         name: pattern
         schema:
+          description: A pattern with {name} in it.
           type: string
           maxLength: 200
           pattern: \{name\}
@@ -3824,6 +3837,8 @@ components:
           - $ref: '#/components/schemas/Prices'
           - type: 'null'
         name:
+          description: Up to 63 letters, digits, dots, - and _, with a letter or digit
+            first.
           type: string
           pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$(?!\n)
         team:
@@ -4321,6 +4336,7 @@ components:
       type: object
       properties:
         name:
+          description: Text that is not blank.
           type: string
           maxLength: 200
           pattern: \S
@@ -4616,7 +4632,8 @@ components:
       properties:
         key:
           anyOf:
-          - type: string
+          - description: One line with no blank at either end.
+            type: string
             maxLength: 320
             pattern: ^\S([^\n\r]*\S)?$(?!\n)
           - type: 'null'
@@ -4632,6 +4649,8 @@ components:
         tags:
           type: array
           items:
+            description: One line of up to 63 characters, with no comma and no blank
+              at either end.
             type: string
             pattern: ^[^\s,]([^\n\r,]{0,61}[^\s,])?$(?!\n)
           maxItems: 30
@@ -5811,6 +5830,8 @@ components:
       type: object
       properties:
         name:
+          description: Up to 63 lower-case letters, digits, - and _, with a letter
+            or digit first.
           type: string
           pattern: ^[a-z0-9][a-z0-9_-]{0,62}$(?!\n)
       required:
@@ -5843,6 +5864,7 @@ components:
       type: object
       properties:
         name:
+          description: Text that is not blank.
           type: string
           maxLength: 100
           pattern: \S
@@ -6100,6 +6122,7 @@ components:
       type: object
       properties:
         username:
+          description: Up to 150 letters, digits and any of . @ + - _.
           type: string
           pattern: ^[\w.@+-]{1,150}$(?!\n)
         password:

@@ -11,8 +11,10 @@ from pathlib import Path
 from tests.support.browser import chromium
 from tests.support.objects import manifest, node, quota
 from tests.support.processes import Laptop
+from tests.support.programs import ROOT
 
 PROFILES, NODES, MOVES = 10_000, 200, 300
+LOG = next((ROOT / "tests/eventlog/logs/sort-zstd").iterdir())
 
 # Times each move until the frame after the one in which the new pod size is drawn has begun.
 _DRAG = """async (moves) => {
@@ -112,6 +114,11 @@ def main():
             page = browser.new_page(viewport={"width": 1440, "height": 1000})
             page.goto(f"{http.url}/?profile=7")
             report(f"slider to repaint, against {NODES} nodes", page.evaluate(_DRAG, MOVES))
+            http.finished(http.ok("POST", "profiles/7/runs/", data=LOG.read_bytes()))
+            page.reload()
+            for name in ("inside", "task"):
+                page.click(f"#executor-{name} > summary")
+            report("with a run's peaks, and every bar open", page.evaluate(_DRAG, MOVES))
 
 
 if __name__ == "__main__":

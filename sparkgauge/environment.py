@@ -12,7 +12,7 @@ import msgspec
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from sizing.core.values import invalid_input
+from sizing.core.values import invalid_input, text_like
 
 PREFIX = "SPARKGAUGE_"
 MIN_SECRET_KEY_CHARS = 50
@@ -24,7 +24,14 @@ _SECRETS = ("secret_key", "oidc_client_secret", "database_url", "redis_url")
 _SERVICE_LINK = re.compile(r"_(SERVICE_(HOST|PORT\w*)|PORT(_\d+_\w+)?)$")
 
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
-WebAddress = Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]+")]
+DatabaseAddress = Annotated[
+    str, text_like(r"^(postgres(ql)?|sqlite)://", "a postgres:// or sqlite:// address")
+]
+RedisAddress = Annotated[str, text_like(r"^rediss?://", "a redis:// or rediss:// address")]
+Origin = Annotated[
+    str, text_like(r"^https?://[^/\s]+/?$", "an http:// or https:// address with no path")
+]
+WebAddress = Annotated[str, text_like(r"^https?://[^/\s]+", "an http:// or https:// address")]
 
 
 def _variable(field: str) -> str:
@@ -33,11 +40,11 @@ def _variable(field: str) -> str:
 
 class Environment(msgspec.Struct, frozen=True, rename=_variable):
     data_dir: str = platformdirs.user_data_dir("sparkgauge")
-    database_url: Annotated[str, msgspec.Meta(pattern=r"^(postgres(ql)?|sqlite)://")] | None = None
-    redis_url: Annotated[str, msgspec.Meta(pattern=r"^rediss?://")] | None = None
+    database_url: DatabaseAddress | None = None
+    redis_url: RedisAddress | None = None
     kubeconfig: str = "~/.kube/config"
     login: bool = False
-    url: Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]+/?$")] | None = None
+    url: Origin | None = None
     allowed_hosts: str = ""
     secret_key: Annotated[str, msgspec.Meta(min_length=MIN_SECRET_KEY_CHARS)] | None = None
     oidc_issuer: WebAddress | None = None
@@ -81,7 +88,8 @@ def read_environment(variables: Mapping[str, str]) -> Environment:
     known = Environment.__struct_encode_fields__
     for name in given:
         if name.startswith(PREFIX) and name not in known and not _SERVICE_LINK.search(name):
-            nearest = get_close_matches(name, known, 1, 0)[0]
+            bare = name.removeprefix(PREFIX)
+            nearest = bare if bare in known else get_close_matches(name, known, 1, 0)[0]
             raise ImproperlyConfigured(f"{name} is not a setting. The nearest is {nearest}.")
     try:
         environment = msgspec.convert(given, Environment, strict=False)

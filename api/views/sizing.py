@@ -24,7 +24,7 @@ from sizing.core.job_json import parse_job
 from sizing.core.redaction import masked_job, unmasked
 from sizing.core.result import Result
 from sizing.core.size import size
-from sizing.core.values import InvalidInput, Value, convert
+from sizing.core.values import InvalidInput, Value, convert, text_like
 from sizing.formats import exporting
 from sizing.formats.editing import reading_of
 from sizing.formats.properties import settings_in
@@ -70,7 +70,7 @@ class ReadingQuery(Value, frozen=True):
     namespace: str | None = None
     spark_version: str | None = None
     language: Literal[Language, "java", "scala"] | None = None
-    var: list[Annotated[str, Meta(pattern="^[^=]+=")]] = []
+    var: list[Annotated[str, text_like("^[^=]+=", "NAME=VALUE")]] = []
 
     def options(self) -> ReadOptions:
         language = "jvm" if self.language == "java" or self.language == "scala" else self.language

@@ -16,12 +16,7 @@ from sizing.services.access import writable_teams
 
 T = TypeVar("T")
 
-_PLAIN_WORDS = {
-    r".* regex '\^\[a-z0-9\].*": "Use lower-case letters, digits, - and _, with no blank.",
-    r".* regex '\^\[A-Za-z0-9\].*": "Use letters, digits, dots, - and _, with no blank.",
-    r"Expected `str` matching regex.*": "That is empty, or has characters that are not allowed.",
-    r"Expected `(int|float)[ |a-z]*`, got .*": "Expected a number.",
-}
+_NO_NUMBER = re.compile(r"Expected `(int|float)[ |a-z]*`, got .*")
 
 
 def done(request: HttpRequest, to: str, message: str = "", **arguments: Any) -> HttpResponse:
@@ -47,10 +42,8 @@ def fields_as(data: dict[str, Any], kind: type[T]) -> T:
         return msgspec.convert(data, kind, strict=False)
     except msgspec.ValidationError as error:
         fault = invalid_input(error)
-    plain = (
-        words for pattern, words in _PLAIN_WORDS.items() if re.fullmatch(pattern, fault.message)
-    )
-    raise InvalidInput(fault.field, next(plain, fault.message.replace("`", "")))
+    message = _NO_NUMBER.sub("Expected a number.", fault.message)
+    raise InvalidInput(fault.field, message.replace("`", ""))
 
 
 def posted(request: HttpRequest, *names: str) -> dict[str, Any]:

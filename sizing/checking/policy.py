@@ -15,7 +15,16 @@ from sizing.core.findings import Code, Finding, finding, reaches
 from sizing.core.job import ROLES, Language, language_named
 from sizing.core.quantity import CPU, MEMORY, MIB, describe_amount, parse_quantity
 from sizing.core.result import Result
-from sizing.core.values import InvalidInput, Json, Value, as_text, check_storable, convert, quoted
+from sizing.core.values import (
+    InvalidInput,
+    Json,
+    Value,
+    as_text,
+    check_storable,
+    convert,
+    not_blank,
+    quoted,
+)
 
 FILE_NAME = "sparkgauge.toml"
 
@@ -45,7 +54,7 @@ class Budgets(Value, frozen=True):
 
 class Waiver(Value, frozen=True):
     code: Code
-    reason: Annotated[str, msgspec.Meta(pattern=r"\S")]
+    reason: Annotated[str, not_blank()]
     path: str = "*"
     job: str = "*"
 

@@ -14,6 +14,19 @@ MAX_DEPTH = 64
 _PLACE = re.compile(r" - at (?:`key` in )?`\$([^`]*)`\Z")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _NAMED_FIELD = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
+# By msgspec's own message, which shows the pattern.
+_WORDS_FOR_PATTERNS: dict[str, str] = {}
+
+
+def text_like(pattern: str, wanted: str, max_length: int | None = None) -> msgspec.Meta:
+    """`wanted` is the pattern in words, for the error and for the API's schema."""
+    _WORDS_FOR_PATTERNS[f"Expected `str` matching regex {pattern!r}"] = f"Expected {wanted}"
+    description = f"{wanted[0].upper()}{wanted[1:]}."
+    return msgspec.Meta(pattern=pattern, max_length=max_length, description=description)
+
+
+def not_blank(max_length: int | None = None) -> msgspec.Meta:
+    return text_like(r"\S", "text that is not blank", max_length)
 
 
 class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -50,7 +63,9 @@ def invalid_input(error: msgspec.ValidationError, field: str = "") -> InvalidInp
         unknown = named[1] == "contains unknown"
         code = "unknown-field" if unknown else "required"
         message = "Unknown field" if unknown else "This field is required"
-    return InvalidInput(path.lstrip(".") or None, f"{message}.", code)
+    return InvalidInput(
+        path.lstrip(".") or None, f"{_WORDS_FOR_PATTERNS.get(message, message)}.", code
+    )
 
 
 def check_storable(data: object, field: str = "", depth: int = 0) -> None:

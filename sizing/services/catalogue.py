@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from sizing.core.findings import Refusal
 from sizing.core.job import Schedule
 from sizing.core.names import as_label
-from sizing.core.values import InvalidInput, Value
+from sizing.core.values import InvalidInput, Value, text_like
 from sizing.formats import exporting
 from sizing.models import Actor, Profile, Revision, Role
 from sizing.services import digests, snapshots
@@ -51,7 +51,13 @@ class Selection(Value, frozen=True):
     tag: str | None = None
     verdict: Literal["fits", "partial", "refused", "unknown", "not-fitting"] | None = None
     findings: Literal["error", "warning", "none"] | None = None
-    sort: Annotated[str, Meta(pattern=f"^-?({'|'.join(_SORT_COLUMNS)})$(?!\\n)")] = "key"
+    sort: Annotated[
+        str,
+        text_like(
+            f"^-?({'|'.join(_SORT_COLUMNS)})$(?!\\n)",
+            f"one of {', '.join(_SORT_COLUMNS)}, with - in front for descending order",
+        ),
+    ] = "key"
 
 
 def select(actor: Actor, selection: Selection) -> QuerySet[Profile]:

@@ -14,7 +14,7 @@ from sizing.cluster.client import contexts_in
 from sizing.core.cost import Prices
 from sizing.core.fit.snapshot import Snapshot
 from sizing.core.names import is_namespace
-from sizing.core.values import InvalidInput, Value, quoted
+from sizing.core.values import InvalidInput, Value, quoted, text_like
 from sizing.models import Actor, Cluster, Grant, Role
 from sizing.models.clusters import ALL_NAMESPACES
 from sizing.services import digests, snapshots
@@ -38,7 +38,13 @@ class ClusterChanges(Value, frozen=True, kw_only=True):
 class NewCluster(ClusterChanges, frozen=True, kw_only=True):
     """The team that connects it is granted all of its namespaces."""
 
-    name: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$(?!\n)")]
+    name: Annotated[
+        str,
+        text_like(
+            r"^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$(?!\n)",
+            "up to 63 letters, digits, dots, - and _, with a letter or digit first",
+        ),
+    ]
     team: str | None = None
 
 

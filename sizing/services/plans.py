@@ -9,7 +9,7 @@ from django.utils import timezone
 from msgspec import UNSET, Meta, UnsetType
 
 from sizing.core.changes import merge_patch
-from sizing.core.values import InvalidInput, Json, Value, convert
+from sizing.core.values import InvalidInput, Json, Value, convert, not_blank
 from sizing.models import Actor, Plan, PlanItem, Role
 from sizing.planning.evaluate import evaluate, typed_quota
 from sizing.planning.node_shapes import typed_shape
@@ -40,7 +40,7 @@ class PlanTarget(Value, frozen=True):
 class PlanFields(Value, frozen=True):
     """What is left out stays as it is. `settings` is a merge patch on the plan's."""
 
-    name: Annotated[str, Meta(pattern=r"\S", max_length=200)] | UnsetType = UNSET
+    name: Annotated[str, not_blank(200)] | UnsetType = UNSET
     team: str | None = None
     revision: int | None = None
     items: Annotated[list[Item], Meta(max_length=MAX_ITEMS)] | UnsetType = UNSET

@@ -15,7 +15,7 @@ from sizing.core.job import Job
 from sizing.core.job_json import parse_job
 from sizing.core.redaction import MASK, masked_places, unmasked
 from sizing.core.spark.versions import NEWEST
-from sizing.core.values import InvalidInput, Json, Value, quoted
+from sizing.core.values import InvalidInput, Json, Value, quoted, text_like
 from sizing.formats import flat
 from sizing.formats.editing import differences, reading_of
 from sizing.formats.masking import masked_text
@@ -30,17 +30,23 @@ from sizing.services.errors import conflict
 
 MAX_KEY_CHARS = 320
 
-Tag = Annotated[str, Meta(pattern=r"^[^\s,]([^\n\r,]{0,61}[^\s,])?$(?!\n)")]
+Key = Annotated[
+    str,
+    text_like(r"^\S([^\n\r]*\S)?$(?!\n)", "one line with no blank at either end", MAX_KEY_CHARS),
+]
+Tag = Annotated[
+    str,
+    text_like(
+        r"^[^\s,]([^\n\r,]{0,61}[^\s,])?$(?!\n)",
+        "one line of up to 63 characters, with no comma and no blank at either end",
+    ),
+]
 
 
 class ProfileFields(Value, frozen=True):
     """What is left out stays as it is. With a `source` and no `job`, the job is read from it."""
 
-    key: (
-        Annotated[str, Meta(pattern=r"^\S([^\n\r]*\S)?$(?!\n)", max_length=MAX_KEY_CHARS)]
-        | UnsetType
-        | None
-    ) = UNSET
+    key: Key | UnsetType | None = UNSET
     team: str | None = None
     cluster: str | UnsetType | None = UNSET
     tags: Annotated[list[Tag], Meta(max_length=30)] | UnsetType = UNSET

@@ -12,9 +12,8 @@ from typing import Annotated, BinaryIO, Literal
 import msgspec
 from django.db import transaction
 from django.utils import timezone
-from msgspec import Meta
 
-from sizing.core.values import InvalidInput, Value, quoted
+from sizing.core.values import InvalidInput, Value, quoted, text_like
 from sizing.eventlog import usage
 from sizing.eventlog.logs import LogFile, UnreadableLog, logs_in
 from sizing.eventlog.reading import summarise
@@ -28,7 +27,7 @@ from sizing.services.access import one, record
 RECENT_RUNS = 20
 NAME_FIELD = "{name}"
 
-Pattern = Annotated[str, Meta(max_length=200, pattern=r"\{name\}")]
+Pattern = Annotated[str, text_like(r"\{name\}", "a pattern with {name} in it", 200)]
 
 _LAST_SECOND = 253_402_000_000
 

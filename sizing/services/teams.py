@@ -7,10 +7,10 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import ProtectedError, QuerySet
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, UnsetType
 
 from sizing.core.names import is_namespace
-from sizing.core.values import InvalidInput, Value, quoted
+from sizing.core.values import InvalidInput, Value, quoted, text_like
 from sizing.models import Actor, AuditEvent, Cluster, Grant, Membership, Role, Team
 from sizing.models.clusters import ALL_NAMESPACES
 from sizing.services import digests
@@ -19,7 +19,13 @@ from sizing.services.errors import conflict
 
 
 class TeamFields(Value, frozen=True):
-    name: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,62}$(?!\n)")]
+    name: Annotated[
+        str,
+        text_like(
+            r"^[a-z0-9][a-z0-9_-]{0,62}$(?!\n)",
+            "up to 63 lower-case letters, digits, - and _, with a letter or digit first",
+        ),
+    ]
 
 
 class MemberFields(Value, frozen=True):
@@ -38,7 +44,9 @@ class GrantFields(Value, frozen=True):
 
 
 class UserFields(Value, frozen=True):
-    username: Annotated[str, Meta(pattern=r"^[\w.@+-]{1,150}$(?!\n)")]
+    username: Annotated[
+        str, text_like(r"^[\w.@+-]{1,150}$(?!\n)", "up to 150 letters, digits and any of . @ + - _")
+    ]
     password: str | UnsetType = UNSET
     is_active: bool | UnsetType = UNSET
     is_administrator: bool | UnsetType = UNSET

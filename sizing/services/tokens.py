@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec import Meta
 
-from sizing.core.values import InvalidInput, Value, quoted
+from sizing.core.values import InvalidInput, Value, not_blank, quoted
 from sizing.models import Actor, Role, Team, Token
 from sizing.services.access import one, record
 
@@ -33,7 +33,7 @@ _USE_NOTED_EVERY = timedelta(minutes=5)
 class TokenFields(Value, frozen=True):
     """`scope` is the highest role that it acts with. With no `team`, it covers all of yours."""
 
-    name: Annotated[str, Meta(pattern=r"\S", max_length=100)]
+    name: Annotated[str, not_blank(100)]
     scope: Literal["viewer", "editor", "administrator"] = "viewer"
     team: str | None = None
     days: Annotated[int, Meta(ge=1, le=MAX_DAYS)] = 90

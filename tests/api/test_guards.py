@@ -59,3 +59,17 @@ def test_an_allowance_refills_and_is_each_clients_own():
     assert allowance.spend("b")
     now[0] = 2.5
     assert sum(allowance.spend("a") for _ in range(100)) == 2
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "wanted"),
+    [
+        ("clusters/", {"name": "my cluster"}, "up to 63 letters, digits, dots"),
+        ("teams/", {"name": "Data"}, "up to 63 lower-case letters"),
+        ("plans/", {"name": " "}, "text that is not blank"),
+        ("profiles/", {"key": "a", "tags": ["b,c"]}, "one line of up to 63 characters"),
+    ],
+)
+def test_text_of_the_wrong_shape_is_told_in_words_what_is_wanted(api, path, body, wanted):
+    [error] = api.send("POST", path, body).json()["errors"]
+    assert error["message"].startswith(f"Expected {wanted}")

@@ -30,7 +30,8 @@ LOGIN = {
         ),
         ({"SPARKGAUGE_URL": "https://a.example"}, "needs SPARKGAUGE_LOGIN"),
         ({"SPARKGAUGE_SECRET_KEY_FILE": "/no/such/file"}, "SPARKGAUGE_SECRET_KEY_FILE"),
-        ({"REDIS_URL": "amqp://u:hunter2@a.example"}, "REDIS_URL"),
+        ({"REDIS_URL": "amqp://u:hunter2@a.example"}, "REDIS_URL: Expected a redis://"),
+        ({"SPARKGAUGE_REDIS_URL": "redis://:hunter2@a.example"}, "The nearest is REDIS_URL"),
         ({"DATABASE_URL": "mysql://u:hunter2@a.example"}, "DATABASE_URL"),
     ],
 )
