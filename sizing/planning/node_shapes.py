@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal
 
 from sizing.checking.policy import parse_budget
@@ -82,9 +83,7 @@ def cloud_shapes() -> Iterator[NodeShape]:
             seen_mib = int(gib * 1024 * (1 - _UNSEEN_MEMORY_SHARE))
             cpu_millis, memory_mib = allocatable(cloud, cores, seen_mib, pods)
             room = {CPU: cpu_millis, MEMORY: memory_mib * MIB, PODS: pods * ONE}
-            yield NodeShape(
-                f"{cloud} {name}", "estimate", room, {CPU: cores * ONE, MEMORY: gib * GIB}
-            )
+            yield NodeShape(f"{cloud} {name}", "estimate", room, _nominal_size(name))
 
 
 def cluster_shapes(nodes: Nodes) -> Iterator[NodeShape]:
@@ -102,8 +101,16 @@ def cluster_shapes(nodes: Nodes) -> Iterator[NodeShape]:
             key: min(column[at] for at in positions)
             for key, column in nodes.free_when_empty.items()
         }
-        whole = {key: column[positions[0]] for key, column in nodes.allocatable.items()}
-        yield NodeShape(name, "cluster", room, whole)
+        whole = {key: column[positions[0]] for key, column in nodes.capacity.items()}
+        yield NodeShape(name, "cluster", room, whole | _nominal_size(name))
+
+
+def _nominal_size(instance_type: str) -> dict[str, int]:
+    """A node reports less memory than is sold, and must not look cheaper than its own estimate."""
+    for name, cores, gib, _ in chain(*_CLOUD_SHAPES.values()):
+        if name == instance_type.removeprefix("Standard_"):
+            return {CPU: cores * ONE, MEMORY: gib * GIB}
+    return {}
 
 
 def typed_shape(node: TypedNode) -> NodeShape:

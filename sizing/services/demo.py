@@ -124,7 +124,7 @@ def _objects(busy_share: float) -> list[object]:
             {
                 "kind": "Node",
                 "metadata": {**metadata, "labels": labels},
-                "status": {"allocatable": allocatable},
+                "status": {"allocatable": allocatable, "capacity": {"cpu": 16, "memory": "64Gi"}},
             }
         )
     return objects

@@ -3,9 +3,10 @@ from random import Random
 import pytest
 
 from sizing.core.cost import Prices
+from sizing.core.fit.builder import snapshot_of
 from sizing.core.quantity import GIB
 from sizing.planning.node_ranking import nodes_needed, rank_nodes
-from sizing.planning.node_shapes import allocatable, typed_shape
+from sizing.planning.node_shapes import allocatable, cluster_shapes, typed_shape
 from sizing.planning.settings import TypedNode
 
 
@@ -67,3 +68,21 @@ def test_the_cheapest_type_comes_first_and_one_that_cannot_hold_a_pod_last():
         ("small", None, None),
     ]
     assert (ranked[1].stranded_cpu_cores, ranked[1].stranded_memory_gib) == (4, 26)
+
+
+@pytest.mark.parametrize(
+    ("instance_type", "paid_gib"),
+    [("m6i.4xlarge", 64), ("Standard_D16s_v5", 64), ("bare-metal", 62)],
+)
+def test_a_clusters_own_node_costs_the_whole_machine(instance_type, paid_gib):
+    node = {
+        "kind": "Node",
+        "metadata": {"name": "a", "labels": {"node.kubernetes.io/instance-type": instance_type}},
+        "status": {
+            "capacity": {"cpu": "16", "memory": "62Gi"},
+            "allocatable": {"cpu": "15890m", "memory": "58Gi"},
+        },
+    }
+    shapes = cluster_shapes(snapshot_of([node], "objects").nodes)
+    [own] = rank_nodes(shapes, [[({"cpu": 1000}, 1)]], Prices(cpu_hour=100, gib_hour=1))
+    assert (own.memory_gib, own.cost_hour) == (58, 1600 + paid_gib)

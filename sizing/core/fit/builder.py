@@ -51,6 +51,7 @@ class SnapshotBuilder:
         self._limits: defaultdict[str, dict[str, list[LimitItem]]] = defaultdict(dict)
         self._classes: dict[str, bool] = {}
         self._nodes: dict[str, tuple[kube.NodeObject, dict[str, int]]] = {}
+        self._capacities: dict[str, dict[str, int]] = {}
         self._bound: _Use = defaultdict(lambda: defaultdict(int))
         self._resident: _Use = defaultdict(lambda: defaultdict(int))
         self._running: dict[tuple[object, ...], tuple[str, str, RunningPods, list[str]]] = {}
@@ -64,6 +65,7 @@ class SnapshotBuilder:
             case kube.NodeObject():
                 amounts = parse_amounts(item.status.allocatable or item.status.capacity or {})
                 self._nodes[name] = item, {PODS: _DEFAULT_POD_SLOTS} | amounts
+                self._capacities[name] = amounts | parse_amounts(item.status.capacity or {})
             case kube.QuotaObject():
                 name = name or f"quota-{len(self._quotas[namespace]) + 1}"
                 self._quotas[namespace][name] = _quota(name, item)
@@ -152,6 +154,10 @@ class SnapshotBuilder:
             labels=[node.metadata.labels or {} for node, _ in rows],
             taints=[_barring_taints(node.spec) for node, _ in rows],
             allocatable=allocatable,
+            capacity={
+                name: [each.get(name, 0) for each in self._capacities.values()]
+                for name in resources
+            },
             free_now=less(self._bound),
             free_when_empty=less(self._resident),
         )

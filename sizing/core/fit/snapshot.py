@@ -84,6 +84,8 @@ class Nodes(Value, frozen=True):
     # Only those that keep pods out, a cordon included.
     taints: list[tuple[Taint, ...]]
     allocatable: dict[str, list[int]]
+    # The machine before its reservations, which is what is paid for.
+    capacity: dict[str, list[int]]
     free_now: dict[str, list[int]]
     # With nothing on the node but DaemonSet and static pods.
     free_when_empty: dict[str, list[int]]
