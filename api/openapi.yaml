@@ -3514,6 +3514,11 @@ components:
           - type: string
           - type: 'null'
           default: null
+        notes:
+          type: array
+          items:
+            type: string
+          default: []
       required:
       - profile
       - key
@@ -3984,6 +3989,8 @@ components:
           type: integer
         end_minute:
           type: integer
+        quota:
+          type: string
         key:
           type: string
         peak:
@@ -3997,6 +4004,7 @@ components:
       required:
       - start_minute
       - end_minute
+      - quota
       - key
       - peak
       - hard
@@ -4366,7 +4374,11 @@ components:
       additionalProperties: false
     PlanResult:
       title: PlanResult
-      description: '`quota` is a ResourceQuota, as YAML, for the peak with headroom.'
+      description: |-
+        `quota` is a ResourceQuota, as YAML, for the year's peak with headroom.
+
+        Minutes are those of the coming year's busiest week. `busiest_monday` is its first day, or null
+        if all weeks are alike. `overflow_spans` has every overflow, and `overflows` the worst of them.
       type: object
       properties:
         verdict:
@@ -4377,10 +4389,25 @@ components:
           - unknown
         summary:
           type: string
+        busiest_monday:
+          anyOf:
+          - type: string
+            format: date
+          - type: 'null'
         demand:
           type: array
           items:
             $ref: '#/components/schemas/KeyDemand'
+        overflow_spans:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            prefixItems:
+            - type: integer
+            - type: integer
+            items: false
         overflows:
           type: array
           items:
@@ -4414,7 +4441,9 @@ components:
       required:
       - verdict
       - summary
+      - busiest_monday
       - demand
+      - overflow_spans
       - overflows
       - deadlock
       - stagger
@@ -5466,13 +5495,16 @@ components:
       additionalProperties: false
     Shift:
       title: Shift
-      description: '`shift_minutes` is the item''s new value, any earlier shift included.'
+      description: '`later_minutes` is the move, and `shift_minutes` the item''s new
+        value.'
       type: object
       properties:
         profile:
           type: integer
         key:
           type: string
+        later_minutes:
+          type: integer
         shift_minutes:
           type: integer
         schedule:
@@ -5482,6 +5514,7 @@ components:
       required:
       - profile
       - key
+      - later_minutes
       - shift_minutes
       - schedule
       additionalProperties: false

@@ -24,6 +24,7 @@ from sizing.core.quantity import (
     parse_quantity,
 )
 from sizing.planning import schedules
+from sizing.planning.outcome import Overflow
 
 register = template.Library()
 
@@ -79,6 +80,15 @@ def money(cost: float | None, prices: Prices | None) -> str:
 @register.filter
 def weekday(minute: int) -> str:
     return schedules.DAY_NAMES[minute // schedules.DAY_MINUTES % 7]
+
+
+@register.filter
+def stretch(overflow: Overflow) -> str:
+    start, end = overflow.start_minute, overflow.end_minute
+    if end - start == schedules.WEEK_MINUTES:
+        return "all week"
+    last_day = f"{weekday(end)} " if end - start >= schedules.DAY_MINUTES else ""
+    return f"at {schedules.clock(start)} to {last_day}{schedules.clock(end)}"
 
 
 @register.filter

@@ -6,7 +6,7 @@ from frontend.charts.series import Chart, Steps, Window, step_chart
 from frontend.figures import duration, readable
 from sizing.core.quantity import GIB, ONE, is_bytes, parse_quantity
 from sizing.eventlog.summary import RunSummary
-from sizing.planning.outcome import KeyDemand, Overflow
+from sizing.planning.outcome import KeyDemand
 from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, WEEK_MINUTES, clock
 from sizing.services.namespaces import Series
 
@@ -25,13 +25,14 @@ def track(spans: list[tuple[int, int]], day: int) -> str:
     )
 
 
-def demand_charts(demand: KeyDemand, overflows: list[Overflow], day: int) -> tuple[Chart, Chart]:
+def demand_charts(
+    demand: KeyDemand, marked: list[tuple[int, int]], day: int
+) -> tuple[Chart, Chart]:
     """The week's, and the day's."""
     series: dict[tuple[str, str], Steps] = {
         ("area", "Demand"): [(minute, parse_quantity(amount)) for minute, amount in demand.steps],
         ("limit", "Quota"): [(0, parse_quantity(demand.hard))] if demand.hard else [],
     }
-    marked = [(each.start_minute, each.end_minute) for each in overflows]
 
     def chart(period: str, window: Window, ticks: list[tuple[float, str]]) -> Chart:
         return step_chart(

@@ -90,6 +90,8 @@ def details(request: HttpRequest, id: int) -> HttpResponse:
         "rows": list(zip(jobs, result.items, strict=True)),
         "typed": {key.rpartition(".")[2]: settings.quota.get(key, "") for key in _QUOTA_FIELDS},
         "overflows": _by_time_of_day(result.overflows),
+        "other_overflows": len(result.overflow_spans) - len(result.overflows),
+        "has_several_quotas": len({each.quota for each in result.demand}) > 1,
         "node": next((each for each in result.nodes if each.name == settings.node_type), None),
         "typed_nodes": [each.name for each in settings.nodes],
     }
@@ -103,7 +105,7 @@ def _timeline(result: PlanResult, zoom: Zoom) -> dict[str, Any]:
     demand = result.demand[row]
     day = demand.peak_minute // DAY_MINUTES if zoom.day is None else zoom.day
     window = day_window(day)
-    week_chart, day_chart = demand_charts(demand, result.overflows, day)
+    week_chart, day_chart = demand_charts(demand, result.overflow_spans, day)
     return {
         "row": row,
         "demand": demand,

@@ -1,7 +1,8 @@
 """From a plan's jobs and settings to its result."""
 
 import re
-from datetime import datetime
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec.structs import replace
@@ -15,10 +16,8 @@ from sizing.core.fit.target import Target
 from sizing.core.job import Job
 from sizing.core.quantity import (
     CPU,
-    GIB,
     MEMORY,
     MIB,
-    ONE,
     format_amounts,
     is_bytes,
     parse_quantity,
@@ -27,22 +26,16 @@ from sizing.core.size import size
 from sizing.core.values import InvalidInput, quoted
 from sizing.formats.yamltext import render
 from sizing.planning import node_shapes
+from sizing.planning.headroom import with_headroom
+from sizing.planning.hours import WEEKS_A_MONTH, mean_hours_a_week
 from sizing.planning.loads import Load, load_of
 from sizing.planning.node_ranking import NodeChoice, Pods, rank_nodes
 from sizing.planning.outcome import ItemOutcome, PlanResult
-from sizing.planning.schedules import (
-    DAY_MINUTES,
-    DAY_NAMES,
-    clock,
-    mean_starts_a_week,
-    shifted_schedule,
-    week_start,
-)
+from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, clock, shifted_schedule
 from sizing.planning.settings import PlannedJob, PlanSettings
-from sizing.planning.timetable import Timetables, by_minute
+from sizing.planning.timetable import by_minute
 from sizing.planning.week import Week
-
-WEEKS_A_MONTH = 365.25 / 12 / 7
+from sizing.planning.year import Year
 
 _NO_QUOTA = Quota(
     "", dict.fromkeys(("requests.cpu", "requests.memory", "requests.nvidia.com/gpu", PODS), 0)
@@ -77,11 +70,10 @@ def evaluate(
     items: list[PlannedJob],
     settings: PlanSettings,
     cluster: Target | None,
-    prices: Prices | None,
     now: datetime,
 ) -> PlanResult:
     """The plan is taken to be all that runs in its namespace."""
-    namespace = _namespace(settings, cluster)
+    name, namespace = _namespace(settings, cluster)
     known = cluster.snapshot if cluster and cluster.snapshot else Snapshot()
     alone = replace(
         known,
@@ -90,66 +82,83 @@ def evaluate(
         nodes=None,
     )
     target, quotas = Target(alone, "empty"), (namespace.quotas if namespace else ()) or (_NO_QUOTA,)
-    timetables, prices = Timetables(week_start(now, settings.time_zone)), settings.prices or prices
-    loads, outcomes = [], []
+    year, prices = (
+        Year(now, settings.time_zone),
+        settings.prices or (cluster.prices if cluster else None),
+    )
+    loads, by_profile = [], {}
     for item in items:
         try:
-            loads.append(load_of(item, timetables.of(item), quotas, target, settings.at_maximum))
-            outcomes.append(_item_outcome(loads[-1], target, prices))
+            loads.append(load_of(item, year.timing_of(item), quotas, target, settings.at_maximum))
         except (Refusal, InvalidInput) as error:
-            outcomes.append(ItemOutcome(item.profile, item.key, problem=str(error)))
-    week = Week(loads, quotas)
+            by_profile[item.profile] = ItemOutcome(item.profile, item.key, problem=str(error))
+    week = Week(loads, quotas, year)
+    for load in week.loads:
+        notes = list(_notes(load, name, settings.at_maximum))
+        by_profile[load.item.profile] = _item_outcome(load, target, prices, notes)
+    outcomes = [by_profile[item.profile] for item in items]
+    needed = (with_headroom(each, week.year_peaks, settings.headroom_percent) for each in quotas)
     verdict, summary = _verdict(week, outcomes, namespace is not None)
     return PlanResult(
         verdict=verdict,
         summary=summary,
+        busiest_monday=week.monday,
         demand=list(week.rows()),
+        overflow_spans=week.overflow_spans,
         overflows=week.overflows(),
         deadlock=week.deadlock(),
         stagger=week.stagger(),
         items=outcomes,
         prices=prices,
         cost_month=round(sum(each.cost_month or 0 for each in outcomes), 2) if prices else None,
-        nodes=_node_choices(loads, settings, known, prices),
-        quota=render.dump(
-            *(quota_manifest(_with_headroom(q, week, settings), settings.namespace) for q in quotas)
-        ),
+        nodes=_node_choices(week.loads, settings, known, prices),
+        quota=render.dump(*(quota_manifest(each, name) for each in needed)),
     )
 
 
-def _namespace(settings: PlanSettings, cluster: Target | None) -> Namespace | None:
-    found = cluster.namespace_for(Job(namespace=settings.namespace))[1] if cluster else None
+def _namespace(
+    settings: PlanSettings, cluster: Target | None
+) -> tuple[str | None, Namespace | None]:
+    name, found = (cluster or Target(None)).namespace_for(Job(namespace=settings.namespace))
     if quota := typed_quota(settings):
-        return Namespace((quota,), found.limits if found else ())
-    return found
+        return name, Namespace((quota,), found.limits if found else ())
+    return name, found
 
 
-def _item_outcome(load: Load, target: Target, prices: Prices | None) -> ItemOutcome:
-    item, hours = load.item, _mean_hours_a_week(load)
-    requests, findings = load.requests, size(item.job, target, load.workload).findings
+def _notes(load: Load, namespace: str | None, at_maximum: bool) -> Iterator[str]:
+    item, executor = load.item, load.workload.executor
+    if item.schedule and not load.is_scheduled:
+        yield "With no duration, it counts as always running."
+    if at_maximum and executor and executor.size.max_count is None:
+        yield "Its dynamic allocation has no ceiling, so it counts as at its start."
+    own, _ = Target(None).namespace_for(item.job)
+    if own and namespace and own != namespace:
+        yield f"It counts as if it ran in {namespace}, though its namespace is {own}."
+
+
+def _item_outcome(
+    load: Load, target: Target, prices: Prices | None, notes: list[str]
+) -> ItemOutcome:
+    item, hours = load.item, mean_hours_a_week(load.item)
+    findings = size(item.job, target, load.workload).findings
     errors = (each.message for each in findings if each.severity == "error")
-    is_shifted = load.is_scheduled and item.shift_minutes
+    shifted = None
+    if item.schedule and load.is_scheduled and item.shift_minutes:
+        shifted = shifted_schedule(item.schedule, item.shift_minutes)
+    cost_month = prices.per_hour(load.requests) * hours * WEEKS_A_MONTH if prices else None
     return ItemOutcome(
         profile=item.profile,
         key=item.key,
-        requests=format_amounts(requests),
+        requests=format_amounts(load.requests),
         is_scheduled=load.is_scheduled,
         duration_minutes=item.duration_minutes,
-        shifted_schedule=shifted_schedule(item.schedule or "", item.shift_minutes)
-        if is_shifted
-        else None,
+        shifted_schedule=shifted,
         spans=load.timetable.spans,
         hours_a_week=round(hours, 2),
-        cost_month=round(prices.per_hour(requests) * hours * WEEKS_A_MONTH, 2) if prices else None,
+        cost_month=cost_month and round(cost_month, 2),
         problem=next(errors, None),
+        notes=notes,
     )
-
-
-def _mean_hours_a_week(load: Load) -> float:
-    """Not those of the week shown, which has a monthly job in it."""
-    runs, schedule = load.timetable.runs, load.item.schedule
-    starts = mean_starts_a_week(schedule) if schedule and load.is_scheduled else 1
-    return starts * sum(end - start for start, end in runs) / (len(runs) or 1) / 60
 
 
 def _verdict(
@@ -169,28 +178,21 @@ def _verdict(
         return "fits", "No quota limits these jobs."
     key = week.keys[0]
     minute = week.demand[key].index(week.peaks[key])
-    when = f"{DAY_NAMES[minute // DAY_MINUTES]} {clock(minute)}"
+    day = DAY_NAMES[minute // DAY_MINUTES]
+    if week.monday:
+        day += f" {week.monday + timedelta(minutes=minute):%d %b %Y}"
+    when = f"{day} {clock(minute)}"
     peak, hard = (_rounded(key[1], amount) for amount in (week.peaks[key], week.hard[key]))
+    has_several = len({quota for quota, _ in week.hard}) > 1
+    what = f"{key[1]} of quota {quoted(key[0])}" if has_several else key[1]
     if week.exceeded:
-        return (
-            "partial",
-            f"{key[1]} overflows: it peaks at {peak} on {when}, and the quota is {hard}.",
-        )
-    return "fits", f"All of it fits. {key[1]} binds first: {peak} of {hard} on {when}."
+        peaks = f"it peaks at {peak} on {when}"
+        return "partial", f"{what} overflows: {peaks}, and the quota is {hard}."
+    return "fits", f"All of it fits. {what} binds first: {peak} of {hard} on {when}."
 
 
 def _rounded(key: str, amount: int) -> str:
     return gibibytes(amount) if is_bytes(key) else cores(amount)
-
-
-def _with_headroom(quota: Quota, week: Week, settings: PlanSettings) -> Quota:
-    """Keys that the plan does not charge keep their limits."""
-    hard = dict(quota.hard) if quota.name else {}
-    for key in quota.hard:
-        if peak := week.peaks.get((quota.name, key)):
-            unit = GIB if is_bytes(key) else ONE
-            hard[key] = -(-peak * (100 + settings.headroom_percent) // (100 * unit)) * unit
-    return replace(quota, name=quota.name or "spark", hard=hard)
 
 
 def _node_choices(
@@ -205,7 +207,8 @@ def _node_choices(
     moments = [_pods_at(loads, minute) for minute in {week.index(max(week)) for week in weeks}]
     shapes = [*map(node_shapes.typed_shape, settings.nodes), *node_shapes.cloud_shapes()]
     shapes += node_shapes.cluster_shapes(snapshot.nodes) if snapshot.nodes else ()
-    return rank_nodes(shapes, moments, prices)
+    every_pod = (each.pod.total.requests for load in loads for each in load.pods if each.count)
+    return rank_nodes(shapes, moments, prices, every_pod)
 
 
 def _pods_at(loads: list[Load], minute: int) -> Pods:

@@ -13,7 +13,8 @@ from sizing.core.requirements import total_of
 from sizing.core.values import Value
 from sizing.core.workload import PodSet, Workload
 from sizing.planning.settings import PlannedJob
-from sizing.planning.timetable import ALWAYS, Timetable, by_minute
+from sizing.planning.timetable import Timetable, by_minute
+from sizing.planning.year import ALWAYS, Timing
 
 # A quota's name, and one of its keys.
 QuotaKey = tuple[str, str]
@@ -30,16 +31,22 @@ class Load(Value, frozen=True):
     # All that comes before the first executor, and one executor.
     lead: dict[QuotaKey, int]
     each: dict[QuotaKey, int]
-    timetable: Timetable
+    timing: Timing
+    # The week of the year that is being looked at.
+    week: int = 0
+
+    @property
+    def timetable(self) -> Timetable:
+        return self.timing.weeks[self.week]
 
     @property
     def is_scheduled(self) -> bool:
-        return self.timetable is not ALWAYS
+        return self.timing is not ALWAYS
 
 
 def load_of(
     item: PlannedJob,
-    timetable: Timetable,
+    timing: Timing,
     quotas: tuple[Quota, ...],
     target: Target,
     at_maximum: bool,
@@ -63,7 +70,7 @@ def load_of(
         need={key: line.need(executors) * item.count for key, line in lines.items()},
         lead={key: line.lead * item.count for key, line in lines.items()},
         each={key: line.each for key, line in lines.items()},
-        timetable=timetable,
+        timing=timing,
     )
 
 

@@ -27,25 +27,32 @@ class NodeChoice(Value, frozen=True):
 
 
 def rank_nodes(
-    shapes: Iterable[NodeShape], moments: list[Pods], prices: Prices | None
+    shapes: Iterable[NodeShape],
+    moments: list[Pods],
+    prices: Prices | None,
+    other_pods: Iterable[Amounts] = (),
 ) -> list[NodeChoice]:
-    """The cheapest first; without prices, the least stranded."""
-    choices = [_choice(shape, moments, prices) for shape in shapes]
+    """The cheapest first; without prices, the least stranded. `other_pods` must fit too."""
+    distinct = list({frozenset(each.items()): each for each in other_pods}.values())
+    choices = [_choice(shape, moments, prices, distinct) for shape in shapes]
     return sorted(
         choices,
         key=lambda each: (
             each.nodes is None,
-            each.cost_hour is None,
-            each.cost_hour or 0,
+            each.cost_hour or 0 if prices else 0,
             each.stranded_percent or 0,
             each.nodes or 0,
         ),
     )
 
 
-def _choice(shape: NodeShape, moments: list[Pods], prices: Prices | None) -> NodeChoice:
+def _choice(
+    shape: NodeShape, moments: list[Pods], prices: Prices | None, other_pods: list[Amounts]
+) -> NodeChoice:
     room = shape.room
     basics = (shape.name, shape.origin, room[CPU] / ONE, round(room[MEMORY] / GIB, 1))
+    if not all(_fitting(room, _on_node(each, room)) for each in other_pods):
+        return NodeChoice(*basics)
     counts = [nodes_needed(room, pods) for pods in moments]
     if None in counts or not (count := max(each or 0 for each in counts)):
         return NodeChoice(*basics)

@@ -1,6 +1,6 @@
 """Kinds of node: a cluster's own, those typed in, and estimates of common cloud shapes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from typing import Literal
@@ -90,19 +90,26 @@ def cluster_shapes(nodes: Nodes) -> Iterator[NodeShape]:
     """Each with the least that DaemonSets leave on any node of its kind."""
     if CPU not in nodes.allocatable or MEMORY not in nodes.allocatable:
         return
-    kinds: defaultdict[str, list[int]] = defaultdict(list)
+    kinds: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for at, labels in enumerate(nodes.labels):
-        cpu, memory = nodes.allocatable[CPU][at], nodes.allocatable[MEMORY][at]
-        kinds[
-            labels.get(_INSTANCE_TYPE) or f"{describe_amount(CPU, cpu)} cpu, {memory // GIB}Gi"
-        ].append(at)
-    for name, positions in kinds.items():
+        kinds[labels.get(_INSTANCE_TYPE, ""), _size_in_words(nodes, at)].append(at)
+    sizes_of_type = Counter(instance_type for instance_type, _ in kinds)
+    for (instance_type, size), positions in kinds.items():
+        is_name_enough = instance_type and sizes_of_type[instance_type] == 1
+        name = instance_type if is_name_enough else f"{instance_type} {size}".strip()
         room = {
             key: min(column[at] for at in positions)
             for key, column in nodes.free_when_empty.items()
         }
         whole = {key: column[positions[0]] for key, column in nodes.capacity.items()}
-        yield NodeShape(name, "cluster", room, whole | _nominal_size(name))
+        yield NodeShape(name, "cluster", room, whole | _nominal_size(instance_type))
+
+
+def _size_in_words(nodes: Nodes, at: int) -> str:
+    amounts = {name: column[at] for name, column in nodes.allocatable.items()}
+    gpus = sum(amount for name, amount in amounts.items() if name.endswith("/gpu")) // ONE
+    size = f"{describe_amount(CPU, amounts[CPU])} cpu, {amounts[MEMORY] // GIB}Gi"
+    return f"{size}, {gpus} GPU" if gpus else size
 
 
 def _nominal_size(instance_type: str) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """A plan's result. Amounts are Kubernetes quantities, and minutes count from Monday 00:00."""
 
+from datetime import date
 from typing import Literal
 
 from sizing.core.cost import Prices
@@ -23,6 +24,7 @@ class KeyDemand(Value, frozen=True):
 class Overflow(Value, frozen=True):
     start_minute: int
     end_minute: int
+    quota: str
     key: str
     peak: str
     hard: str
@@ -42,13 +44,16 @@ class ItemOutcome(Value, frozen=True):
     hours_a_week: float = 0
     cost_month: float | None = None
     problem: str | None = None
+    # What was assumed in counting it.
+    notes: list[str] = []
 
 
 class Shift(Value, frozen=True):
-    """`shift_minutes` is the item's new value, any earlier shift included."""
+    """`later_minutes` is the move, and `shift_minutes` the item's new value."""
 
     profile: int
     key: str
+    later_minutes: int
     shift_minutes: int
     schedule: str | None
 
@@ -61,11 +66,17 @@ class Stagger(Value, frozen=True):
 
 
 class PlanResult(Value, frozen=True):
-    """`quota` is a ResourceQuota, as YAML, for the peak with headroom."""
+    """`quota` is a ResourceQuota, as YAML, for the year's peak with headroom.
+
+    Minutes are those of the coming year's busiest week. `busiest_monday` is its first day, or null
+    if all weeks are alike. `overflow_spans` has every overflow, and `overflows` the worst of them.
+    """
 
     verdict: Literal["fits", "partial", "refused", "unknown"]
     summary: str
+    busiest_monday: date | None
     demand: list[KeyDemand]
+    overflow_spans: list[tuple[int, int]]
     overflows: list[Overflow]
     deadlock: str | None
     stagger: Stagger | None

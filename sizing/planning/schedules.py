@@ -1,21 +1,20 @@
-"""When a schedule fires, as minutes into one week. Its Sunday runs into its own Monday."""
+"""Reading a schedule, and writing one that starts later."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 
-from sizing.core.values import InvalidInput, quoted
+from sizing.core.values import InvalidInput, Value, quoted
 
 DAY_MINUTES = 24 * 60
 WEEK_MINUTES = 7 * DAY_MINUTES
 DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-FOUR_YEARS = timedelta(days=4 * 365 + 1)
 
-_WEEK = timedelta(weeks=1)
+_EVERY_DAY = ("*", "*", "*")
 _SOME_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
@@ -40,69 +39,61 @@ def zone_named(name: str | None) -> ZoneInfo:
         raise InvalidInput("time_zone", message) from None
 
 
-def week_start(now: datetime, time_zone: str) -> datetime:
-    local = now.astimezone(zone_named(time_zone))
-    return (local - timedelta(days=local.weekday())).replace(
-        hour=0, minute=0, second=0, microsecond=0
-    )
+class Rhythm(Value, frozen=True):
+    """A schedule once read: every so many minutes, or at `times` into each of cron's `days`."""
 
+    zone: ZoneInfo
+    interval_minutes: int | None = None
+    times: tuple[int, ...] = ()
+    days: tuple[str, ...] = _EVERY_DAY
 
-def check_schedule(schedule: str, time_zone: str | None) -> None:
-    starts_in_week(schedule, time_zone, _SOME_MONDAY)
+    @property
+    def is_weekly(self) -> bool:
+        return self.days[:2] == ("*", "*") and not _NTH_WEEKDAY.search(self.days[2])
 
+    @property
+    def is_daily(self) -> bool:
+        return self.days == _EVERY_DAY and DAY_MINUTES % (self.interval_minutes or 1) == 0
 
-def starts_in_week(schedule: str, time_zone: str | None, monday: datetime) -> tuple[int, ...]:
-    """On the wall clock of `monday`'s zone. An hour that it shows twice is there once."""
-    return _starts(schedule.strip(), time_zone, monday, str(monday.tzinfo))
+    def starts(self, monday: date, first: int, end: int) -> list[int]:
+        """From one minute to before another, each counted from Monday 00:00 on its own clock."""
+        if step := self.interval_minutes:
+            return list(range(-(-first // step) * step, end, step))
+        days = range(first // DAY_MINUTES, end // DAY_MINUTES + 1)
+        midnights = (at * DAY_MINUTES for at in days if self._fires_on(monday + timedelta(at)))
+        return [start for at in midnights for t in self.times if first <= (start := at + t) < end]
+
+    def _fires_on(self, day: date) -> bool:
+        return day in _dates(self.days, day.year)
 
 
 @lru_cache(maxsize=1024)
-def _starts(schedule: str, time_zone: str | None, monday: datetime, _zone: str) -> tuple[int, ...]:
+def _dates(days: tuple[str, ...], year: int) -> frozenset[date]:
+    noons = CronSim(" ".join(("0", "12", *days)), datetime(year, 1, 1, tzinfo=UTC))
+    return frozenset(each.date() for each in takewhile(lambda each: each.year == year, noons))
+
+
+@lru_cache(maxsize=1024)
+def rhythm_of(schedule: str, time_zone: str | None) -> Rhythm:
+    """Raises InvalidInput for what is no schedule, or no time zone."""
+    schedule = schedule.strip()
     if own := _OWN_ZONE.fullmatch(schedule):
         time_zone, schedule = own[1], own[2]
     zone = zone_named(time_zone)
-    if step := _interval_minutes(schedule):
-        # A start in what is left of the week would come too soon before Monday's.
-        return tuple(number * step for number in range(WEEK_MINUTES // step or 1))
-    cron, starts = _as_cron(schedule), set()
+    if every := _EVERY.fullmatch(schedule):
+        hours, minutes, seconds = (int(part or 0) for part in every.groups())
+        if step := hours * 60 + minutes + -(-seconds // 60):
+            return Rhythm(zone, step)
+    fields = _as_cron(schedule).split()
     try:
-        if len(cron.split()) != 5:
+        if len(fields) != 5:
             raise CronSimError("it needs five fields")
-        for moment in CronSim(cron, monday.astimezone(zone) - timedelta(seconds=1)):
-            minute = (moment.astimezone(monday.tzinfo) - monday) // timedelta(minutes=1)
-            if minute >= WEEK_MINUTES:
-                break
-            starts.add(minute)
+        cron = CronSim(" ".join(fields), _SOME_MONDAY)
     except CronSimError as error:
         message = f"{quoted(schedule)} is not a schedule such as 0 2 * * * ({str(error).lower()})."
         raise InvalidInput("schedule", message) from None
-    return tuple(sorted(starts))
-
-
-def mean_starts_a_week(schedule: str) -> float:
-    """In the long run, where a monthly job has less than one."""
-    own = _OWN_ZONE.fullmatch(schedule.strip())
-    schedule = own[2] if own else schedule.strip()
-    if step := _interval_minutes(schedule):
-        return WEEK_MINUTES / step
-    line = _as_cron(schedule)
-    cron = CronSim(line, _SOME_MONDAY)
-    return len(cron.minutes) * len(cron.hours) * _mean_days_a_week(*line.split()[2:])
-
-
-@lru_cache(maxsize=1024)
-def _mean_days_a_week(day: str, month: str, weekday: str) -> float:
-    is_weekly = day == month == "*" and not _NTH_WEEKDAY.search(weekday)
-    period = _WEEK if is_weekly else FOUR_YEARS
-    days = CronSim(f"0 12 {day} {month} {weekday}", _SOME_MONDAY)
-    return sum(1 for _ in takewhile((_SOME_MONDAY + period).__gt__, days)) / (period / _WEEK)
-
-
-def _interval_minutes(schedule: str) -> int | None:
-    if not (every := _EVERY.fullmatch(schedule)):
-        return None
-    hours, minutes, seconds = (int(part or 0) for part in every.groups())
-    return hours * 60 + minutes + -(-seconds // 60)
+    times = sorted(hour * 60 + minute for hour in cron.hours for minute in cron.minutes)
+    return Rhythm(zone, times=tuple(times), days=tuple(fields[2:]))
 
 
 def shifted_schedule(schedule: str, minutes: int) -> str | None:

@@ -51,3 +51,9 @@ class PlannedJob(Value, frozen=True):
     duration_minutes: int | None = None
     is_duration_observed: bool = False
     shift_minutes: int = 0
+
+    @property
+    def concurrency(self) -> str:
+        """Allow, Forbid or Replace."""
+        own = self.job.declared.schedule
+        return own.concurrency_policy or "Forbid" if own else "Allow"

@@ -4,7 +4,7 @@ import math
 
 from sizing.planning.loads import Load, QuotaKey, demand_for
 from sizing.planning.schedules import WEEK_MINUTES
-from sizing.planning.timetable import Span, wrapped
+from sizing.planning.timetable import Span
 
 STEP_MINUTES = 15
 LONGEST_SHIFT_MINUTES = 6 * 60
@@ -38,7 +38,18 @@ def later_starts(
 
 
 def _is_movable(load: Load) -> bool:
-    return load.is_scheduled and len(load.timetable.runs) <= _MOST_RUNS_A_WEEK
+    # One more may have come in from the week before.
+    return load.is_scheduled and 0 < len(load.timetable.spans) <= _MOST_RUNS_A_WEEK + 1
+
+
+def _wrapped(spans: list[Span], later: int, period: int) -> list[Span]:
+    """What is moved past the week's end stands for what would come in from the week before."""
+    found = []
+    for start, end in spans:
+        past = (start + later) // period * period - later
+        start, end = start - past, end - past
+        found += [(start, end)] if end <= period else [(start, period), (0, end - period)]
+    return found
 
 
 class _Board:
@@ -54,7 +65,7 @@ class _Board:
         runs = [(start // size, -(-end // size)) for start, end in load.timetable.spans]
         best, best_shift, best_spans = math.inf, 0, runs
         for shift in range(0, LONGEST_SHIFT_MINUTES + 1, STEP_MINUTES):
-            spans = wrapped(runs, shift // size, WEEK_MINUTES // size)
+            spans = _wrapped(runs, shift // size, WEEK_MINUTES // size)
             if (peak := self._peak(load, spans, best)) < best:
                 best, best_shift, best_spans = peak, shift, spans
             if best <= bar:

@@ -169,6 +169,5 @@ def planned_jobs(plan: Plan) -> list[PlannedJob]:
 
 def result_of(plan: Plan, jobs: list[PlannedJob] | None = None) -> PlanResult:
     target = snapshots.target_for_team(plan.team_id, plan.cluster) if plan.cluster else None
-    prices = target.prices if target and target.snapshot else None
     jobs = planned_jobs(plan) if jobs is None else jobs
-    return evaluate(jobs, settings_of(plan), target, prices, timezone.now())
+    return evaluate(jobs, settings_of(plan), target, timezone.now())

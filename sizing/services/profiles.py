@@ -22,7 +22,7 @@ from sizing.formats.masking import masked_text
 from sizing.formats.reading import read_strictly
 from sizing.formats.source import Source, Unreadable
 from sizing.models import Actor, Profile, Revision, Role, SourceText
-from sizing.planning.schedules import WEEK_MINUTES, check_schedule, zone_named
+from sizing.planning.schedules import WEEK_MINUTES, rhythm_of, zone_named
 from sizing.services import snapshots
 from sizing.services.access import one, record, team_to_write
 from sizing.services.digests import Judge
@@ -215,7 +215,7 @@ def _adopt_schedule(profile: Profile, job: Job, earlier: Job | None) -> None:
     own = job.declared.schedule
     if own and own != (earlier and earlier.declared.schedule):
         try:
-            check_schedule(own.cron, own.time_zone)
+            rhythm_of(own.cron, own.time_zone)
         except InvalidInput:
             return
         profile.schedule, profile.time_zone = own.cron[:200], (own.time_zone or "")[:64]
@@ -242,7 +242,7 @@ def assign(actor: Actor, profile: Profile, fields: ProfileFields) -> list[str]:
         setattr(profile, name, values[name])
     zone_named(profile.time_zone)
     if profile.schedule and {"schedule", "time_zone"} & set(changed):
-        check_schedule(profile.schedule, profile.time_zone)
+        rhythm_of(profile.schedule, profile.time_zone)
     return [name.replace("tag_lines", "tags") for name in changed]
 
 

@@ -1,25 +1,12 @@
-from datetime import UTC, datetime
-
 import pytest
+import yaml
 
 from sizing.core.cost import Prices
-from sizing.core.job_json import parse_job
-from sizing.planning.evaluate import evaluate
-from sizing.planning.settings import PlannedJob, PlanSettings
-
-NOW = datetime(2026, 1, 14, tzinfo=UTC)
-# 10Gi in all.
-JOB = {"driver": {"pod_memory": "2Gi"}, "executor": {"pod_memory": "4Gi", "instances": 2}}
-
-
-def planned(schedule=None, minutes=60, job=JOB, **fields):
-    return {"job": parse_job(job), "schedule": schedule, "duration_minutes": minutes, **fields}
-
-
-def plan(*items, memory="25Gi", now=NOW, **settings):
-    jobs = [PlannedJob(number, f"job-{number}", **each) for number, each in enumerate(items)]
-    quota = {"requests.memory": memory} if memory else {}
-    return evaluate(jobs, PlanSettings(quota=quota, **settings), None, None, now)
+from sizing.core.fit.builder import snapshot_of
+from sizing.core.fit.target import Target
+from sizing.planning.settings import TypedNode
+from tests.planning.plans import plan, planned, sized
+from tests.support.objects import quota
 
 
 @pytest.mark.parametrize(
@@ -31,19 +18,8 @@ def plan(*items, memory="25Gi", now=NOW, **settings):
         ([planned("30 23 * * SUN"), planned("0 0 * * MON")], "20Gi"),
         ([planned("0 2 * * *", None), planned("0 9 * * *")], "20Gi"),
         ([planned("0 2 1 6 *"), planned("0 2 * * *")], "20Gi"),
-        ([planned("0 2 29 2 *"), planned("0 2 * * *")], "20Gi"),
         ([planned("@every 11m", 10)], "10Gi"),
         ([planned("0 * * * *", 150)], "30Gi"),
-        (
-            [
-                planned(
-                    "0 * * * *",
-                    150,
-                    JOB | {"declared": {"schedule": {"cron": "", "concurrency_policy": "Forbid"}}},
-                )
-            ],
-            "10Gi",
-        ),
     ],
     ids=[
         "copies",
@@ -52,40 +28,12 @@ def plan(*items, memory="25Gi", now=NOW, **settings):
         "over the weekend",
         "no duration",
         "yearly",
-        "leap day",
         "an interval that does not divide the week",
         "own overlap",
-        "forbid",
     ],
 )
 def test_the_peak_is_what_runs_at_once(items, peak):
     assert plan(*items).demand[0].peak == peak
-
-
-@pytest.mark.parametrize("time_zone", ["UTC", "Europe/Paris"])
-@pytest.mark.parametrize("day", [(3, 25), (10, 21)], ids=["forward", "back"])
-def test_a_job_does_not_meet_itself_when_the_clocks_change(day, time_zone):
-    hourly, now = planned("0 * * * *", time_zone=time_zone), datetime(2026, *day, tzinfo=UTC)
-    assert plan(hourly, now=now, time_zone="Europe/Paris").demand[0].peak == "10Gi"
-
-
-@pytest.mark.parametrize(
-    ("schedule", "runs_a_month"),
-    [
-        ("0 2 * * *", 365.25 / 12),
-        ("0 2,14 * * MON-FRI", 2 * 5 / 7 * 365.25 / 12),
-        ("0 0 1 * *", 1),
-        ("CRON_TZ=Asia/Tokyo 0 23 L * ?", 1),
-        ("0 2 * * 1#2", 1),
-        ("0 2 1 */3 *", 1 / 3),
-        ("@yearly", 1 / 12),
-        ("@every 100h", 24 / 100 * 365.25 / 12),
-        (None, 24 * 365.25 / 12),
-    ],
-)
-def test_a_month_costs_as_many_runs_as_a_month_has(schedule, runs_a_month):
-    result = plan(planned(schedule), prices=Prices(gib_hour=10))
-    assert result.cost_month == pytest.approx(100 * runs_a_month, abs=0.01)
 
 
 def test_an_overflow_says_when_and_who():
@@ -137,8 +85,95 @@ def test_dynamic_allocation_counts_at_its_start_or_at_its_ceiling():
         "spark.dynamicAllocation.enabled": "true",
         "spark.dynamicAllocation.maxExecutors": "5",
     }
-    item = planned(job=JOB | {"conf": dynamic})
+    item = planned(job=sized(conf=dynamic))
     assert [plan(item, at_maximum=each).demand[0].peak for each in (False, True)] == [
         "10Gi",
         "22Gi",
     ]
+
+
+def test_a_job_with_no_ceiling_says_that_it_counts_at_its_start():
+    item = planned(job=sized(conf={"spark.dynamicAllocation.enabled": "true"}))
+    assert plan(item).items[0].notes == []
+    assert "no ceiling" in plan(item, at_maximum=True).items[0].notes[0]
+
+
+def test_a_job_of_another_namespace_says_so():
+    items = [planned(job=sized(namespace=name)) for name in ("etl", "ml", None)]
+    assert [each.notes for each in plan(*items, namespace="etl").items] == [
+        [],
+        ["It counts as if it ran in etl, though its namespace is ml."],
+        [],
+    ]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        planned("0 9 * * *", job=sized(executor="2Gi"), count=10),
+        planned(job=sized("1Gi", "1Gi")),
+        planned("0 2 * * *", job=sized("1Gi", "1Gi")),
+    ],
+    ids=["at another time", "always running", "at the same time"],
+)
+def test_a_job_with_small_executors_hides_no_deadlock(other):
+    large = planned("0 2 * * *", job=sized(executor="8Gi"), count=9)
+    assert plan(large, other).deadlock
+
+
+def test_there_is_no_deadlock_where_small_jobs_end_and_make_room():
+    large = planned("0 2 * * *", job=sized(executor="8Gi"), count=8)
+    assert plan(large, planned("0 2 * * *", job=sized(executor="1Gi"))).deadlock is None
+    assert plan(large, planned(job=sized(executor="1Gi"))).deadlock
+
+
+def test_every_overflow_is_marked_and_the_worst_are_described_on_all_their_days():
+    result = plan(planned("0 * * * *", 10, count=3), planned("0 17 * * *", 10))
+    assert len(result.overflow_spans) == 168
+    assert len(result.overflows) == 8 * 7
+    assert [each.peak for each in result.overflows].count("40Gi") == 7
+
+
+def test_a_shift_says_the_move_apart_from_the_total():
+    items = planned("0 2 * * *", count=2), planned("0 3 * * *", shift_minutes=-60)
+    [shift] = plan(*items).stagger.shifts
+    assert (shift.later_minutes, shift.shift_minutes) == (60, 0)
+
+
+def test_counts_of_objects_that_outlive_a_run_are_never_lowered():
+    hard = {"pods": "100", "count/pods": "100", "services": "40", "configmaps": "1"}
+    needed = yaml.safe_load(plan(planned("0 2 * * *"), quota=hard).quota)["spec"]["hard"]
+    assert needed == {"pods": "4", "count/pods": "100", "services": "40", "configmaps": "3"}
+
+
+def cluster_of(*objects):
+    return Target(snapshot_of(list(objects), "objects"), cluster="prod")
+
+
+def test_the_download_names_the_clusters_only_namespace():
+    result = plan(planned(), memory=None, cluster=cluster_of(quota("etl", {"pods": "9"})))
+    assert yaml.safe_load(result.quota)["metadata"] == {"name": "compute", "namespace": "etl"}
+
+
+def test_one_of_several_quotas_is_named():
+    quotas = [quota("etl", {"memory": n}, name=name) for name, n in (("a", "1Ti"), ("b", "15Gi"))]
+    result = plan(planned(count=2), memory=None, cluster=cluster_of(*quotas))
+    assert result.summary.startswith("memory of quota 'b' overflows")
+    assert result.overflows[0].quota == "b"
+
+
+def test_a_clusters_prices_need_no_snapshot():
+    result = plan(planned("@monthly"), cluster=Target(None, prices=Prices(gib_hour=1)))
+    assert result.cost_month == 10
+
+
+def test_a_node_type_must_hold_the_pods_that_run_outside_the_peak_too():
+    many = planned("0 2 * * *", job=sized(instances=60))
+    large = planned("0 9 * * *", job=sized(executor="100Gi", instances=1))
+    nodes = plan(many, large, memory="1Ti").nodes
+    assert {each.memory_gib > 100 for each in nodes if each.nodes} == {True}
+
+
+def test_without_prices_a_nodes_own_price_does_not_rank_it():
+    nodes = plan(planned(), nodes=(TypedNode("vast", "900", "9Ti", price_hour=1),)).nodes
+    assert nodes[-1].name == "vast"

@@ -86,3 +86,17 @@ def test_a_clusters_own_node_costs_the_whole_machine(instance_type, paid_gib):
     shapes = cluster_shapes(snapshot_of([node], "objects").nodes)
     [own] = rank_nodes(shapes, [[({"cpu": 1000}, 1)]], Prices(cpu_hour=100, gib_hour=1))
     assert (own.memory_gib, own.cost_hour) == (58, 1600 + paid_gib)
+
+
+def test_nodes_of_one_type_but_not_one_size_are_kept_apart():
+    metadata = {"labels": {"node.kubernetes.io/instance-type": "n1"}}
+    plain = {"cpu": "16", "memory": "60Gi"}
+    nodes = [
+        {"kind": "Node", "metadata": metadata | {"name": name}, "status": {"allocatable": room}}
+        for name, room in (("a", plain | {"nvidia.com/gpu": "2"}), ("b", plain), ("c", plain))
+    ]
+    shapes = cluster_shapes(snapshot_of(nodes, "objects").nodes)
+    assert [(e.name, e.room["nvidia.com/gpu"], e.paid_for["nvidia.com/gpu"]) for e in shapes] == [
+        ("n1 16 cpu, 60Gi, 2 GPU", 2000, 2000),
+        ("n1 16 cpu, 60Gi", 0, 0),
+    ]

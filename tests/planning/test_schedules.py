@@ -1,35 +1,7 @@
-from datetime import UTC, datetime
-
 import pytest
 
 from sizing.core.values import InvalidInput
-from sizing.planning.schedules import check_schedule, shifted_schedule, starts_in_week, week_start
-
-DAY = 1440
-WINTER = week_start(datetime(2026, 1, 14, 12, tzinfo=UTC), "UTC")
-
-
-@pytest.mark.parametrize(
-    ("schedule", "time_zone", "starts"),
-    [
-        ("0 2 * * *", None, [day * DAY + 120 for day in range(7)]),
-        ("0 0 * * MON", None, [0]),
-        ("@weekly", None, [6 * DAY]),
-        ("30 9 * * 3", "Asia/Tokyo", [2 * DAY + 30]),
-        ("CRON_TZ=America/New_York 0 1 * * 2", "Asia/Tokyo", [DAY + 360]),
-        ("@every 48h", None, [0, 2 * DAY, 4 * DAY]),
-        ("0 0 1 * ?", None, []),
-    ],
-)
-def test_a_schedule_fires_at_these_minutes_of_the_week(schedule, time_zone, starts):
-    assert list(starts_in_week(schedule, time_zone, WINTER)) == starts
-
-
-def test_a_utc_job_moves_on_the_wall_clock_when_summer_time_begins():
-    monday = week_start(datetime(2026, 3, 25, tzinfo=UTC), "Europe/Paris")
-    assert [minute % DAY for minute in starts_in_week("0 12 * * *", "UTC", monday)] == [
-        13 * 60
-    ] * 6 + [14 * 60]
+from sizing.planning.schedules import rhythm_of, shifted_schedule
 
 
 @pytest.mark.parametrize(
@@ -38,7 +10,7 @@ def test_a_utc_job_moves_on_the_wall_clock_when_summer_time_begins():
 )
 def test_what_is_no_schedule_is_refused(schedule):
     with pytest.raises(InvalidInput, match="schedule"):
-        check_schedule(schedule, None)
+        rhythm_of(schedule, None)
 
 
 @pytest.mark.parametrize(
