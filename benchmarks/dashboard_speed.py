@@ -48,6 +48,8 @@ def mixed(number):
         *[(f"{number % 12 * 5} * * * *", 5 + number % 45)] * 2,
         ("*/15 * * * *", 2 + number % 12),
         ("30 23 * * SUN", 60 + number),
+        (f"0 2 {1 + number % 28} * *", 90),
+        (f"CRON_TZ=Europe/Paris 0 {number % 6} * * *", 45),
         (None, None),
     ]
     return timings[number % len(timings)]
@@ -57,6 +59,7 @@ def mixed(number):
 PLANS = {
     "20 nightly jobs": (range(1, 21), nightly),
     "200 nightly jobs": (range(1, 201), nightly),
+    "100 mixed jobs": (range(201, 301), mixed),
     "200 mixed jobs": (range(201, 401), mixed),
 }
 

@@ -32,11 +32,12 @@ from sizing.planning.loads import Load, load_of
 from sizing.planning.node_ranking import NodeChoice, Pods, rank_nodes
 from sizing.planning.outcome import ItemOutcome, PlanResult
 from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, clock, shifted_schedule
-from sizing.planning.settings import PlannedJob, PlanSettings
+from sizing.planning.settings import MAX_RUNS, PlannedJob, PlanSettings
 from sizing.planning.timetable import by_minute
 from sizing.planning.week import Week
 from sizing.planning.year import Year
 
+_LEFT_OUT = f"Left out: the schedules before it have over {MAX_RUNS:,} runs to lay out."
 _NO_QUOTA = Quota(
     "", dict.fromkeys(("requests.cpu", "requests.memory", "requests.nvidia.com/gpu", PODS), 0)
 )
@@ -88,6 +89,9 @@ def evaluate(
     )
     loads, by_profile = [], {}
     for item in items:
+        if year.runs_laid_out > MAX_RUNS:
+            by_profile[item.profile] = ItemOutcome(item.profile, item.key, problem=_LEFT_OUT)
+            continue
         try:
             loads.append(load_of(item, year.timing_of(item), quotas, target, settings.at_maximum))
         except (Refusal, InvalidInput) as error:
@@ -164,6 +168,8 @@ def _item_outcome(
 def _verdict(
     week: Week, outcomes: list[ItemOutcome], is_known: bool
 ) -> tuple[Literal["fits", "partial", "refused", "unknown"], str]:
+    if any(each.problem == _LEFT_OUT for each in outcomes):
+        return "unknown", "Too many runs: clear the most frequent jobs' durations, or split it."
     if stuck := [each.key for each in outcomes if each.problem]:
         others = f" and {len(stuck) - 1} more" if len(stuck) > 1 else ""
         return "refused", f"{stuck[0]}{others} would not start whole even alone."

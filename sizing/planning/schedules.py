@@ -1,6 +1,7 @@
 """Reading a schedule, and writing one that starts later."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from itertools import takewhile
@@ -59,8 +60,10 @@ class Rhythm(Value, frozen=True):
         """From one minute to before another, each counted from Monday 00:00 on its own clock."""
         if step := self.interval_minutes:
             return list(range(-(-first // step) * step, end, step))
-        days = range(first // DAY_MINUTES, end // DAY_MINUTES + 1)
-        midnights = (at * DAY_MINUTES for at in days if self._fires_on(monday + timedelta(at)))
+        days: Iterable[int] = range(first // DAY_MINUTES, end // DAY_MINUTES + 1)
+        if self.days != _EVERY_DAY:
+            days = [at for at in days if self._fires_on(monday + timedelta(at))]
+        midnights = (at * DAY_MINUTES for at in days)
         return [start for at in midnights for t in self.times if first <= (start := at + t) < end]
 
     def _fires_on(self, day: date) -> bool:

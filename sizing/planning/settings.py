@@ -9,6 +9,8 @@ from sizing.core.job import Job
 from sizing.core.values import Value
 
 MAX_ITEMS = 200
+# Jobs that are timed alike count once, and so do the weeks of a schedule that repeats weekly.
+MAX_RUNS = 300_000
 
 Short = Annotated[str, Meta(min_length=1, max_length=253)]
 

@@ -132,5 +132,7 @@ class Week:
         return Stagger(shifts, key[1], peak, not after.exceeded)
 
     def _shifted(self, load: Load, later_minutes: int) -> Load:
+        if not later_minutes:
+            return load
         item = replace(load.item, shift_minutes=load.item.shift_minutes + later_minutes)
         return replace(load, item=item, timing=self._year.timing_of(item))

@@ -1,6 +1,7 @@
 """The coming year, week by week: when each job runs, and how high their sum gets."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 from functools import cache
 from itertools import pairwise
@@ -39,6 +40,7 @@ class Year:
         self._timing = cache(self._new_timing)
         self._timetable = cache(_timetable)
         self._offsets = cache(self._minutes_behind)
+        self.runs_laid_out = 0
 
     def timing_of(self, item: PlannedJob) -> Timing:
         if not item.schedule or not item.duration_minutes:
@@ -54,15 +56,17 @@ class Year:
         ]
 
     def _new_timing(self, rhythm: Rhythm, minutes: int, may_overlap: bool, shift: int) -> Timing:
-        @cache
         def timetable(week: int, later: int) -> Timetable:
             starts = rhythm.starts(self.mondays[week], 1 - minutes - later, WEEK_MINUTES - later)
+            self.runs_laid_out += len(starts)
             return self._timetable(tuple(starts), later, minutes, may_overlap, rhythm.is_daily)
 
-        is_weekly = rhythm.is_weekly
         offsets = self._offsets(self._zone if rhythm.interval_minutes else rhythm.zone)
-        weeks = (timetable(0 if is_weekly else n, shift + by) for n, by in enumerate(offsets))
-        return Timing(tuple(weeks), is_weekly)
+        if rhythm.is_weekly:
+            by_offset = {each: timetable(0, shift + each) for each in set(offsets)}
+            return Timing(tuple(by_offset[each] for each in offsets), is_weekly=True)
+        weeks = (timetable(number, shift + each) for number, each in enumerate(offsets))
+        return Timing(tuple(weeks), is_weekly=False)
 
 
 def _timetable(
@@ -84,27 +88,32 @@ def _timetable(
 
 def peak_of_each_week(amounts: list[tuple[Timing, int]]) -> list[int]:
     """Weekly jobs are summed once for each state of the clocks, and the rest laid on top."""
-    weekly = [(timing, amount) for timing, amount in amounts if timing.is_weekly]
-    dated = [(timing, amount) for timing, amount in amounts if not timing.is_weekly]
+    totals: Counter[Timing] = Counter()
+    for timing, amount in amounts:
+        totals[timing] += amount
+    weekly = {timing: amount for timing, amount in totals.items() if timing.is_weekly}
+    dated = {timing: amount for timing, amount in totals.items() if not timing.is_weekly}
 
     @cache
-    def floor(timetables: tuple[Timetable, ...]) -> list[int]:
-        return by_minute(zip(timetables, (amount for _, amount in weekly), strict=True))
+    def floor(timetables: tuple[Timetable, ...]) -> tuple[list[int], int]:
+        minutes = by_minute(zip(timetables, weekly.values(), strict=True))
+        return minutes, max(minutes)
 
     @cache
     def peak(below: tuple[Timetable, ...], above: tuple[Timetable, ...]) -> int:
-        steps = defaultdict(int, {0: 0, WEEK_MINUTES: 0})
-        for timetable, (_, amount) in zip(above, dated, strict=True):
+        steps: defaultdict[int, int] = defaultdict(int)
+        for timetable, amount in zip(above, dated.values(), strict=True):
             for start, end in timetable.spans:
                 steps[start] += amount
                 steps[end] -= amount
-        minutes, level, highest = floor(below), 0, 0
+        (minutes, highest), level = floor(below), 0
         for start, end in pairwise(sorted(steps)):
-            level += steps[start]
-            highest = max(highest, max(minutes[start:end]) + level)
+            if level := level + steps[start]:
+                highest = max(highest, max(minutes[start:end]) + level)
         return highest
 
-    return [
-        peak(tuple(each.weeks[n] for each, _ in weekly), tuple(each.weeks[n] for each, _ in dated))
-        for n in range(WEEKS)
-    ]
+    return list(map(peak, _by_week(weekly), _by_week(dated)))
+
+
+def _by_week(timings: Iterable[Timing]) -> list[tuple[Timetable, ...]]:
+    return list(zip(*(each.weeks for each in timings), strict=True)) or [()] * WEEKS

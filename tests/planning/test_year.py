@@ -148,3 +148,11 @@ def test_a_month_costs_as_many_runs_as_a_month_has(schedule, runs_a_month):
 def test_an_hourly_job_of_70_minutes_follows_its_policy(policy, hours, peak):
     result = plan(planned("0 * * * *", 70, with_policy(policy)))
     assert (result.items[0].hours_a_week, result.demand[0].peak) == (hours, peak)
+
+
+def test_past_the_limit_of_runs_jobs_are_left_out_and_nothing_is_said_to_fit():
+    items = [planned("* * * * *", 1, shift_minutes=number) for number in range(31)]
+    result = plan(*items, memory="1Ti")
+    assert (result.verdict, result.demand[0].peak) == ("unknown", "300Gi")
+    assert "over 300,000 runs" in result.items[-1].problem
+    assert plan(*[items[0]] * 31, memory="1Ti").verdict == "fits"
