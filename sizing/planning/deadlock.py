@@ -6,7 +6,7 @@ from sizing.planning.timetable import by_minute
 
 
 def deadlock_on(key: QuotaKey, hard: int, loads: list[Load], demand: list[int]) -> str | None:
-    waiting = [load for load in loads if load.each.get(key) and load.lead.get(key)]
+    waiting = [load for load in loads if 0 < load.each.get(key, 0) <= hard and load.lead[key]]
     if not waiting:
         return None
     waiting.sort(key=lambda load: load.each[key])

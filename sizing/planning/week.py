@@ -17,7 +17,7 @@ from sizing.planning.stagger import later_starts
 from sizing.planning.timetable import Span
 from sizing.planning.year import Year, peak_of_each_week
 
-DESCRIBED_TIMES_OF_DAY = 8
+DESCRIBED_TIMES_OF_DAY = 4
 
 
 class Week:

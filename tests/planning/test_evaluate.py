@@ -121,6 +121,11 @@ def test_a_job_with_small_executors_hides_no_deadlock(other):
     assert plan(large, other).deadlock
 
 
+def test_an_executor_larger_than_the_quota_is_a_refusal_and_no_deadlock():
+    result = plan(planned(job=sized(executor="26Gi")))
+    assert (result.verdict, result.deadlock) == ("refused", None)
+
+
 def test_there_is_no_deadlock_where_small_jobs_end_and_make_room():
     large = planned("0 2 * * *", job=sized(executor="8Gi"), count=8)
     assert plan(large, planned("0 2 * * *", job=sized(executor="1Gi"))).deadlock is None
@@ -130,7 +135,7 @@ def test_there_is_no_deadlock_where_small_jobs_end_and_make_room():
 def test_every_overflow_is_marked_and_the_worst_are_described_on_all_their_days():
     result = plan(planned("0 * * * *", 10, count=3), planned("0 17 * * *", 10))
     assert len(result.overflow_spans) == 168
-    assert len(result.overflows) == 8 * 7
+    assert len(result.overflows) == 4 * 7
     assert [each.peak for each in result.overflows].count("40Gi") == 7
 
 
