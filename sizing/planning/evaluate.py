@@ -15,8 +15,6 @@ from sizing.core.fit.snapshot import ANY_NAMESPACE, PODS, Namespace, Quota, Snap
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
 from sizing.core.quantity import (
-    CPU,
-    MEMORY,
     MIB,
     format_amounts,
     is_bytes,
@@ -25,15 +23,13 @@ from sizing.core.quantity import (
 from sizing.core.size import size
 from sizing.core.values import InvalidInput, quoted
 from sizing.formats.yamltext import render
-from sizing.planning import node_shapes
 from sizing.planning.headroom import with_headroom
 from sizing.planning.hours import WEEKS_A_MONTH, mean_hours_a_week
 from sizing.planning.loads import Load, load_of
-from sizing.planning.node_ranking import NodeChoice, Pods, rank_nodes
+from sizing.planning.node_choices import node_choices
 from sizing.planning.outcome import ItemOutcome, PlanResult
 from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, clock, shifted_schedule
 from sizing.planning.settings import MAX_RUNS, PlannedJob, PlanSettings
-from sizing.planning.timetable import by_minute
 from sizing.planning.week import Week
 from sizing.planning.year import Year
 
@@ -83,10 +79,8 @@ def evaluate(
         nodes=None,
     )
     target, quotas = Target(alone, "empty"), (namespace.quotas if namespace else ()) or (_NO_QUOTA,)
-    year, prices = (
-        Year(now, settings.time_zone),
-        settings.prices or (cluster.prices if cluster else None),
-    )
+    prices = settings.prices or (cluster.prices if cluster else None)
+    year = Year(now, settings.time_zone)
     loads, by_profile = [], {}
     for item in items:
         if year.runs_laid_out > MAX_RUNS:
@@ -115,7 +109,7 @@ def evaluate(
         items=outcomes,
         prices=prices,
         cost_month=round(sum(each.cost_month or 0 for each in outcomes), 2) if prices else None,
-        nodes=_node_choices(week.loads, settings, known, prices),
+        nodes=node_choices(week.loads, settings, known, prices),
         quota=render.dump(*(quota_manifest(each, name) for each in needed)),
     )
 
@@ -199,28 +193,3 @@ def _verdict(
 
 def _rounded(key: str, amount: int) -> str:
     return gibibytes(amount) if is_bytes(key) else cores(amount)
-
-
-def _node_choices(
-    loads: list[Load], settings: PlanSettings, snapshot: Snapshot, prices: Prices | None
-) -> list[NodeChoice]:
-    if not loads:
-        return []
-    resources = {
-        name for load in loads for name in load.requests if name in (CPU, MEMORY) or "/" in name
-    }
-    weeks = (by_minute((e.timetable, e.requests.get(name, 0)) for e in loads) for name in resources)
-    moments = [_pods_at(loads, minute) for minute in {week.index(max(week)) for week in weeks}]
-    shapes = [*map(node_shapes.typed_shape, settings.nodes), *node_shapes.cloud_shapes()]
-    shapes += node_shapes.cluster_shapes(snapshot.nodes) if snapshot.nodes else ()
-    every_pod = (each.pod.total.requests for load in loads for each in load.pods if each.count)
-    return rank_nodes(shapes, moments, prices, every_pod)
-
-
-def _pods_at(loads: list[Load], minute: int) -> Pods:
-    counts: dict[tuple[tuple[str, int], ...], int] = {}
-    for load in loads:
-        for pods in load.pods if (copies := load.timetable.runs_at(minute)) else ():
-            shape = tuple(sorted(pods.pod.total.requests.items()))
-            counts[shape] = counts.get(shape, 0) + pods.count * copies
-    return [(dict(shape), count) for shape, count in counts.items()]

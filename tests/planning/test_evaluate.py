@@ -172,9 +172,11 @@ def test_a_clusters_prices_need_no_snapshot():
     assert result.cost_month == 10
 
 
-def test_a_node_type_must_hold_the_pods_that_run_outside_the_peak_too():
+@pytest.mark.parametrize("instances", [1, 0], ids=["outside the peak", "once it scales up"])
+def test_a_node_type_must_hold_every_pod(instances):
+    conf = {"spark.dynamicAllocation.enabled": "true"}
     many = planned("0 2 * * *", job=sized(instances=60))
-    large = planned("0 9 * * *", job=sized(executor="100Gi", instances=1))
+    large = planned("0 9 * * *", job=sized(executor="100Gi", instances=instances, conf=conf))
     nodes = plan(many, large, memory="1Ti").nodes
     assert {each.memory_gib > 100 for each in nodes if each.nodes} == {True}
 
