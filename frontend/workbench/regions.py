@@ -79,7 +79,8 @@ def _sliders(bench: Bench) -> dict[str, controls.Position]:
     """With no pods they stay where they were put, so that they can be moved back."""
     if bench.result.totals or bench.last_built is None:
         return controls.positions(bench.job, bench.result)
-    found = controls.positions(bench.last_built.job, size(bench.last_built.job))
+    built = bench.last_built
+    found = controls.positions(built.job, size(built.job, built=built))
     for move in bench.moves_since:
         if (name := f"{move.role}.{move.control}") in found:
             position = found[name]

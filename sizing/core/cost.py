@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from sizing.core.quantity import CPU, GIB, MEMORY, ONE, Amounts
+from sizing.core.quantity import CPU, GIB, MEMORY, ONE, Amounts, gpus_in
 from sizing.core.values import Value
 
 Price = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
@@ -19,11 +19,10 @@ class Prices(Value, frozen=True):
     currency: Annotated[str, msgspec.Meta(max_length=8)] = "$"
 
     def per_hour(self, requests: Amounts) -> float:
-        gpus = sum(amount for name, amount in requests.items() if name.endswith("/gpu"))
         return (
             requests.get(CPU, 0) / ONE * self.cpu_hour
             + requests.get(MEMORY, 0) / GIB * self.gib_hour
-            + gpus / ONE * self.gpu_hour
+            + gpus_in(requests) / ONE * self.gpu_hour
         )
 
     def describe(self, cost: float) -> str:

@@ -2,6 +2,9 @@
 
 import re
 
+from sizing.core import keys
+from sizing.core.job import Job
+
 _LABEL = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
 _NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 
@@ -17,3 +20,7 @@ def is_namespace(name: str) -> bool:
 def as_label(name: str) -> str:
     """As Spark turns an application's name into its spark-app-name label."""
     return re.sub(r"[^a-z0-9]+", "-", name.lower())[:63].strip("-")
+
+
+def namespace_of(job: Job) -> str | None:
+    return job.namespace or job.conf.get(keys.NAMESPACE)

@@ -63,6 +63,11 @@ def format_amounts(amounts: Amounts) -> dict[str, str]:
     return {name: format_quantity(name, amount) for name, amount in amounts.items()}
 
 
+def gpus_in(amounts: Amounts) -> int:
+    """In thousandths, as all amounts are, and of whatever vendor."""
+    return sum(amount for name, amount in amounts.items() if name.endswith("/gpu"))
+
+
 def format_briefly(resource: str, amount: int) -> str:
     """The exact amount as a person would type it: 8Gi rather than 8192Mi."""
     if amount and amount % GIB == 0 and is_bytes(resource):

@@ -4,12 +4,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sizing.core import keys
 from sizing.core.build import build_workload
 from sizing.core.changes import apply, combine
 from sizing.core.gang import POD_GROUP_NAME, gang_of
 from sizing.core.job import ROLES, Job
-from sizing.core.names import as_label
+from sizing.core.names import as_label, namespace_of
 from sizing.core.template import annotation_of
 from sizing.core.values import Json
 from sizing.formats import flat
@@ -52,7 +51,7 @@ def export(job: Job) -> str:
     spec |= {"queue": job.scheduler.queue} if job.scheduler.queue else {}
     if priority_class := (job.driver.template or {}).get("priorityClassName"):
         spec["priorityClassName"] = priority_class
-    namespace = job.namespace or job.conf.get(keys.NAMESPACE)
+    namespace = namespace_of(job)
     metadata = {"name": _name(job)} | ({"namespace": namespace} if namespace else {})
     header = {"apiVersion": f"{GROUP}/v1beta1", "kind": KIND, "metadata": metadata}
     return render.dump(header | {"spec": spec})

@@ -10,10 +10,8 @@ def deadlock_on(key: QuotaKey, hard: int, loads: list[Load], demand: list[int]) 
     if not waiting:
         return None
     waiting.sort(key=lambda load: load.each[key])
-    leads, safe = (
-        by_minute((e.timetable, e.lead[key]) for e in waiting),
-        hard - waiting[-1].each[key],
-    )
+    leads = by_minute((load.timetable, load.lead[key]) for load in waiting)
+    safe = hard - waiting[-1].each[key]
     # Minutes with the same two sums are taken to have the same jobs.
     suspects = {(held, demand[at]): at for at, held in enumerate(leads) if held > safe}
     for (held, _), minute in sorted(suspects.items(), reverse=True):

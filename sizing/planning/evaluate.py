@@ -14,12 +14,8 @@ from sizing.core.fit.needed_quota import quota_manifest
 from sizing.core.fit.snapshot import ANY_NAMESPACE, PODS, Namespace, Quota, Snapshot
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
-from sizing.core.quantity import (
-    MIB,
-    format_amounts,
-    is_bytes,
-    parse_quantity,
-)
+from sizing.core.names import namespace_of
+from sizing.core.quantity import MIB, format_amounts, is_bytes, parse_quantity
 from sizing.core.size import size
 from sizing.core.values import InvalidInput, quoted
 from sizing.formats.yamltext import render
@@ -129,7 +125,7 @@ def _notes(load: Load, namespace: str | None, at_maximum: bool) -> Iterator[str]
         yield "With no duration, it counts as always running."
     if at_maximum and executor and executor.size.max_count is None:
         yield "Its dynamic allocation has no ceiling, so it counts as at its start."
-    own, _ = Target(None).namespace_for(item.job)
+    own = namespace_of(item.job)
     if own and namespace and own != namespace:
         yield f"It counts as if it ran in {namespace}, though its namespace is {own}."
 

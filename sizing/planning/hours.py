@@ -1,16 +1,13 @@
 """How long a job runs in a mean week, which is what it costs."""
 
-from datetime import date
 from functools import lru_cache
 from itertools import pairwise
 
-from sizing.planning.schedules import DAY_MINUTES, WEEK_MINUTES, Rhythm, rhythm_of
+from sizing.planning.schedules import DAY_MINUTES, SOME_MONDAY, WEEK_MINUTES, Rhythm, rhythm_of
 from sizing.planning.settings import PlannedJob
 
 WEEKS_A_MONTH = 365.25 / 12 / 7
 
-# The first day of four years, one of them a leap year.
-_MONDAY = date(2024, 1, 1)
 _FOUR_YEARS_MINUTES = (4 * 365 + 1) * DAY_MINUTES
 _SAMPLED_STARTS = 840
 
@@ -25,7 +22,7 @@ def mean_hours_a_week(item: PlannedJob) -> float:
 @lru_cache(maxsize=4096)
 def _minutes_a_week(rhythm: Rhythm, minutes: int, concurrency: str) -> float:
     period = rhythm.interval_minutes or (WEEK_MINUTES if rhythm.is_weekly else _FOUR_YEARS_MINUTES)
-    if not (starts := rhythm.starts(_MONDAY, 0, period)):
+    if not (starts := rhythm.starts(SOME_MONDAY.date(), 0, period)):
         return 0
     # Enough periods that it does not matter which start was the first to be skipped.
     periods = -(-_SAMPLED_STARTS // len(starts))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from sizing.checking.policy import parse_budget
 from sizing.core.fit.snapshot import PODS, Nodes
-from sizing.core.quantity import CPU, GIB, MEMORY, MIB, ONE, describe_amount
+from sizing.core.quantity import CPU, GIB, MEMORY, MIB, ONE, describe_amount, gpus_in
 from sizing.core.values import Value
 from sizing.planning.settings import TypedNode
 
@@ -107,7 +107,7 @@ def cluster_shapes(nodes: Nodes) -> Iterator[NodeShape]:
 
 def _size_in_words(nodes: Nodes, at: int) -> str:
     amounts = {name: column[at] for name, column in nodes.allocatable.items()}
-    gpus = sum(amount for name, amount in amounts.items() if name.endswith("/gpu")) // ONE
+    gpus = gpus_in(amounts) // ONE
     size = f"{describe_amount(CPU, amounts[CPU])} cpu, {amounts[MEMORY] // GIB}Gi"
     return f"{size}, {gpus} GPU" if gpus else size
 

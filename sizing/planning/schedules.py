@@ -14,9 +14,10 @@ from sizing.core.values import InvalidInput, Value, quoted
 DAY_MINUTES = 24 * 60
 WEEK_MINUTES = 7 * DAY_MINUTES
 DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+# For where any Monday will do. It is the first day of four years, one of them a leap year.
+SOME_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 
 _EVERY_DAY = ("*", "*", "*")
-_SOME_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -91,7 +92,7 @@ def rhythm_of(schedule: str, time_zone: str | None) -> Rhythm:
     try:
         if len(fields) != 5:
             raise CronSimError("it needs five fields")
-        cron = CronSim(" ".join(fields), _SOME_MONDAY)
+        cron = CronSim(" ".join(fields), SOME_MONDAY)
     except CronSimError as error:
         message = f"{quoted(schedule)} is not a schedule such as 0 2 * * * ({str(error).lower()})."
         raise InvalidInput("schedule", message) from None
@@ -107,7 +108,7 @@ def shifted_schedule(schedule: str, minutes: int) -> str | None:
     fields = _as_cron(schedule.strip()).split()
     if len(fields) != 5:
         return None
-    cron = CronSim(" ".join(fields), _SOME_MONDAY)
+    cron = CronSim(" ".join(fields), SOME_MONDAY)
     starts = [h * 60 + m + minutes for h in cron.hours for m in cron.minutes]
     days = {each // DAY_MINUTES for each in starts}
     hours, past = {each // 60 % 24 for each in starts}, {each % 60 for each in starts}

@@ -71,9 +71,10 @@ class Week:
 
     @cached_property
     def overflow_spans(self) -> list[Span]:
-        over = set()
+        over: set[int] = set()
         for key in self.exceeded:
-            over |= set(compress(range(WEEK_MINUTES), map(self.hard[key].__lt__, self.demand[key])))
+            hard = self.hard[key]
+            over.update(at for at, amount in enumerate(self.demand[key]) if amount > hard)
         groups = groupby(range(WEEK_MINUTES), over.__contains__)
         stretches = (list(minutes) for is_over, minutes in groups if is_over)
         return [(minutes[0], minutes[-1] + 1) for minutes in stretches]

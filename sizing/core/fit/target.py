@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from sizing.core import keys
 from sizing.core.cost import Prices
 from sizing.core.fit.snapshot import ANY_NAMESPACE, Namespace, RunningPods, Snapshot
 from sizing.core.job import Job
-from sizing.core.names import as_label
+from sizing.core.names import as_label, namespace_of
 from sizing.core.requirements import NOTHING, Requirements
 from sizing.core.values import Value
 
@@ -26,7 +25,7 @@ class Target(Value, frozen=True):
 
     def namespace_for(self, job: Job) -> tuple[str | None, Namespace | None]:
         """The namespace's name, and its state if the snapshot covers it."""
-        name = job.namespace or job.conf.get(keys.NAMESPACE)
+        name = namespace_of(job)
         if self.snapshot is None:
             return name, None
         namespaces = self.snapshot.namespaces
