@@ -2,11 +2,11 @@
 
 import json
 import logging
-import re
 import traceback
 from datetime import UTC, datetime
 
-_URL_PASSWORD = re.compile(r"(://[^/@\s:]*:)[^@\s]+@")
+from sizing.checking.reports.inert import inert_json, one_line
+from sizing.core.secrets import without_secrets
 
 
 class Formatter(logging.Formatter):
@@ -18,8 +18,11 @@ class Formatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        message = _URL_PASSWORD.sub(r"\1***@", record.getMessage())
-        fields = dict(getattr(record, "fields", {}))
+        message = without_secrets(record.getMessage())
+        fields = {
+            name: without_secrets(value) if isinstance(value, str) else value
+            for name, value in getattr(record, "fields", {}).items()
+        }
         frames = ""
         if record.exc_info and record.exc_info[0]:
             # An exception's own text may quote a job's settings, so its type and place must do.
@@ -32,6 +35,6 @@ class Formatter(logging.Formatter):
                 "logger": record.name,
                 "message": message,
             }
-            return json.dumps(line | fields | ({"traceback": frames} if frames else {}))
+            return inert_json(json.dumps(line | fields | ({"traceback": frames} if frames else {})))
         pairs = "".join(f" {name}={json.dumps(value)}" for name, value in fields.items())
-        return f"{time} {record.levelname} {message}{pairs}\n{frames}".rstrip()
+        return f"{time} {record.levelname} {one_line(message + pairs)}\n{frames}".rstrip()

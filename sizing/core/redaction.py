@@ -1,26 +1,38 @@
-"""Masking of secrets, by Spark's own rule: a value whose key or text matches a pattern."""
+"""Masking a job's secrets, and putting them back. `secrets` says what one is."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from sizing.core import keys
+from sizing.core.findings import Finding
 from sizing.core.job import ROLES, Conf, Job
-from sizing.core.values import Json
+from sizing.core.secrets import MASK as MASK
+from sizing.core.secrets import SPARKS_PATTERN, is_secret_name, secrets_in, without_secrets
+from sizing.core.values import Json, quoted
 
-MASK = "*********(redacted)"
 PATTERN_KEY = "spark.redaction.regex"
 
-_DEFAULT_PATTERN = re.compile(
-    r"(?i)secret|password|token|access[.]?key"
-    # Spark's own pattern ends there, and misses these.
-    r"|account\.key|(?:api|private)[._-]?key|://[^/@:\s]*+:[^/@\s]++@"
+# Masking these whole would change the pods of a job that is sent back.
+_PUBLIC_KEYS = frozenset(
+    {
+        *keys.SIZING_KEYS,
+        *keys.TWINS.values(),
+        *(key for of in keys.KEYS.values() for key in (of.template_file, of.template_container)),
+        *(keys.MASTER, keys.DRIVER_MASTER, keys.APP_NAME, keys.SCHEDULER_NAME),
+        *(keys.RESOURCE_TYPE, keys.TMPFS, PATTERN_KEY),
+    }
 )
-# Masking these would change the pods of a job that is sent back.
-_PUBLIC_KEYS = frozenset({*keys.SIZING_KEYS, *keys.TWINS.values(), PATTERN_KEY})
+_LABEL_PREFIXES = tuple(of.label_prefix for of in keys.KEYS.values())
+# Spark refuses a job for these, so they stay in sight beside the mask.
+_REFUSED_JAVA_OPTION = re.compile(r"(?<!\S)(?:-Xmx\w*|-Dspark[\w.]*)")
+# "My job died" reads this one, and raises it.
+_DIRECT_MEMORY = re.compile(r" *-XX:MaxDirectMemorySize=\w+")
+_QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.){0,400}+'|"(?:[^"\\]|\\.){0,400}+")""")
 
 
 @lru_cache(maxsize=64)
@@ -36,35 +48,46 @@ def _own_pattern(pattern: str) -> Callable[[str], object]:
     return search
 
 
-@lru_cache(maxsize=4096)
-def _is_secret_key(key: str) -> bool:
-    return _DEFAULT_PATTERN.search(key) is not None
-
-
 class Redactor:
-    """A job's own pattern adds to the default; it never unmasks a password."""
+    """A job's own pattern adds to the rule; it never unmasks a password."""
 
     def __init__(self, conf: Conf) -> None:
         pattern = conf.get(PATTERN_KEY)
         self._own = _own_pattern(pattern) if pattern else None
 
     def matches(self, text: str) -> bool:
-        return bool(_DEFAULT_PATTERN.search(text) or (self._own and self._own(text)))
+        """Whether Spark's pattern, or the job's own, is found in it."""
+        return bool(SPARKS_PATTERN.search(text) or (self._own and self._own(text)))
 
     def is_secret(self, key: str, value: str) -> bool:
+        """Whether the setting is a secret, or holds one."""
+        return self.hides_whole(key, value) or bool(secrets_in(value) or secrets_in(key))
+
+    def hides_whole(self, key: str, value: str) -> bool:
         if key in _PUBLIC_KEYS or key.startswith(keys.FAMILY_PREFIXES):
             return False
-        return _is_secret_key(key) or self.matches(value) or bool(self._own and self._own(key))
+        if is_secret_name(key, value) or (self._own and self._own(key)):
+            return True
+        # A label chooses a queue, and `app: tokenizer` is no secret.
+        is_label = key.startswith(_LABEL_PREFIXES)
+        return not is_label and (self.matches(value) or bool(secrets_in(value)))
 
-    def mapping(self, values: Conf) -> Conf:
-        return {key: MASK if self.is_secret(key, value) else value for key, value in values.items()}
+    def mapping(self, values: Conf, prefix: str = "") -> Conf:
+        return {
+            key: _hidden(key, value) if self.hides_whole(prefix + key, value) else value
+            for key, value in values.items()
+        }
+
+    def labels(self, values: Conf) -> Conf:
+        labels: Conf = _in_every_text(self.mapping(values, keys.DRIVER.label_prefix))
+        return labels
 
     def arguments(self, words: list[str]) -> list[str]:
         """`--password hunter2` keeps its flag and loses the word after it."""
         masked, flag = [], ""
         for word in words:
             is_flag = word.startswith("-") and not re.search(r"[=\s]", word)
-            masked.append(MASK if not is_flag and self.is_secret(flag, word) else word)
+            masked.append(MASK if not is_flag and self.hides_whole(flag, word) else word)
             flag = word if is_flag else ""
         return masked
 
@@ -75,15 +98,18 @@ class Redactor:
         if not isinstance(spec, dict):
             return spec
         masked = {key: self.template(value) for key, value in spec.items()}
-        if {"name", "value"} <= spec.keys() and self.matches(f"{spec['name']}\n{spec['value']}"):
+        is_pair = {"name", "value"} <= spec.keys()
+        if is_pair and self.hides_whole(str(spec["name"]), str(spec["value"])):
             masked["value"] = MASK
         for key in ("args", "command"):
             if isinstance(spec.get(key), list):
                 masked[key] = self.arguments([str(word) for word in spec[key]])
+        for key in ("volumeAttributes", "options"):  # of a CSI volume, and of a flexVolume
+            if isinstance(spec.get(key), dict):
+                masked[key] = self.mapping({name: str(each) for name, each in spec[key].items()})
         return masked
 
     def job(self, job: Job) -> Job:
-        replace = msgspec.structs.replace
         parts: Json = {"conf": self.mapping(job.conf)}
         if job.app.arguments:
             arguments = tuple(self.arguments(list(job.app.arguments)))
@@ -93,23 +119,82 @@ class Redactor:
             if role.labels or role.annotations or role.template:
                 parts[name] = replace(
                     role,
-                    labels=self.mapping(role.labels),
+                    labels=self.labels(role.labels),
                     annotations=self.mapping(role.annotations),
                     template=self.template(role.template),
                 )
         if job.server:
             parts["server"] = replace(job.server, template=self.template(job.server.template))
-        if causes := job.declared.container_causes:
-            parts["declared"] = replace(job.declared, container_causes=self._in_urls(causes))
-        return replace(job, **parts)
+        shown: Job = _in_every_text(replace(job, **parts))
+        return shown
 
-    def _in_urls(self, data: Any) -> Any:
-        """Such as a requirement that is installed from a private repository."""
-        if isinstance(data, dict):
-            return {key: self._in_urls(value) for key, value in data.items()}
-        if isinstance(data, list):
-            return [self._in_urls(each) for each in data]
-        return MASK if isinstance(data, str) and "://" in data and self.matches(data) else data
+
+def _hidden(key: str, value: str) -> str:
+    return _hidden_java_options(value) if key.endswith("JavaOptions") else MASK
+
+
+def _hidden_java_options(options: str) -> str:
+    return " ".join([*_REFUSED_JAVA_OPTION.findall(options), MASK]) + _direct_memory(options)
+
+
+def _direct_memory(options: str) -> str:
+    return "".join(f" {each.strip()}" for each in _DIRECT_MEMORY.findall(options))
+
+
+def _in_every_text(data: Any) -> Any:
+    """Any field may hold a URL with a password, even one that is added later."""
+    if not data:
+        return data
+    if isinstance(data, str):
+        return without_secrets(data)
+    if isinstance(data, dict):
+        return {_in_every_text(key): _in_every_text(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return type(data)(map(_in_every_text, data))
+    if isinstance(data, msgspec.Struct):
+        return type(data)(*map(_in_every_text, msgspec.structs.astuple(data)))
+    return data
+
+
+def hidden_values(job: Job, shown: Job) -> Iterator[str]:
+    """What the masks in `shown` stand for."""
+    return _hidden_values(job.as_json(), shown.as_json()) if shown != job else iter(())
+
+
+def _hidden_values(data: Any, shown: Any) -> Iterator[str]:
+    if isinstance(shown, str) and shown != data:
+        text = str(data)
+        is_partial = shown != MASK and shown == without_secrets(text)
+        yield from (text[start:end] for start, end in secrets_in(text)) if is_partial else [text]
+    elif isinstance(data, dict) and isinstance(shown, dict):
+        for key, value in data.items():
+            yield from _hidden_values(key, without_secrets(key))
+            yield from _hidden_values(value, shown.get(without_secrets(key)))
+    elif isinstance(data, list) and isinstance(shown, list):
+        for pair in zip(data, shown, strict=True):
+            yield from _hidden_values(*pair)
+
+
+def masked_findings(findings: Iterable[Finding], job: Job, shown: Job) -> list[Finding]:
+    """Findings on a job, without the values that are masked in `shown`."""
+    hidden = {quoted(each) for each in hidden_values(job, shown)} - {"''"}
+    if not hidden:
+        return list(findings)
+
+    def masked(text: str) -> str:
+        text = _QUOTED.sub(lambda each: repr(MASK) if each[0] in hidden else each[0], text)
+        return without_secrets(text, is_prose=True)
+
+    return [
+        replace(
+            each,
+            message=masked(each.message),
+            fix=masked(each.fix),
+            setting=_in_every_text(each.setting),
+            changes=_in_every_text(each.changes),
+        )
+        for each in findings
+    ]
 
 
 def masked_job(job: Job) -> Job:
@@ -120,6 +205,7 @@ def masked_places(data: object, place: str = "") -> Iterator[str]:
     """Where a job's JSON holds a mask."""
     if isinstance(data, dict):
         for key, value in data.items():
+            yield from masked_places(key, place or key)
             yield from masked_places(value, f"{place}.{key}" if place not in ("", "conf") else key)
     elif isinstance(data, list):
         for index, value in enumerate(data):
@@ -132,10 +218,24 @@ def unmasked(sent: Any, stored: Any) -> Any:
     """`sent`, with each mask replaced by what `stored` has in its place, if anything."""
     if sent == MASK and isinstance(stored, str | int | float):
         return stored
+    if isinstance(sent, str) and isinstance(stored, str) and MASK in sent:
+        return _unmasked_text(sent, stored)
     if isinstance(sent, dict) and isinstance(stored, dict):
-        return {key: unmasked(value, stored.get(key)) for key, value in sent.items()}
+        real = {without_secrets(key): key for key in stored}
+        pairs = ((real.get(key, key), value) for key, value in sent.items())
+        return {key: unmasked(value, stored.get(key)) for key, value in pairs}
     if isinstance(sent, list) and isinstance(stored, list):
         return [unmasked(each, _counterpart(sent, at, stored)) for at, each in enumerate(sent)]
+    return sent
+
+
+def _unmasked_text(sent: str, stored: str) -> str:
+    """Only if it comes back as it was shown, so that no password is sent to another host."""
+    if sent in (without_secrets(stored), _hidden_java_options(stored)):
+        return stored
+    other_options = _DIRECT_MEMORY.sub("", stored)
+    if _DIRECT_MEMORY.sub("", sent) == _hidden_java_options(other_options):
+        return other_options.strip() + _direct_memory(sent)
     return sent
 
 

@@ -40,7 +40,20 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InvalidInput as error:
-            raise click.UsageError(str(error)) from None
+            raise click.UsageError(_harmless(str(error))) from None
+        except click.ClickException as error:
+            if (message := _harmless(error.format_message())) == error.format_message():
+                raise
+            kind = click.UsageError if isinstance(error, click.UsageError) else click.ClickException
+            raise kind(message) from None
+
+
+def _harmless(message: str) -> str:
+    """An error may quote an argument, or a file's name."""
+    from sizing.checking.reports.inert import inert
+    from sizing.core.secrets import without_secrets
+
+    return inert(without_secrets(message, is_prose=True))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

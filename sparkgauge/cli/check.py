@@ -6,8 +6,7 @@ import click
 
 from sizing.checking import check as checking
 from sizing.checking.policy import Policy
-from sizing.checking.reports import github, table, wording
-from sizing.core.result import encode_json
+from sizing.checking.reports import as_json, github, table, wording
 from sparkgauge.cli import disk, options
 
 
@@ -49,7 +48,7 @@ def check(
 def _rendered(report: checking.Report, output: str, policy: Policy, with_notes: bool) -> str:
     match output:
         case "json":
-            return encode_json(report).decode() + "\n"
+            return as_json.render(report)
         case "github":
             findings = (each for result in report.results for each in result.findings)
             shown = (each for each in findings if with_notes or each.severity != "info")

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from sizing.checking.diff import compare
 from sizing.checking.files import File
-from sizing.checking.reports import github, markdown
-from sizing.core.result import encode_json
+from sizing.checking.reports import as_json, github, markdown
 from sparkgauge.cli import disk, options
 
 
@@ -43,7 +42,7 @@ def diff(old: str, new: str, is_revision: bool, output: str, **given: Any) -> No
         old_files = [_as_in(file, old, new, root) for file in files]
     comparison = compare(old_files, new_files, gate)
     if output == "json":
-        disk.emit(encode_json(comparison).decode() + "\n")
+        disk.emit(as_json.render(comparison))
     elif output == "github":
         raised = (found for each in comparison.changes for found in each.new_findings)
         disk.emit(github.annotations(each for each in raised if each.severity != "info"))

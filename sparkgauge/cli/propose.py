@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from sizing.checking.proposing import Proposals, proposals_for
+from sizing.checking.reports import as_json
+from sizing.checking.reports.inert import inert, inert_json, one_line
 from sizing.checking.reports.table import result_lines
-from sizing.checking.reports.wording import one_line
-from sizing.core.result import encode_json
 from sparkgauge.cli import disk, options
 
 
@@ -39,9 +39,9 @@ def propose(path: str, cpu: str | None, memory: str | None, output: str, **given
     budget = {name: text for name, text in (("cpu", cpu), ("memory", memory)) if text}
     answer = proposals_for(options.changed(reading.job, given), gate.target, budget)
     if output == "json":
-        disk.emit(encode_json(answer).decode() + "\n")
+        disk.emit(as_json.render(answer))
     elif output == "quota":
-        disk.emit(answer.quota or "")
+        disk.emit(inert(answer.quota or ""))
     else:
         disk.show("\n".join(_lines(answer)))
     is_fitting = answer.current.fit is not None and answer.current.fit.verdict == "fits"
@@ -52,8 +52,8 @@ def _lines(answer: Proposals) -> Iterator[str]:
     yield from result_lines(answer.current, with_notes=False)
     for number, each in enumerate(answer.proposals, 1):
         yield f"\n{click.style(f'{number}.', bold=True)} {one_line(each.summary)}"
-        yield f"   --changes {shlex.quote(json.dumps(each.changes))}"
+        yield f"   --changes {shlex.quote(inert_json(json.dumps(each.changes)))}"
     if not answer.proposals:
-        yield f"\n{answer.summary}"
+        yield f"\n{one_line(answer.summary)}"
     if answer.quota:
-        yield f"\nAs it stands, the job would need this quota:\n\n{answer.quota}"
+        yield f"\nAs it stands, the job would need this quota:\n\n{inert(answer.quota)}"

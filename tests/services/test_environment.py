@@ -74,6 +74,6 @@ def test_a_log_line_has_no_exception_text_and_no_password_of_a_url():
     line = Formatter(as_json=True).format(record)
     assert secret not in line
     assert (json.loads(line)["message"], json.loads(line)["exception"]) == (
-        "lost redis://:***@a",
+        "lost redis://:*********(redacted)@a",
         "ValueError",
     )

@@ -1,20 +1,13 @@
 """Phrases that the outputs share."""
 
-import re
 from collections import Counter
 
 from sizing.checking.check import Report
+from sizing.checking.reports.inert import one_line as one_line
 from sizing.core.findings import SEVERITIES, Finding
 from sizing.core.quantity import CPU, GIB, MEMORY, ONE, Amounts, describe_amount
 from sizing.core.result import Result
 from sizing.core.workload import RoleSize
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
-
-
-def one_line(text: str) -> str:
-    """A user's text can neither start a line of its own nor steer a terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def counted(count: int, noun: str) -> str:
