@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import parse_qs
 
 import msgspec
 import platformdirs
@@ -22,6 +23,9 @@ _UNPREFIXED = ("database_url", "redis_url", "kubeconfig")
 _SECRETS = ("secret_key", "oidc_client_secret", "database_url", "redis_url")
 # Kubernetes sets these in every pod beside a Service whose name starts with ours.
 _SERVICE_LINK = re.compile(r"_(SERVICE_(HOST|PORT\w*)|PORT(_\d+_\w+)?)$")
+# What kombu/utils/url.py knows. It takes any other word, and none at all, for "none".
+_CERTIFICATE_CHECKS = ("required", "optional", "none")
+_CERTIFICATE_CONSTANTS = ("CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE")
 
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
 DatabaseAddress = Annotated[
@@ -50,6 +54,7 @@ class Environment(msgspec.Struct, frozen=True, rename=_variable):
     oidc_issuer: WebAddress | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = None
+    viewers_download_secrets: bool = True
     proxies: Annotated[int, msgspec.Meta(ge=0)] = 0
     requests_per_minute: Annotated[int, msgspec.Meta(gt=0)] = 6000
     log_format: Literal["text", "json"] = "text"
@@ -64,6 +69,21 @@ class Environment(msgspec.Struct, frozen=True, rename=_variable):
         except OSError as error:
             raise ImproperlyConfigured(f"{PREFIX}DATA_DIR: {folder}: {error.strerror}.") from None
         return folder
+
+    def broker_url(self) -> str:
+        """Celery's broker. Over TLS, its certificate is verified unless the address opts out."""
+        if self.redis_url is None:
+            return "memory://localhost/"
+        if not self.redis_url.startswith("rediss://"):
+            return self.redis_url
+        address, _, query = self.redis_url.partition("?")
+        stated = parse_qs(query).get("ssl_cert_reqs")
+        if not stated:
+            return f"{address}?{query}{'&' if query else ''}ssl_cert_reqs=required"
+        if stated[-1] not in (*_CERTIFICATE_CHECKS, *_CERTIFICATE_CONSTANTS):
+            choices = ", ".join(_CERTIFICATE_CHECKS)
+            raise ImproperlyConfigured(f"REDIS_URL: ssl_cert_reqs is one of {choices}.")
+        return self.redis_url
 
     def signing_key(self) -> str:
         """Without login it signs nothing that has to outlive the process."""

@@ -160,7 +160,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["api.schema.fill_in_types"],
 }
 
-CELERY_BROKER_URL = ENVIRONMENT.redis_url or "memory://localhost/"
+CELERY_BROKER_URL = ENVIRONMENT.broker_url()
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     {"socket_connect_timeout": 2, "socket_timeout": 10, "max_retries": 0}
     if ENVIRONMENT.redis_url

@@ -2,7 +2,8 @@
 
 from typing import Any, TypeVar
 
-from django.core.exceptions import ObjectDoesNotExist
+from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.db.models import Model, QuerySet
 
 from sizing.core.values import InvalidInput, quoted
@@ -38,6 +39,20 @@ def one(rows: QuerySet[M], **lookup: object) -> M:
         return rows.get(**lookup)
     except ObjectDoesNotExist:
         raise not_found(str(rows.model._meta.verbose_name)) from None
+
+
+def may_download_secrets(actor: Actor, team_id: int) -> bool:
+    """Whether the actor may have a stored job of the team with its secrets in clear."""
+    least = Role.VIEWER if settings.ENVIRONMENT.viewers_download_secrets else Role.EDITOR
+    return actor.has(least, team_id)
+
+
+def require_secrets(actor: Actor, team_id: int, job_key: str) -> None:
+    """Call it before handing out a stored job that holds a secret. An export writes no mask."""
+    if not may_download_secrets(actor, team_id):
+        raise PermissionDenied(
+            f"{job_key} holds a secret, and here only the team's editors may download those."
+        )
 
 
 def writable_teams(actor: Actor) -> list[Team]:
