@@ -13,7 +13,7 @@ from sizing.core.size import size
 from sizing.core.values import Value
 from sizing.formats.reading import Contents, is_about_spark, no_job, read_source
 from sizing.formats.sheet import Reading
-from sizing.formats.source import ReadOptions, Source, Unreadable, decode
+from sizing.formats.source import MAX_FILE_BYTES, ReadOptions, Source, Unreadable, decode, source_of
 
 
 class Skipped(Value, frozen=True):
@@ -97,13 +97,12 @@ class Survey:
         data = b""
         try:
             data = file.read()
-            source = Source(file.path, decode(data), options)
+            source = source_of(file.path, data, options)
         except OSError as error:
             message = f"The file cannot be opened: {error.strerror}."
             failure = Unreadable(message, "Check its rights.")
         except Unreadable as error:
-            text = data.replace(b"\0", b"").decode("latin-1")
-            if not (file.is_named or is_about_spark(text)):
+            if not (file.is_named or is_about_spark(decode(data[:MAX_FILE_BYTES]))):
                 return None
             failure = error
         else:

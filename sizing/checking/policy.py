@@ -25,6 +25,7 @@ from sizing.core.values import (
     not_blank,
     quoted,
 )
+from sizing.formats.source import BOM, Unreadable, decode
 
 FILE_NAME = "sparkgauge.toml"
 
@@ -128,9 +129,9 @@ def _dotted(table: Json, prefix: str = "") -> Iterator[tuple[str, object]]:
 
 def parse_policy(data: bytes, file_name: str = FILE_NAME) -> Policy:
     try:
-        table = tomllib.loads(data.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise InvalidInput(file_name, f"{error}.") from None
+        table = tomllib.loads(decode(data).removeprefix(BOM))
+    except (ValueError, RecursionError, Unreadable) as error:
+        raise InvalidInput(file_name, f"{str(error).rstrip('.')}.") from None
     check_storable(table, file_name)
     if table.get("fail_on", "error") not in (choices := get_args(FailOn)):
         raise InvalidInput(f"{file_name}.fail_on", f"Expected one of {', '.join(choices)}.")

@@ -46,6 +46,7 @@ class Contents(Value, frozen=True):
 
 
 def is_about_spark(text: str) -> bool:
+    text = text.replace("\0", "")
     if _ABOUT_SPARK.search(text) or properties.is_properties(text):
         return True
     return spark_submit.is_script(text) and spark_submit.PROGRAM.search(text) is not None
@@ -111,6 +112,9 @@ def _numbered(reading: Reading, index: int) -> Reading:
 
 def _outcomes(source: Source, find: FindFile, is_named: bool) -> Iterator[Reading | Unreadable]:
     text = source.text
+    if "\0" in text:
+        message = "The file is not text, or is UTF-16 that is damaged or has no byte-order mark."
+        raise Unreadable(message, "Save it as UTF-8.", text.count("\n", 0, text.index("\0")) + 1)
     if spark_submit.is_script(text):
         yield from spark_submit.read(source, find)
     elif text.startswith("#!"):

@@ -1,14 +1,20 @@
 """A file to be read, and what its reader is told beside it."""
 
+import codecs
+import math
 from collections.abc import Callable
 
+from charset_normalizer import from_bytes
+
 from sizing.core.job import Conf, Language
-from sizing.core.values import Value
+from sizing.core.values import Value, quoted
 
 MAX_FILE_BYTES = 8 * 2**20
 # For scripts and properties files, which are read much more slowly than YAML.
 MAX_SCRIPT_CHARS = 2**20
 BOM = "\ufeff"
+# UTF-16 counts only with its byte-order mark. Any bytes at all are Latin-1.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 # From a path that a job names to that file's text.
 FindFile = Callable[[str], str | None]
@@ -31,6 +37,16 @@ class Source(Value, frozen=True):
     path: str
     text: str
     options: ReadOptions = ReadOptions()
+    encoding: str = "utf_8"
+
+    def encoded(self, edited_text: str) -> bytes:
+        """The file's bytes after an edit, in the encoding that it had."""
+        try:
+            return edited_text.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            lacking = quoted(edited_text[error.start])
+            message = f"{self.path} is encoded in {self.encoding}, which has no {lacking}."
+            raise Unreadable(message, "Save it as UTF-8 first.") from None
 
 
 class Unreadable(Exception):
@@ -41,15 +57,31 @@ class Unreadable(Exception):
         self.line = line
 
 
-def decode(data: bytes) -> str:
-    """A byte-order mark stays, so that an edited file keeps it."""
-    if len(data) > MAX_FILE_BYTES:
-        raise Unreadable(f"The file is over {MAX_FILE_BYTES >> 20} MiB.", "Split it.")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable("The file is not UTF-8 text.", "Save it as UTF-8.", line) from None
+def source_of(
+    path: str, data: bytes, options: ReadOptions, max_bytes: int = MAX_FILE_BYTES
+) -> Source:
+    """Decode any file. A byte-order mark stays in the text, so that an edited file keeps it."""
+    if len(data) > max_bytes:
+        raise Unreadable(f"The file is over {max_bytes >> 20} MiB.", "Split it.")
+    # A sample of one character leaves nothing to guess by, so the first valid encoding wins.
+    match = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    assert match is not None
+    encoding = match.encoding
+    if encoding == "utf_16":  # Written back under that name, it would gain a second mark.
+        encoding += "_be" if data.startswith(codecs.BOM_UTF16_BE) else "_le"
+    return Source(path, BOM * match.bom + str(match), options, encoding)
+
+
+def decode(data: bytes, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """The text of a file that will not be written back."""
+    return source_of("", data, ReadOptions(), max_bytes).text
 
 
 def check_script_size(text: str) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from sizing.checking.files import File, in_memory, is_hidden, is_skipped_folder
-from sizing.formats.source import MAX_FILE_BYTES
+from sizing.formats.source import MAX_FILE_BYTES, Source, Unreadable
 
 STDIN = "-"
 
@@ -93,17 +93,17 @@ def _git(*arguments: str, stdin: bytes = b"") -> bytes:
     return done.stdout
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     """A reader sees the old file or the new one, never a part."""
     target = path.resolve()
     try:
         if target.exists() and not target.is_file():  # such as /dev/stdout
-            path.write_bytes(text.encode())
+            path.write_bytes(data)
             return
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".sparkgauge-") as folder:
             draft = Path(folder, target.name)
             with draft.open("wb") as stream:
-                stream.write(text.encode())
+                stream.write(data)
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists():
@@ -119,8 +119,13 @@ def show(text: str) -> None:
     click.echo(text.encode(encoding, "replace").decode(encoding).removesuffix("\n"))
 
 
-def emit(text: str, path: Path | None = None) -> None:
+def emit(text: str, path: Path | None = None, *, edit_of: Source | None = None) -> None:
+    """Write to a file or standard output: in UTF-8 or, for an edit, as its source was encoded."""
+    try:
+        data = edit_of.encoded(text) if edit_of else text.encode()
+    except Unreadable as error:
+        raise click.UsageError(f"{error} {error.fix}") from None
     if path:
-        write_atomically(path, text)
+        write_atomically(path, data)
     else:
-        click.echo(text.encode(), nl=False)
+        click.echo(data, nl=False)

@@ -58,7 +58,7 @@ def write_export(
         lines = (line for found in refusal.findings for line in finding_lines(found))
         click.echo("\n".join(["Nothing was written.", *lines]), err=True)
         sys.exit(1)
-    disk.emit(exported.text, out)
+    disk.emit(exported.text, out, edit_of=source if exported.is_edit else None)
     for note in exported.notes:
         click.echo(note, err=True)
     if exported.not_carried:

@@ -28,7 +28,7 @@ def fix(paths: tuple[str, ...], is_preview: bool, **given: Any) -> None:
         if is_preview:
             disk.emit(masked_diff(each.before, each.text))
         else:
-            disk.write_atomically(Path(each.file.path), each.text)
+            disk.emit(each.text, Path(each.file.path), edit_of=each.before)
         for found in each.mended:
             click.echo(one_line(f"{found.location}: {found.code}: {found.fix}"), err=is_preview)
     mended = sum(len(each.mended) for each in fixes)

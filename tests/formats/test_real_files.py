@@ -88,8 +88,6 @@ def test_a_placeholder_that_bears_on_size_is_named_or_filled(placeholder):
         section_from_jinja=(kubeflow("sparkConf: {{ conf | tojson }}"), "{{ conf | tojson }}", 8),
         misspelt_kind=(kubeflow().replace("SparkApp", "SparkAp"), "no kind", 2),
         misspelt_group=(kubeflow().replace("k8s.io", "k8s.com"), "No known operator", 1),
-        latin_1=(TEXT.encode("latin-1"), "not UTF-8", 31),
-        utf_16=(TEXT.encode("utf-16"), "not UTF-8", 1),
         lone_surrogate=("spark.app.name=\\ud800\n", "not Unicode", 1),
     ),
 )
