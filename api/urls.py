@@ -27,6 +27,7 @@ _ROUTES = {
     "contexts/": clusters.Contexts,
     "clusters/": clusters.Clusters,
     "clusters/<str:name>/": clusters.OneCluster,
+    "clusters/<str:name>/dependents/": clusters.ClusterDependents,
     "clusters/<str:name>/refresh/": clusters.Refresh,
     "clusters/<str:name>/snapshots/": clusters.Snapshots,
     "clusters/<str:name>/namespaces/": clusters.Namespaces,

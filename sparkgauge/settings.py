@@ -124,6 +124,7 @@ AUTH_PASSWORD_VALIDATORS = [
         "OPTIONS": {"min_length": 12},
     },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "sizing.services.logins.LiftLockout"},
 ]
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20

@@ -10,7 +10,7 @@ from api.plumbing import Page, Paging, body_as, paged
 from api.schema import operation
 from sizing.core.values import Value
 from sizing.models import Actor, AuditEvent, Team, Token
-from sizing.services import demo, teams, tokens
+from sizing.services import accounts, demo, teams, tokens
 from sizing.services.access import one
 
 
@@ -81,12 +81,12 @@ class Users(APIView):
     @operation("users_list", {200: Page[UserView]}, query=(Paging,))
     def get(self, request: Request, actor: Actor, paging: Paging) -> object:
         """The installation's accounts."""
-        return paged(request, paging, teams.users(actor), _user_view)
+        return paged(request, paging, accounts.users(actor), _user_view)
 
-    @operation("users_save", {200: UserView}, body=teams.UserFields)
+    @operation("users_save", {200: UserView}, body=accounts.UserFields)
     def post(self, request: Request, actor: Actor) -> UserView:
         """Add an account, or change one."""
-        return _user_view(teams.save_user(actor, body_as(request, teams.UserFields)))
+        return _user_view(accounts.save_user(actor, body_as(request, accounts.UserFields)))
 
 
 class TokenView(Value, frozen=True):
@@ -121,7 +121,7 @@ def _token_view(token: Token, secret: str | None = None) -> TokenView:
 class Tokens(APIView):
     @operation("tokens_list", {200: Page[TokenView]}, query=(Paging,))
     def get(self, request: Request, actor: Actor, paging: Paging) -> object:
-        """Your tokens, and those for a team that you administer."""
+        """Your tokens, and those that reach a team which you administer."""
         return paged(request, paging, tokens.visible_to(actor), _token_view)
 
     @operation("tokens_create", {201: TokenView}, body=tokens.TokenFields)

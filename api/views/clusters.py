@@ -10,10 +10,11 @@ from rest_framework.views import APIView
 from api.plumbing import Page, Paging, body_as, paged, parts_of
 from api.representations import ClusterView, cluster_view
 from api.schema import files, operation
-from sizing.core.values import InvalidInput, Value
-from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshot
+from sizing.core.values import Value
+from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshots
 from sizing.models import Actor, Cluster
 from sizing.services import clusters, namespaces
+from sizing.services.cluster_dependents import Dependents, dependents_of
 from sizing.services.clusters import ClusterChanges, NewCluster
 from sizing.services.namespaces import NamespaceState
 
@@ -54,13 +55,20 @@ class OneCluster(APIView):
 
     @operation("clusters_patch", {200: ClusterView}, body=ClusterChanges)
     def patch(self, request: Request, actor: Actor, name: str) -> ClusterView:
-        """Change how a cluster is read, or its prices."""
+        """Change how a cluster is read, or replace its prices."""
         return cluster_view(actor, clusters.update(actor, name, body_as(request, ClusterChanges)))
 
     @operation("clusters_disconnect", {204: None})
     def delete(self, request: Request, actor: Actor, name: str) -> None:
         """Forget a cluster and its snapshots. Its profiles stay."""
         clusters.disconnect(actor, name)
+
+
+class ClusterDependents(APIView):
+    @operation("clusters_dependents", {200: Dependents})
+    def get(self, request: Request, actor: Actor, name: str) -> Dependents:
+        """The plans and profiles that would lose their verdicts with the cluster."""
+        return dependents_of(actor, clusters.find(actor, name))
 
 
 class Refresh(APIView):
@@ -75,6 +83,12 @@ class SnapshotView(Value, frozen=True):
     taken_at: datetime
 
 
+class UploadQuery(Value, frozen=True):
+    """`missing` is for what the snapshot in use has and the upload lacks. `refuse` names it."""
+
+    missing: clusters.Missing = "drop"
+
+
 class Snapshots(APIView):
     max_body_bytes = MAX_JSON_BYTES
 
@@ -84,13 +98,12 @@ class Snapshots(APIView):
         rows = clusters.find(actor, name).snapshots.values("id", "taken_at")
         return paged(request, paging, rows, lambda row: SnapshotView(**row))
 
-    @operation("snapshots_upload", {201: ClusterView}, body=files())
-    def post(self, request: Request, actor: Actor, name: str) -> ClusterView:
-        """Upload what `kubectl get` or `sparkgauge snapshot` wrote, or quotas written by hand."""
-        cluster, parts = clusters.uploadable(actor, name), parts_of(request)
-        if len(parts["file"]) > 1:
-            raise InvalidInput("file", "Send only one.")
-        clusters.upload_snapshot(actor, cluster, read_snapshot(parts["file"][0][1].read(), "file"))
+    @operation("snapshots_upload", {201: ClusterView}, query=(UploadQuery,), body=files())
+    def post(self, request: Request, actor: Actor, query: UploadQuery, name: str) -> ClusterView:
+        """Upload files from `kubectl get` or `sparkgauge snapshot`, or hand-written quotas."""
+        cluster = clusters.uploadable(actor, name)
+        sent = [(path, content.read()) for path, content in parts_of(request)["file"]]
+        clusters.upload_snapshot(actor, cluster, read_snapshots(sent, "file"), query.missing)
         return cluster_view(actor, cluster)
 
 

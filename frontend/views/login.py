@@ -56,7 +56,7 @@ class ChangePassword(auth_views.PasswordChangeView):
     success_url = reverse_lazy("workbench")
 
     def form_valid(self, form: Any) -> HttpResponse:
-        record(actor_of(self.request), None, "user.update", self.request.user, "password")
+        record(actor_of(self.request), None, "user.update", self.request.user, "password set")
         messages.success(self.request, "Your password is changed.")
         return super().form_valid(form)
 

@@ -1,4 +1,5 @@
-from typing import Literal
+from collections import Counter
+from typing import Literal, NamedTuple
 
 from django.core.paginator import Paginator
 from django.db.models import Case, Count, Q, When
@@ -9,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from frontend.charts.over_time import history_chart
 from sizing.core.values import Value
-from sizing.models import Cluster, Profile
+from sizing.models import Actor, Cluster, Profile
 from sizing.services import clusters, namespaces, snapshots
 from sizing.services.access import actor_of
 from sizing.services.queries import query_as
@@ -21,27 +22,44 @@ class Period(Value, frozen=True):
     days: Literal[1, 7, 30, 365] = 7
 
 
+class _Row(NamedTuple):
+    state: namespaces.NamespaceState
+    fullest: namespaces.QuotaUse | None
+    jobs: int
+    failing: int
+
+
+def _rows(actor: Actor, cluster: Cluster) -> list[_Row]:
+    states = {each.name: each for each in namespaces.states(actor, cluster)}
+    aimed = Profile.visible_to(actor).filter(cluster=cluster).order_by().values_list("namespace")
+    jobs, failing = Counter[str](), Counter[str]()
+    for namespace, total, unfit in aimed.annotate(
+        Count("pk"), unfit=Count("pk", filter=_NOT_FITTING)
+    ):
+        name = namespaces.listed_under(namespace, states)
+        jobs[name] += total
+        failing[name] += unfit
+    return [
+        _Row(state, max(state.quotas, key=_fullness, default=None), jobs[name], failing[name])
+        for name, state in states.items()
+    ]
+
+
+def _fullness(use: namespaces.QuotaUse) -> tuple[int, bool]:
+    """Of idle keys, one that allows something says more."""
+    return use.used_percent, use.hard != "0"
+
+
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
     actor, search = actor_of(request), request.GET.get("q", "").strip().lower()
-    aimed = Profile.visible_to(actor).order_by().values_list("cluster__name", "namespace")
-    counts = {
-        (cluster, name): (total, failing)
-        for cluster, name, total, failing in aimed.annotate(
-            Count("pk"), failing=Count("pk", filter=_NOT_FITTING)
-        )
-    }
     rows = [
-        (
-            state,
-            max(state.quotas, key=lambda use: use.used_percent, default=None),
-            *counts.get((cluster.name, state.name), (0, 0)),
-        )
+        row
         for cluster in Cluster.visible_to(actor)
-        for state in namespaces.states(actor, cluster)
-        if search in f"{cluster.name}/{state.name}".lower()
+        for row in _rows(actor, cluster)
+        if search in f"{cluster.name}/{row.state.name}".lower()
     ]
-    rows.sort(key=lambda row: (-row[3], not row[2], not row[1], row[0].cluster, row[0].name))
+    rows.sort(key=lambda row: (-row.failing, not row.jobs, not row.fullest))
     page = Paginator(rows, 50).get_page(request.GET.get("page"))
     return render(request, "clusters/namespaces.html", {"page": page, "search": search})
 

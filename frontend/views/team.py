@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.views.common import choices, done, fields_as, posted
 from sizing.models import Role, Team
-from sizing.services import teams, tokens
+from sizing.services import accounts, teams, tokens
 from sizing.services.access import actor_of
 
 
@@ -25,7 +25,7 @@ def listing(request: HttpRequest) -> HttpResponse:
     context = {
         "rows": [(team, actor.has(Role.ADMINISTRATOR, team.pk)) for team in visible],
         "roles": Role.values,
-        "users": teams.users(actor) if actor.runs_installation else [],
+        "users": accounts.users(actor) if actor.runs_installation else [],
     }
     return render(request, "team/teams.html", context | choices(actor))
 
@@ -59,13 +59,15 @@ def set_grant(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def save_user(request: HttpRequest) -> HttpResponse:
-    stated = {
-        name: text
-        for name in teams.UserFields.__struct_fields__
-        if (text := request.POST.get(name))
+    """A password makes it a new account, unless the form says that it resets one."""
+    names = ("password", "is_active", "is_administrator")
+    stated = posted(request, "username") | {
+        name: text for name in names if (text := request.POST.get(name))
     }
-    user = teams.save_user(actor_of(request), fields_as(stated, teams.UserFields))
-    return done(request, "teams", f"Saved {user}.")
+    is_new = "password" in stated and "resets" not in request.POST
+    fields = fields_as(stated | {"is_new": is_new}, accounts.UserFields)
+    user = accounts.save_user(actor_of(request), fields)
+    return done(request, "teams", f"{'Added' if is_new else 'Saved'} {user}.")
 
 
 def _tokens(request: HttpRequest) -> dict[str, object]:
@@ -86,7 +88,7 @@ def token_list(request: HttpRequest) -> HttpResponse:
 def create_token(request: HttpRequest) -> HttpResponse:
     """The secret is in this answer alone; a redirect would have to keep it somewhere."""
     fields = fields_as(posted(request, "name", "scope", "team", "days"), tokens.TokenFields)
-    _, secret = tokens.create(actor_of(request), fields)
+    _, secret = tokens.create(actor_of(request), fields, needs_new_name=True)
     html = render_to_string("team/token_list.html", _tokens(request) | {"secret": secret}, request)
     return JsonResponse({"regions": {"tokens": html}})
 

@@ -1,6 +1,7 @@
 """A snapshot from what `kubectl get` printed, or from quota YAML written by hand."""
 
 import re
+from collections.abc import Sequence
 
 import msgspec
 
@@ -9,7 +10,7 @@ from sizing.core.fit.builder import snapshot_of
 from sizing.core.fit.snapshot import Snapshot
 from sizing.core.values import InvalidInput
 from sizing.formats.source import Unreadable
-from sizing.formats.yamltext.tree import parse
+from sizing.formats.yamltext.tree import Document, Node, parse
 
 MAX_JSON_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 16 * 2**20
@@ -21,15 +22,37 @@ _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]*+\{\s*+"')
 
 
 def read_snapshot(data: bytes, field: str = "snapshot") -> Snapshot:
-    is_json = _JSON_START.match(data) is not None
-    if len(data) > (limit := MAX_JSON_BYTES if is_json else MAX_YAML_BYTES):
-        message = f"Over {limit >> 20} MiB. `sparkgauge snapshot` writes a much smaller file."
-        raise InvalidInput(field, message, "too-large")
+    return read_snapshots([("", data)], field)
+
+
+def read_snapshots(files: Sequence[tuple[str, bytes]], field: str) -> Snapshot:
+    """One snapshot from several named files. Of an object that is given twice, the later counts."""
+    for is_json, limit in ((True, MAX_JSON_BYTES), (False, MAX_YAML_BYTES)):
+        if sum(len(data) for _, data in files if _is_json(data) == is_json) > limit:
+            message = f"Over {limit >> 20} MiB. `sparkgauge snapshot` writes a much smaller file."
+            raise InvalidInput(field, message, "too-large")
+    objects: list[object] = []
+    for name, data in files:
+        try:
+            objects += _objects_in(data, field)
+        except InvalidInput as error:
+            where = f"{name}: " if len(files) > 1 else ""
+            raise InvalidInput(field, where + error.message) from None
+    dates = [value_at(each, ("metadata", "annotations", TAKEN_AT)) for each in objects]
+    taken_at = min((each for each in dates if isinstance(each, str)), default=None)
+    return snapshot_of(_with_each_pod_once(objects), field, taken_at)
+
+
+def _is_json(data: bytes) -> bool:
+    return _JSON_START.match(data) is not None
+
+
+def _objects_in(data: bytes, field: str) -> list[object]:
     if _TABLE_START.match(data):
         raise InvalidInput(field, "This is kubectl's table. Run it again with -o json or -o yaml.")
     try:
         text = data.decode("utf-8-sig")
-        documents = _json_documents(text) if is_json else _yaml_documents(text)
+        documents = _json_documents(text) if _is_json(data) else _yaml_documents(text)
     except UnicodeDecodeError:
         raise InvalidInput(field, "The file is not UTF-8 text. Save it as UTF-8.") from None
     except (Unreadable, msgspec.DecodeError, RecursionError) as error:
@@ -39,8 +62,29 @@ def read_snapshot(data: bytes, field: str = "snapshot") -> Snapshot:
         objects += document if isinstance(document, list) else [document]
     if not objects:
         raise InvalidInput(field, "The file is empty.")
-    taken_at = value_at(objects[0], ("metadata", "annotations", TAKEN_AT))
-    return snapshot_of(objects, field, taken_at if isinstance(taken_at, str) else None)
+    return objects
+
+
+def _with_each_pod_once(objects: list[object]) -> list[object]:
+    """Pods are summed, so one that two lists both hold would take its room twice."""
+    later: set[str] = set()
+    kept: list[object] = []
+    for each in reversed(objects):
+        if isinstance(each, dict) and isinstance(items := each.get("items"), list):
+            names = [_pod_name(item, each.get("kind") == "PodList") for item in items]
+            fresh = [item for item, name in zip(items, names, strict=True) if name not in later]
+            kept.append(each | {"items": fresh})
+        elif (names := [_pod_name(each, False)])[0] not in later:
+            kept.append(each)
+        later.update(filter(None, names))
+    return kept[::-1]
+
+
+def _pod_name(item: object, is_in_pod_list: bool) -> str | None:
+    if not (is_in_pod_list or value_at(item, ("kind",)) == "Pod"):
+        return None
+    name = value_at(item, ("metadata", "name"))
+    return f"{value_at(item, ('metadata', 'namespace'))}/{name}" if name else None
 
 
 def _json_documents(text: str) -> list[object]:
@@ -49,7 +93,22 @@ def _json_documents(text: str) -> list[object]:
 
 
 def _yaml_documents(text: str) -> list[object]:
-    documents = parse(text)
-    for document in documents:
+    return [each for document in parse(text) for each in _appended_objects(document)]
+
+
+def _appended_objects(document: Document) -> list[object]:
+    """kubectl writes no `---`, so appended outputs are one mapping that starts over and over."""
+    pairs = document.root.pairs or []
+    parts: list[dict[str | None, Node]] = []
+    for key, value in pairs:
+        if key.text == pairs[0][0].text:
+            parts.append({})
+        parts[-1][key.text] = value
+    is_whole = all("kind" in part and "apiVersion" in part for part in parts)
+    if len(parts) < 2 or not is_whole or sum(map(len, parts)) < len(pairs):
         document.refuse_repeats()
-    return [document.root.data() for document in documents]
+        return [document.root.data()]
+    top_keys = {key for key, _ in pairs}
+    document.repeats = [each for each in document.repeats if each[1] not in top_keys]
+    document.refuse_repeats()
+    return [{name: value.data() for name, value in part.items()} for part in parts]

@@ -1,11 +1,16 @@
-"""Connecting clusters, and asking for their snapshots. Nothing here contacts one."""
+"""Connecting clusters, and asking for their snapshots. Nothing here contacts one.
+
+Rows are locked in one order: team, cluster, profiles. The locks leave a row's key free, even
+before it is deleted, so that a foreign key's check at someone else's commit waits for none.
+"""
 
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from msgspec import UNSET, Meta, UnsetType
@@ -17,12 +22,15 @@ from sizing.core.names import is_namespace
 from sizing.core.values import InvalidInput, Value, quoted, text_like
 from sizing.models import Actor, Cluster, Grant, Role
 from sizing.models.clusters import ALL_NAMESPACES
-from sizing.services import digests, snapshots
+from sizing.services import digests, snapshot_gaps, snapshots
 from sizing.services.access import one, record, team_to_write
 from sizing.services.errors import conflict
 from sizing.services.leases import nudge
 
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
+
+# What becomes of the quotas, nodes and so on that the snapshot in use has and an upload lacks.
+Missing = Literal["drop", "keep", "refuse"]
 
 
 class ClusterChanges(Value, frozen=True, kw_only=True):
@@ -36,7 +44,7 @@ class ClusterChanges(Value, frozen=True, kw_only=True):
 
 
 class NewCluster(ClusterChanges, frozen=True, kw_only=True):
-    """The team that connects it is granted all of its namespaces."""
+    """`granted` names the namespaces that `team` may see; * is all of them."""
 
     name: Annotated[
         str,
@@ -46,6 +54,7 @@ class NewCluster(ClusterChanges, frozen=True, kw_only=True):
         ),
     ]
     team: str | None = None
+    granted: Annotated[tuple[str, ...], Meta(max_length=500)] = (ALL_NAMESPACES,)
 
 
 def contexts(actor: Actor) -> list[str]:
@@ -57,45 +66,88 @@ def find(actor: Actor, name: str) -> Cluster:
     return one(Cluster.visible_to(actor).select_related("team"), name=name)
 
 
-def may_manage(actor: Actor, cluster: Cluster) -> bool:
-    return actor.runs_installation or (
-        not cluster.context and actor.has(Role.EDITOR, cluster.team_id)
-    )
-
-
-def _require_manager(actor: Actor, cluster: Cluster) -> None:
-    """A live cluster is read with the server's credentials, so it is no single team's to change."""
+def why_not_manage(actor: Actor, cluster: Cluster) -> str | None:
+    """Why the actor may not change or remove the cluster, or replace its snapshot."""
+    if actor.runs_installation:
+        return None
     if cluster.context:
-        actor.require_installation()
-    actor.require(Role.EDITOR, cluster.team_id)
+        return "Only whoever runs the installation may change a cluster that is read live."
+    if not actor.has(Role.EDITOR, cluster.team_id):
+        return "This needs the editor role in the team that added the cluster."
+    if not all(actor.has(Role.EDITOR, team_id) for team_id in _granted_teams(cluster)):
+        return "Other teams use this cluster, so only whoever runs the installation may change it."
+    return None
+
+
+def may_manage(actor: Actor, cluster: Cluster) -> bool:
+    return why_not_manage(actor, cluster) is None
+
+
+def find_to_manage(actor: Actor, name: str, *, locks: bool = True) -> Cluster:
+    """The lock keeps a grant from slipping in, and lasts until the transaction ends."""
+    rows = Cluster.visible_to(actor)
+    cluster = one(rows.select_for_update(no_key=True) if locks else rows, name=name)
+    if reason := why_not_manage(actor, cluster):
+        raise PermissionDenied(reason)
+    return cluster
+
+
+def _granted_teams(cluster: Cluster) -> set[int]:
+    return set(cluster.grants.values_list("team_id", flat=True))
+
+
+def check_grantable(namespace: str, field: str) -> None:
+    if namespace != ALL_NAMESPACES and not is_namespace(namespace):
+        raise InvalidInput(field, f"{quoted(namespace)} is neither a namespace nor *.")
 
 
 @transaction.atomic
 def connect(actor: Actor, fields: NewCluster) -> Cluster:
     cluster = Cluster(team=team_to_write(actor, fields.team), name=fields.name)
     _assign(actor, cluster, fields)
+    if not fields.granted and not actor.sees_everything:
+        raise InvalidInput("granted", "With no namespace, you would not see the cluster.")
     try:
         cluster.save()
     except IntegrityError:
         raise conflict("name", f"There is a cluster {fields.name} already.") from None
-    Grant.objects.create(team=cluster.team, cluster=cluster, namespace=ALL_NAMESPACES)
-    record(actor, cluster.team_id, "cluster.connect", cluster)
+    for namespace in dict.fromkeys(fields.granted):
+        check_grantable(namespace, "granted")
+        Grant.objects.create(team=cluster.team, cluster=cluster, namespace=namespace)
+    record(
+        actor, cluster.team_id, "cluster.connect", cluster, f"granted {in_words(fields.granted)}"
+    )
     _request(cluster)
     return cluster
 
 
+def in_words(granted: tuple[str, ...]) -> str:
+    return "every namespace" if ALL_NAMESPACES in granted else ", ".join(granted) or "no namespace"
+
+
 @transaction.atomic
 def update(actor: Actor, name: str, fields: ClusterChanges) -> Cluster:
-    cluster = find(actor, name)
-    _require_manager(actor, cluster)
-    reach = cluster.context, cluster.namespaces
+    cluster = find_to_manage(actor, name)
+    reach, before = (cluster.context, cluster.namespaces), _figures(cluster)
     _assign(actor, cluster, fields)
     cluster.save(update_fields=["context", "namespaces", "refresh_minutes", "prices_json"])
-    changed = [each for each in fields.__struct_fields__ if getattr(fields, each) is not UNSET]
-    record(actor, cluster.team_id, "cluster.update", cluster, ", ".join(changed))
+    changes = [
+        f"{field} from {before[field]} to {now}"
+        for field, now in _figures(cluster).items()
+        if now != before[field]
+    ]
+    if reach[1] != cluster.namespaces:
+        changes.append("the namespaces that are read")  # not all of which the team may know of
+    if changes:
+        record(actor, cluster.team_id, "cluster.update", cluster, ", ".join(changes))
     if reach != (cluster.context, cluster.namespaces):
         _request(cluster)
     return cluster
+
+
+def _figures(cluster: Cluster) -> dict[str, object]:
+    reading = {"context": cluster.context or "none", "refresh_minutes": cluster.refresh_minutes}
+    return reading | msgspec.structs.asdict(cluster.prices or Prices())
 
 
 def _assign(actor: Actor, cluster: Cluster, fields: ClusterChanges) -> None:
@@ -118,10 +170,13 @@ def _assign(actor: Actor, cluster: Cluster, fields: ClusterChanges) -> None:
 
 @transaction.atomic
 def disconnect(actor: Actor, name: str) -> None:
-    cluster = find(actor, name)
-    _require_manager(actor, cluster)
+    cluster = find_to_manage(actor, name)
     digests.invalidate(cluster.profiles.all(), verdict="")
-    record(actor, cluster.team_id, "cluster.disconnect", cluster)
+    for team_id in sorted({cluster.team_id, *_granted_teams(cluster)}):
+        jobs = cluster.profiles.filter(team_id=team_id).count()
+        plan_names = cluster.plan_set.filter(team_id=team_id).values_list("name", flat=True)
+        detail = f"jobs aimed at it: {jobs}; plans: {', '.join(plan_names) or 'none'}"
+        record(actor, team_id, "cluster.disconnect", cluster, detail)
     cluster.delete()
 
 
@@ -148,9 +203,8 @@ def _request(cluster: Cluster) -> None:
         nudge("refresh_cluster", cluster.pk)
 
 
-def uploadable(actor: Actor, name: str) -> Cluster:
-    cluster = find(actor, name)
-    _require_manager(actor, cluster)
+def uploadable(actor: Actor, name: str, *, locks: bool = False) -> Cluster:
+    cluster = find_to_manage(actor, name, locks=locks)
     if cluster.context:
         raise conflict(
             "context", "This cluster is read live, and its next refresh would replace that."
@@ -159,11 +213,28 @@ def uploadable(actor: Actor, name: str) -> Cluster:
 
 
 @transaction.atomic
-def upload_snapshot(actor: Actor, cluster: Cluster, snapshot: Snapshot) -> None:
+def upload_snapshot(
+    actor: Actor, cluster: Cluster, snapshot: Snapshot, missing: Missing = "drop"
+) -> str:
+    """Says what was kept or dropped of the snapshot before, if anything."""
+    locked = uploadable(actor, cluster.name, locks=True)
     taken_at = timezone.now()
     with suppress(ValueError, TypeError, OverflowError):
         taken_at = max(min(datetime.fromisoformat(snapshot.taken_at or ""), taken_at), _EARLIEST)
-    snapshots.store(Cluster.objects.select_for_update().get(pk=cluster.pk), snapshot, taken_at)
+    older = snapshots.load(locked) or Snapshot()
+
+    def gaps_for(granted: set[str]) -> str:
+        return ", ".join(
+            snapshot_gaps.gaps(older, snapshot, lambda name: bool({name, ALL_NAMESPACES} & granted))
+        )
+
+    gaps = gaps_for(snapshots.granted_to(actor, locked))
+    if gaps and missing == "refuse":
+        raise conflict("missing", f"This upload lacks {gaps}. Choose to keep or to drop that.")
+    snapshots.store(locked, snapshot, taken_at, fills_gaps=bool(gaps) and missing == "keep")
+    digests.invalidate(locked.profiles.all())
+    outcome = "Kept" if missing == "keep" else "Dropped"
+    detail = f"{outcome} {gaps_for(snapshots.granted(locked, [locked.team_id]))}." if gaps else ""
+    record(actor, locked.team_id, "cluster.upload", locked, detail)
     cluster.refresh_from_db()
-    digests.invalidate(cluster.profiles.all())
-    record(actor, cluster.team_id, "cluster.upload", cluster)
+    return f"{outcome} {gaps}." if gaps else ""

@@ -47,6 +47,19 @@ def note_success(name: str) -> None:
     LoginFailure.objects.filter(name_digest=_digest(name)).delete()
 
 
+class LiftLockout:
+    """A password validator that refuses none: Django tells these of every password that is set."""
+
+    def validate(self, password: str, user: User | None = None) -> None:
+        pass
+
+    def password_changed(self, password: str, user: User) -> None:
+        note_success(user.get_username())
+
+    def get_help_text(self) -> str:
+        return ""
+
+
 def forget_old_failures() -> None:
     LoginFailure.objects.filter(at__lt=timezone.now() - WINDOW).delete()
 

@@ -1,6 +1,6 @@
 """A namespace as its newest snapshot has it, with its history."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
@@ -88,7 +88,7 @@ def _uses(namespace: Namespace) -> Iterator[QuotaUse]:
         for key, hard in quota.hard.items():
             used = quota.used.get(key, 0)
             amounts = [format_briefly(key, amount) for amount in (hard, used, max(hard - used, 0))]
-            percent = used * 100 // hard if hard else 100
+            percent = used * 100 // hard if hard else 100 if used else 0
             yield QuotaUse(quota.name, key, amounts[0], amounts[1], amounts[2], percent, scopes)
 
 
@@ -114,6 +114,17 @@ def history_of(cluster: Cluster, state: NamespaceState, days: int) -> list[Serie
     return list(series.values())
 
 
+def listed_under(namespace: str, listed: Collection[str]) -> str:
+    """Which of a cluster's `listed` namespaces has the jobs of this one."""
+    return namespace if namespace in listed else UNNAMED
+
+
 def profiles_aimed_at(actor: Actor, cluster: Cluster, state: NamespaceState) -> QuerySet[Profile]:
     aimed = Profile.visible_to(actor).filter(cluster=cluster).select_related("team", "cluster")
-    return aimed if state.name == UNNAMED else aimed.filter(namespace=state.name)
+    listed = (
+        {each.name for each in states(actor, cluster)} if state.name == UNNAMED else {state.name}
+    )
+    in_use = aimed.order_by().values_list("namespace", flat=True).distinct()
+    return aimed.filter(
+        namespace__in=[name for name in in_use if listed_under(name, listed) == state.name]
+    )

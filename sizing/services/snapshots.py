@@ -15,7 +15,7 @@ from sizing.core.fit.target import Target
 from sizing.core.values import InvalidInput, quoted
 from sizing.models import Actor, Cluster, Grant, StoredSnapshot
 from sizing.models.clusters import ALL_NAMESPACES
-from sizing.services import history
+from sizing.services import history, snapshot_gaps
 
 KEPT_SNAPSHOTS = 5
 
@@ -23,8 +23,16 @@ _STALE_AFTER_REFRESHES = 3
 _UPLOAD_STALE_AFTER = timedelta(days=1)
 
 
-def store(cluster: Cluster, snapshot: Snapshot, taken_at: datetime) -> None:
-    """Call it in a transaction, so that a cluster never points at half of one."""
+def store(
+    cluster: Cluster, snapshot: Snapshot, taken_at: datetime, *, fills_gaps: bool = False
+) -> None:
+    """Call it in a transaction, so that a cluster never points at half of one.
+
+    With gaps filled from the snapshot before, the new one is as old as that.
+    """
+    history.add(cluster, snapshot, taken_at)
+    if fills_gaps and cluster.taken_at and (older := load(cluster)):
+        snapshot, taken_at = snapshot_gaps.filled(older, snapshot), min(taken_at, cluster.taken_at)
     snapshot = replace(snapshot, taken_at=taken_at.astimezone(UTC).isoformat(timespec="seconds"))
     packed = zlib.compress(msgspec.json.encode(snapshot))
     cluster.snapshot = StoredSnapshot.objects.create(
@@ -34,7 +42,6 @@ def store(cluster: Cluster, snapshot: Snapshot, taken_at: datetime) -> None:
     cluster.save(update_fields=["snapshot", "taken_at", "error_code", "error"])
     old = list(cluster.snapshots.values_list("pk", flat=True)[KEPT_SNAPSHOTS:])
     StoredSnapshot.objects.filter(pk__in=old).only("pk").delete()
-    history.add(cluster, snapshot, taken_at)
 
 
 def load(cluster: Cluster) -> Snapshot | None:

@@ -1,19 +1,14 @@
-"""Teams, their members and their namespaces, and the installation's accounts."""
+"""Teams, their members and their namespaces. Locks are taken as in services.clusters."""
 
 from typing import Annotated, Literal
 
 from django.contrib.auth.models import User
-from django.contrib.auth.password_validation import validate_password
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import ProtectedError, QuerySet
-from msgspec import UNSET, UnsetType
 
-from sizing.core.names import is_namespace
 from sizing.core.values import InvalidInput, Value, quoted, text_like
 from sizing.models import Actor, AuditEvent, Cluster, Grant, Membership, Role, Team
-from sizing.models.clusters import ALL_NAMESPACES
-from sizing.services import digests
+from sizing.services import clusters, digests
 from sizing.services.access import one, record
 from sizing.services.errors import conflict
 
@@ -43,13 +38,8 @@ class GrantFields(Value, frozen=True):
     granted: bool = True
 
 
-class UserFields(Value, frozen=True):
-    username: Annotated[
-        str, text_like(r"^[\w.@+-]{1,150}$(?!\n)", "up to 150 letters, digits and any of . @ + - _")
-    ]
-    password: str | UnsetType = UNSET
-    is_active: bool | UnsetType = UNSET
-    is_administrator: bool | UnsetType = UNSET
+def _locked(actor: Actor, name: str) -> Team:
+    return one(Team.visible_to(actor).select_for_update(no_key=True), name=name)
 
 
 @transaction.atomic
@@ -64,77 +54,67 @@ def create(actor: Actor, fields: TeamFields) -> Team:
 
 @transaction.atomic
 def delete(actor: Actor, name: str) -> None:
-    team = one(Team.visible_to(actor), name=name)
+    team = _locked(actor, name)
     actor.require_installation()
+    granted = Cluster.objects.filter(pk__in=team.grants.values("cluster"))
+    list(granted.order_by("pk").select_for_update(no_key=True))
     try:
         team.delete()
     except ProtectedError:
-        raise conflict("name", "The team still has profiles, plans or clusters.") from None
+        owned = {
+            "profiles": team.profiles.count(),
+            "plans": team.plans.count(),
+            "clusters": ", ".join(team.cluster_set.values_list("name", flat=True)),
+        }
+        listed = " and ".join(f"{kind} ({what})" for kind, what in owned.items() if what)
+        raise conflict("name", f"The team still has {listed}.") from None
     record(actor, None, "team.delete", name)
 
 
 @transaction.atomic
 def set_member(actor: Actor, name: str, fields: MemberFields) -> Team:
-    team = one(Team.visible_to(actor), name=name)
+    team = _locked(actor, name)
     actor.require(Role.ADMINISTRATOR, team.pk)
     if (user := User.objects.filter(username=fields.username).first()) is None:
         raise InvalidInput("username", f"There is no account {quoted(fields.username)}.")
+    before = team.memberships.filter(user=user).values_list("role", flat=True).first()
+    if before == fields.role:
+        return team
+    # Whoever runs the installation can name another afterwards.
+    if before == Role.ADMINISTRATOR and not actor.runs_installation:
+        leads = team.memberships.filter(role=Role.ADMINISTRATOR, user__is_active=True)
+        if not leads.exclude(user=user).exists():
+            message = f"{user} is the team's last administrator. Give someone else that role first."
+            raise conflict("username", message)
     if fields.role:
         Membership.objects.update_or_create(team=team, user=user, defaults={"role": fields.role})
     else:
-        Membership.objects.filter(team=team, user=user).delete()
-    record(actor, team.pk, "member.set", fields.username, fields.role or "removed")
+        team.memberships.filter(user=user).delete()
+    detail = (fields.role or "removed") + (f", was {before}" if before else "")
+    record(actor, team.pk, "member.set", fields.username, detail)
     return team
 
 
 @transaction.atomic
 def set_grant(actor: Actor, name: str, fields: GrantFields) -> Team:
     """Not for a team's own administrators, who could otherwise grant themselves anything."""
-    team = one(Team.visible_to(actor), name=name)
+    team = _locked(actor, name)
     actor.require_installation()
-    if (cluster := Cluster.objects.filter(name=fields.cluster).first()) is None:
+    cluster = Cluster.objects.select_for_update(no_key=True).filter(name=fields.cluster).first()
+    if cluster is None:
         raise InvalidInput("cluster", f"There is no cluster {quoted(fields.cluster)}.")
-    if fields.namespace != ALL_NAMESPACES and not is_namespace(fields.namespace):
-        raise InvalidInput("namespace", f"{quoted(fields.namespace)} is neither a namespace nor *.")
-    grant, _ = Grant.objects.get_or_create(team=team, cluster=cluster, namespace=fields.namespace)
+    clusters.check_grantable(fields.namespace, "namespace")
+    grant = Grant(team=team, cluster=cluster, namespace=fields.namespace)
+    held = team.grants.filter(cluster=cluster, namespace=fields.namespace)
+    if held.exists() == fields.granted:
+        return team
+    if fields.granted:
+        grant.save()
+    else:
+        held.delete()
     record(actor, team.pk, "grant.add" if fields.granted else "grant.remove", grant)
-    if not fields.granted:
-        grant.delete()
     digests.invalidate(team.profiles.filter(cluster=cluster), verdict="")
     return team
-
-
-def users(actor: Actor) -> QuerySet[User]:
-    actor.require_installation()
-    return User.objects.order_by("username")
-
-
-@transaction.atomic
-def save_user(actor: Actor, fields: UserFields) -> User:
-    user = users(actor).filter(username=fields.username).first() or User(username=fields.username)
-    if (
-        user.pk
-        and user.pk == actor.user_id
-        and False in (fields.is_active, fields.is_administrator)
-    ):
-        raise InvalidInput("username", "You cannot shut yourself out; ask another administrator.")
-    if fields.password is not UNSET:
-        try:
-            validate_password(fields.password, user)
-        except ValidationError as error:
-            raise InvalidInput("password", " ".join(error.messages)) from None
-        user.set_password(fields.password)
-    elif user.pk is None:
-        raise InvalidInput("password", "A new account needs a password.", "required")
-    if fields.is_active is not UNSET:
-        user.is_active = fields.is_active
-    if fields.is_administrator is not UNSET:
-        user.is_superuser = fields.is_administrator
-    action = "user.update" if user.pk else "user.create"
-    user.save()
-    changed = [name for name in fields.__struct_fields__[1:] if getattr(fields, name) is not UNSET]
-    record(actor, None, action, user.username, ", ".join(changed))
-    return user
 
 
 def audit_trail(actor: Actor) -> QuerySet[AuditEvent]:

@@ -114,6 +114,7 @@ def test_who_changed_what_is_recorded_for_the_team(root):
         ("ann (token tests)", "profile.delete", ""),
         ("ann (token tests)", "profile.update", "revision 2: tags, spark.executor.instances"),
         ("ann (token tests)", "profile.create", "revision 1"),
+        ("ann", "token.create", "scope administrator, for 90 days, in all of its owner's teams"),
     ]
 
 

@@ -4,9 +4,10 @@ import pytest
 import yaml
 
 from sizing.core.values import InvalidInput
-from sizing.formats.snapshot_file import read_snapshot
+from sizing.formats.snapshot_file import read_snapshot, read_snapshots
 from tests.core.helpers import cases
 from tests.core.objects import node, quota
+from tests.support.objects import pod
 
 OBJECTS = [quota({"requests.cpu": "2500m", "pods": 10}), node("a", 8, "32Gi")]
 LIST = {"apiVersion": "v1", "kind": "List", "items": OBJECTS}
@@ -20,6 +21,9 @@ LIST = {"apiVersion": "v1", "kind": "List", "items": OBJECTS}
         documents=yaml.safe_dump_all([*OBJECTS, None, {"kind": "Service"}]),
         bare_array=json.dumps(OBJECTS),
         appended_json="".join(json.dumps(each, indent=4) + "\n" for each in OBJECTS),
+        appended_yaml_lists="".join(yaml.safe_dump(LIST | {"items": [each]}) for each in OBJECTS),
+        appended_yaml_objects="".join(yaml.safe_dump({"apiVersion": "v1"} | e) for e in OBJECTS),
+        appended_to_itself=yaml.safe_dump(LIST) * 2,
         windows="\ufeff" + json.dumps(LIST, indent=4).replace("\n", "\r\n"),
         flow_yaml=yaml.safe_dump(LIST, default_flow_style=True),
     ),
@@ -46,9 +50,28 @@ def test_every_way_to_print_the_objects_gives_one_snapshot(text):
         misspelt_scope=("kind: ResourceQuota\nspec: {scopes: [notBestEffort]}", "NotBestEffort"),
         misspelt_type=("kind: LimitRange\nspec: {limits: [type: container]}", "is Container"),
         misspelt_resource=("kind: LimitRange\nspec: {limits: [{type: Pod, max: {mem: 1}}]}", "mem"),
+        repeated_spec=("apiVersion: v1\nkind: Node\nspec: {}\nspec: {a: 1}", "given twice"),
+        repeat_in_an_appended_list=(
+            yaml.safe_dump(LIST) + "apiVersion: v1\nkind: List\nitems: [{kind: Pod, kind: Node}]",
+            "given twice",
+        ),
         deep=('{"a":' * 10**5, "recursion"),
     ),
 )
 def test_what_would_pass_for_a_cluster_without_limits_is_refused(text, cause):
     with pytest.raises(InvalidInput, match=cause):
         read_snapshot(text.encode())
+
+
+@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
+def test_a_pod_that_two_outputs_hold_takes_its_room_once(dump):
+    first = dump(LIST | {"items": [*OBJECTS, pod("p", "etl", "a")]}).encode()
+    second = dump(LIST | {"items": [pod("p", "etl", "a"), pod("p", "ml", "a")]}).encode()
+    apart = read_snapshots([("1", first), ("2", second)], "file")
+    assert apart.nodes.free_now["cpu"] == [6000]
+    assert read_snapshot(first + b"\n" + second) == apart
+
+
+def test_of_several_files_the_bad_one_is_named():
+    with pytest.raises(InvalidInput, match=r"nodes\.txt: This is kubectl's table"):
+        read_snapshots([("a.json", json.dumps(LIST).encode()), ("nodes.txt", b"NAME  AGE")], "file")
