@@ -54,7 +54,7 @@ class ExportRequest(Job, frozen=True):
 
 
 class DiagnoseRequest(Job, frozen=True, kw_only=True):
-    """`pod` is for an `error` that does not show which pod it is from."""
+    """`pod` says which pod the `error` is from, whatever its text suggests."""
 
     error: Annotated[str, Meta(max_length=MAX_ERROR_CHARS)]
     pod: RoleName | None = None

@@ -2,37 +2,35 @@
 
 import re
 
+from sizing.core.diagnosis.symptoms import OTHER_KILL, Symptom, symptoms_in
 from sizing.eventlog.summary import Cause
 
 _MAX_TEXT_CHARS = 100_000
 
 
-def _patterns(*pairs: tuple[Cause, str]) -> list[tuple[Cause, re.Pattern[str]]]:
-    return [(cause, re.compile(pattern)) for cause, pattern in pairs]
-
-
-# The first match wins.
-_ERRORS = _patterns(
-    ("overhead", r"[Dd]irect buffer memory|OutOfDirectMemoryError"),
-    ("overhead", r"OutOfMemoryError: (Metaspace|unable to create)"),
-    ("heap", r"(java\.lang\.|Spark)OutOfMemoryError|UNABLE_TO_ACQUIRE_MEMORY"),
-    ("pyspark", r"\b_?(Array|Arrow)?MemoryError\b"),
-    ("disk", r"No space left on device"),
-    ("unknown", r"Python worker exited unexpectedly"),
-)
-_EXIT = r"(?i)(exit code|exit status|exited with code|exited with status)\W{1,3}"
-_LOSSES = _patterns(
-    ("disk", r"(?i)ephemeral.(local.)?storage|Usage of EmptyDir volume"),
-    ("overhead", r"OOMKilled|exceeding (physical |virtual )?memory limits|beyond .{0,20} limits"),
-    ("overhead", r"low on resource: memory"),
-    ("heap", _EXIT + r"52\b|JVM OOM"),
-    ("preempted", r"(?i)preempt|decommission|deleted by a user|\*lost\* node|node shutdown"),
-    ("overhead", _EXIT + r"137\b"),
-)
+_ERRORS: dict[Symptom, Cause] = {
+    "off-heap": "off_heap",
+    "python-memory": "pyspark",
+    "direct-memory": "overhead",
+    "metaspace": "overhead",
+    "native-memory": "overhead",
+    "heap": "heap",
+    "execution-memory": "heap",
+    "disk": "disk",
+    # No size is known to mend these, though the JVM calls two of them an OutOfMemoryError.
+    "array-size": "unknown",
+    "threads": "unknown",
+    "python-crash": "unknown",
+}
+_LOSSES: dict[Symptom, Cause] = _ERRORS | {
+    "node-memory": "overhead",
+    "container-kill": "overhead",
+    "sigkill": "overhead",
+}
+_PREEMPTED = re.compile(r"(?i)preempt|decommission|deleted by a user|\*lost\* node|node shutdown")
 _RELEASED = re.compile(
-    r"(?i)killed by driver|Finished decommissioning|scale down|\binactivity\b|\bidle\b|"
-    + _EXIT[4:]
-    + r"0\b"
+    r"(?i)killed by driver|Finished decommissioning|scale down|\binactivity\b|\bidle\b"
+    r"|(exit|exited with) (code|status)\W{1,3}0\b"
 )
 _DRIVER_HEAP = re.compile(r"Not enough memory to build and broadcast")
 _TASKS_FAULT = re.compile(r"Lost task|stage failure")
@@ -41,14 +39,21 @@ _CANCELLED = re.compile(r"Job [0-9]+ cancelled (?!because SparkContext)|SPARK_JO
 
 def cause_of_error(text: str) -> Cause | None:
     """None for an error that is not about resources."""
-    return _first(_ERRORS, text)
+    symptom = _first(_ERRORS, text)
+    return _ERRORS[symptom] if symptom else None
 
 
 def cause_of_loss(reason: str) -> Cause | None:
     """None for an executor that was given back."""
     if _RELEASED.search(reason, 0, 200):
         return None
-    return _first(_ERRORS, reason) or _first(_LOSSES, reason) or "unknown"
+    symptom = _first(_LOSSES, reason)
+    if symptom is not None and symptom != "sigkill":
+        return _LOSSES[symptom]
+    if _PREEMPTED.search(reason, 0, _MAX_TEXT_CHARS):
+        return "preempted"
+    is_for_memory = symptom and not OTHER_KILL.search(reason, 0, _MAX_TEXT_CHARS)
+    return "overhead" if is_for_memory else "unknown"
 
 
 def is_drivers_heap(error: str) -> bool:
@@ -64,5 +69,6 @@ def is_cancellation(error: str) -> bool:
     return not is_shutdown and _CANCELLED.search(error, 0, 1000) is not None
 
 
-def _first(patterns: list[tuple[Cause, re.Pattern[str]]], text: str) -> Cause | None:
-    return next((cause for cause, each in patterns if each.search(text, 0, _MAX_TEXT_CHARS)), None)
+def _first(causes: dict[Symptom, Cause], text: str) -> Symptom | None:
+    found = symptoms_in(text[:_MAX_TEXT_CHARS], among=causes)
+    return next((symptom for symptom, _ in found), None)

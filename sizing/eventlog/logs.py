@@ -26,6 +26,8 @@ __all__ = [
 ]
 
 _PART = re.compile(r"events_([0-9]{1,9})_(.+?)(?:\.(?:zstd|lz4|snappy|lzf|gz))*(\.compact)?")
+# Databricks writes to `eventlog`, and moves what it holds to a file named for the time.
+_DATED_PART = re.compile(r"eventlog(-[0-9]{4}-[0-9]{2}-[0-9]{2}[-0-9]*)?(?:\.gz)?")
 
 
 class Log(Value, frozen=True):
@@ -43,6 +45,7 @@ class Log(Value, frozen=True):
 def logs_in(files: list[LogFile]) -> list[Log]:
     """At least one log, or UnreadableLog. Whether each is an event log shows when it is read."""
     groups: dict[tuple[str, bool], list[tuple[int, bool, LogFile]]] = defaultdict(list)
+    dated: dict[str, list[tuple[str, LogFile]]] = defaultdict(list)
     for file in _unpacked(files):
         path = posixpath.normpath(_printable(file.path).replace("\\", "/"))
         folder, name = posixpath.split(path)
@@ -52,14 +55,16 @@ def logs_in(files: list[LogFile]) -> list[Log]:
             if posixpath.basename(folder) != (usual := f"eventlog_v2_{part[2]}"):
                 folder = posixpath.join(folder, usual)
             groups[folder, True].append((int(part[1]), bool(part[3]), file))
+        elif part := _DATED_PART.fullmatch(name):
+            dated[posixpath.join(folder, "eventlog")].append((part[1] or "", file))
         else:
             groups[path, False].append((1, False, file))
-    if not groups:
+    if not (groups or dated):
         raise UnreadableLog("There is no event log among these files.")
     logs = []
     for (name, is_rolling), parts in groups.items():
         logs += [_rolling(name, parts)] if is_rolling else [Log(name, (p[2],)) for p in parts]
-    return logs
+    return logs + [log for name, parts in dated.items() for log in _dated(name, parts)]
 
 
 def _unpacked(files: list[LogFile]) -> list[LogFile]:
@@ -87,3 +92,10 @@ def _rolling(name: str, parts: list[tuple[int, bool, LogFile]]) -> Log:
     kept = {number: file for number, _, file in ordered if number >= first}
     has_gaps = first > 0 or list(kept) != list(range(1, len(kept) + 1))
     return Log(name, tuple(kept.values()), has_gaps)
+
+
+def _dated(name: str, parts: list[tuple[str, LogFile]]) -> list[Log]:
+    """Join Databricks' parts, oldest first. A part and its unpacked copy count once."""
+    rolled = {time: file for time, file in sorted(parts, key=lambda part: part[0]) if time}
+    current = [file for time, file in parts if not time]
+    return [Log(name, (*rolled.values(), *current[:1])), *(Log(name, (f,)) for f in current[1:])]

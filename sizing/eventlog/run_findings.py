@@ -74,8 +74,8 @@ def _trouble(run: RunSummary, trouble: Trouble) -> Iterator[Finding]:
     elif trouble.cause == "unknown":
         yield finding(
             Code.THIN_EVIDENCE,
-            f"Python workers died in {counted(trouble.errors, 'task')}, and the log does not say "
-            "whether for memory. No memory is cut.",
+            f"{counted(trouble.errors, 'task')} failed in a way that more memory may not mend: a "
+            "Python worker died, threads ran out, or an array was too long. No memory is cut.",
             "Look at the executors' output, and at the node's record of processes it killed.",
         )
     else:

@@ -107,7 +107,12 @@ class Tally:
     def _blame(self, executor: Executor, reason: str) -> None:
         """The JVM exits with 52 on any OutOfMemoryError, so a task's own error says more."""
         cause = causes.cause_of_loss(reason)
-        if cause in ("heap", "unknown") and executor.error in ("heap", "overhead"):
+        if cause in ("heap", "unknown") and executor.error in (
+            "heap",
+            "overhead",
+            "off_heap",
+            "unknown",
+        ):
             cause = executor.error
         if executor.lost_to in (None, "unknown"):
             executor.lost_to = cause or executor.lost_to

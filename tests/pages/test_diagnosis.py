@@ -78,7 +78,6 @@ def test_an_error_names_its_pod_and_pool_and_offers_a_change(text, role, pool):
     "text",
     [
         "java.lang.NullPointerException",
-        "java.lang.OutOfMemoryError: unable to create native thread",
         "Pod was preempted by a higher priority pod; exit code 137",
         "Finished task 137 in stage 137",
         "exit code 1370",

@@ -2,28 +2,54 @@
 
 from collections.abc import Callable
 
-from sizing.core.diagnosis import memory, room
+from msgspec.structs import replace
+
+from sizing.core.build import build_workload
+from sizing.core.changes import apply, combine
+from sizing.core.diagnosis import admission, memory, processes, room
 from sizing.core.diagnosis.answer import Answer
-from sizing.core.diagnosis.symptoms import Cause, cause_in, role_in
+from sizing.core.diagnosis.failures import Failure, failures_in, likely_role
+from sizing.core.diagnosis.symptoms import Cause
+from sizing.core.findings import Refusal
 from sizing.core.job import RoleName
+from sizing.core.quantity import MEMORY, MIB, describe_amount
+from sizing.core.redaction import MASK
 from sizing.core.values import Json, Value
 from sizing.core.workload import SparkRole, Workload
 
 MAX_ERROR_CHARS = 200_000
 
-_ANSWERS: dict[Cause, Callable[[Workload, SparkRole, str], Answer]] = {
+_Answerer = Callable[[Workload, SparkRole, str], Answer]
+
+_WHILE_RUNNING: dict[Cause, _Answerer] = {
     "result-size": memory.result_size,
+    "off-heap": memory.off_heap,
     "python-memory": memory.python_memory,
     "direct-memory": memory.direct_memory,
+    "metaspace": memory.metaspace,
     "native-memory": memory.native_memory,
     "heap": memory.heap,
-    "disk": room.disk,
     "node-memory": memory.node_memory,
     "container-kill": memory.container_kill,
-    "missing-limit": room.missing_limit,
-    "quota": room.quota,
-    "no-node": room.no_node,
+    "array-size": processes.array_size,
+    "threads": processes.threads,
+    "python-crash": processes.python_crash,
+    "disk": processes.disk,
 }
+_BEFORE_STARTING: dict[Cause, _Answerer] = {
+    "cpu-above-limit": admission.cpu_above_limit,
+    "memory-above-limit": admission.memory_above_limit,
+    "limit-range": admission.limit_range,
+    "missing-limit": admission.missing_limit,
+    "quota": admission.quota,
+    "queue": room.queue,
+    "no-node-type": room.no_node_type,
+    "no-node": room.no_node,
+    "no-executors": room.no_executors,
+}
+_ANSWERS = _WHILE_RUNNING | _BEFORE_STARTING
+# Whichever pod reports these, they are about this one.
+_OWN_ROLES: dict[str, RoleName] = {"result-size": "driver", "no-executors": "executor"}
 
 
 class Diagnosis(Value, frozen=True):
@@ -41,19 +67,63 @@ class Diagnosis(Value, frozen=True):
 
 
 def diagnose(text: str, workload: Workload, role_name: RoleName | None = None) -> Diagnosis | None:
-    """None for an error that is not known here; it gets no guess."""
-    if (cause := cause_in(text)) is None or not workload.roles:
+    """Explain an error, in the pod that the user names if any. An unknown error gets no guess."""
+    failures = [_placed(each, workload) for each in failures_in(text)]
+    if not failures or not workload.roles:
         return None
-    named = "driver" if cause == "result-size" else role_name or role_in(text)
-    role = next((each for each in workload.roles if each.name == named), workload.roles[-1])
-    if named and named != role.name:
+    # A job outlives its executors, but not its driver.
+    failure = next((each for each in failures if each.role == (role_name or "driver")), failures[0])
+    cause = _cause_of(failure, workload, role_name)
+    named = role_name or failure.role
+    if named is None:
+        guess = likely_role(text, failure) if cause in _WHILE_RUNNING else "executor"
+        named = guess if getattr(workload, guess) else workload.roles[-1].name
+    if role := getattr(workload, named):
+        answer = _applicable(_ANSWERS[cause](workload, role, failure.entry), workload, role)
+    else:
         answer = Answer(
             None,
             f"The {named} has no pod of Spark's making",
             "This job's settings do not size it.",
             f"Give the {named} more room wherever it runs.",
         )
-    else:
-        answer = _ANSWERS[cause](workload, role, text)
     facts = (answer.pool, answer.title, answer.explanation, answer.change, answer.changes)
-    return Diagnosis(cause, named or role.name, named is None, *facts)
+    return Diagnosis(cause, named, not (role_name or failure.role), *facts)
+
+
+def _placed(failure: Failure, workload: Workload) -> Failure:
+    """Correct a failure's pod by what its cause and the job allow."""
+    role = _OWN_ROLES.get(failure.symptom, failure.role)
+    is_local = role == "executor" and workload.executor is None
+    return replace(failure, role="driver" if is_local else role)
+
+
+def _cause_of(failure: Failure, workload: Workload, role_name: RoleName | None) -> Cause:
+    if failure.symptom == "sigkill":
+        return "container-kill"
+    if failure.symptom != "execution-memory":
+        return failure.symptom
+    # With off-heap memory on, Spark's tasks take their pages from there alone.
+    executor = workload.executor if (role_name or failure.role) != "driver" else None
+    return "off-heap" if executor and executor.size.memory_mib.off_heap else "heap"
+
+
+def _applicable(answer: Answer, workload: Workload, role: SparkRole) -> Answer:
+    """Move a stated memory limit with the pod, and withhold changes that would break the job."""
+    # A change that restates a masked secret would store the mask.
+    if not answer.changes or MASK in str(answer.changes):
+        return replace(answer, changes={})
+    try:
+        changed: SparkRole = getattr(build_workload(apply(workload.job, answer.changes)), role.name)
+    except Refusal:
+        return replace(answer, changes={})
+    growth_mib = changed.size.memory_mib.total - role.size.memory_mib.total
+    has_limit = workload.job.role(role.name).memory_limit is not None
+    if not has_limit or growth_mib <= 0 or "memory_limit" in answer.changes.get(role.name, {}):
+        return answer
+    limit = describe_amount(MEMORY, role.size.container.limits[MEMORY] + growth_mib * MIB)
+    return replace(
+        answer,
+        change=f"{answer.change} Raise the memory limit with it, to {limit}.",
+        changes=combine(answer.changes, {role.name: {"memory_limit": limit}}),
+    )

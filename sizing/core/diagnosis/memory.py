@@ -3,20 +3,22 @@
 import math
 import re
 
+from msgspec.structs import replace
+
 from sizing.core import keys
 from sizing.core.changes import combine
 from sizing.core.diagnosis.answer import Answer
 from sizing.core.findings import set_key
-from sizing.core.quantity import (
-    MEMORY,
-    describe_amount,
-)
+from sizing.core.quantity import MEMORY, MIB, describe_amount
 from sizing.core.spark.sizes import MIB_BYTES, format_size, parse_size_bytes
 from sizing.core.values import Json
 from sizing.core.workload import SparkRole, Workload
 
 _RESULT_SIZE = "spark.driver.maxResultSize"
 _RESULT_SO_FAR = re.compile(r"\(([0-9]{1,4}(?:\.[0-9])?) ([MGT])i?B\) is bigger than")
+# HotSpot's default, in globals.hpp.
+_CLASS_SPACE_MIB = 1024
+_USUAL_METASPACE_MIB = 512
 
 
 def _raised_mib(mib: int) -> int:
@@ -39,20 +41,29 @@ def _more_overhead(workload: Workload, role: SparkRole, title: str, why: str) ->
 
 
 def container_kill(workload: Workload, role: SparkRole, text: str) -> Answer:
-    pools = role.size.memory_mib
+    pools, limit = role.size.memory_mib, role.size.container.limits[MEMORY]
+    spare_mib = max(limit // MIB - pools.total, 0)
+    room_mib = pools.overhead + spare_mib
     users = "Python and R processes, " if workload.job.language != "jvm" else ""
     why = (
-        "The kernel killed the container at its limit of "
-        f"{describe_amount(MEMORY, role.size.container.limits[MEMORY])}. "
+        f"The kernel killed the container at its limit of {describe_amount(MEMORY, limit)}. "
         f"The JVM keeps its heap within {pools.heap} MiB, so it was the rest that outgrew "
-        f"{pools.overhead} MiB: {users}network buffers, threads and native libraries. More heap is "
+        f"{room_mib} MiB: {users}network buffers, threads and native libraries. More heap is "
         "the wrong answer."
     )
     if "OOMKilled" not in text and "137" in text:
         why += (
             " Exit code 137 is any SIGKILL; the pod's status says OOMKilled if this was the cause."
         )
-    return _more_overhead(workload, role, f"The {role.name} ran out of overhead", why)
+    answer = _more_overhead(workload, role, f"The {role.name} ran out of overhead", why)
+    if not (spare_mib and workload.job.role(role.name).memory_limit):
+        return answer
+    raised = describe_amount(MEMORY, limit + (_raised_mib(room_mib) - room_mib) * MIB)
+    return replace(
+        answer,
+        change=f"{answer.change} Raise the memory limit, at which it was killed, to {raised}.",
+        changes=combine(answer.changes, {role.name: {"memory_limit": raised}}),
+    )
 
 
 def node_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
@@ -68,26 +79,81 @@ def native_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
     return _more_overhead(workload, role, f"The {role.name} ran out of overhead", why)
 
 
-def direct_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
-    key, pools = f"spark.{role.name}.extraJavaOptions", role.size.memory_mib
-    options = workload.conf.get(key, "")
-    stated = re.search(r"-XX:MaxDirectMemorySize=(\w+)", options)
-    cap_mib = (parse_size_bytes(stated[1], 1, False) or 0) // MIB_BYTES if stated else pools.heap
+def _stated_cap_mib(workload: Workload, role: SparkRole, flag: str) -> int | None:
+    """The JVM takes the last of its options, and Spark puts the default ones first."""
+    names = (f"spark.{role.name}.{kind}JavaOptions" for kind in ("default", "extra"))
+    options = " ".join(workload.conf.get(name, "") for name in names)
+    sizes = re.findall(rf"-XX:{flag}=(\w+)", options)
+    return (parse_size_bytes(sizes[-1], 1, False) or 0) // MIB_BYTES if sizes else None
+
+
+def _higher_cap(
+    workload: Workload, role: SparkRole, flag: str, cap_mib: int, title: str, why: str
+) -> Answer:
+    """Raise one of the JVM's caps outside the heap, and the overhead that has to hold it."""
+    key, overhead_key = f"spark.{role.name}.extraJavaOptions", keys.KEYS[role.name].overhead
     new_cap_mib = _raised_mib(cap_mib)
-    overhead = format_size(max(pools.overhead, cap_mib) + new_cap_mib - cap_mib)
-    option = f"-XX:MaxDirectMemorySize={format_size(new_cap_mib)}"
-    options = options.replace(stated[0], option) if stated else f"{options} {option}".strip()
-    overhead_key = keys.KEYS[role.name].overhead
+    overhead = format_size(max(role.size.memory_mib.overhead, cap_mib) + new_cap_mib - cap_mib)
+    option = f"-XX:{flag}={format_size(new_cap_mib)}"
+    options, was_stated = re.subn(rf"-XX:{flag}=\w+", option, workload.conf.get(key, ""))
+    options = options if was_stated else f"{options} {option}".strip()
     return Answer(
         "overhead",
-        f"The {role.name} ran out of direct memory",
-        "Network and Arrow buffers live outside the heap, in the overhead, and the JVM caps them "
-        f"at {cap_mib} MiB"
-        f"{'' if stated else ', the size of its heap'}. Both the cap and the room for it have to "
-        "grow.",
+        title,
+        f"{why} Both the cap and the room for it have to grow.",
         f"Set {option} in {key}, and raise {overhead_key} to {overhead}.",
         _keeping_heap(workload, role, {"conf": {key: options, overhead_key: overhead}}),
     )
+
+
+def direct_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
+    flag, title = "MaxDirectMemorySize", f"The {role.name} ran out of direct memory"
+    stated_mib = _stated_cap_mib(workload, role, flag)
+    cap_mib = stated_mib or role.size.memory_mib.heap
+    why = (
+        "Network and Arrow buffers live outside the heap, in the overhead, and the JVM caps them "
+        f"at {cap_mib} MiB{'' if stated_mib else ', the size of its heap'}."
+    )
+    return _higher_cap(workload, role, flag, cap_mib, title, why)
+
+
+def metaspace(workload: Workload, role: SparkRole, text: str) -> Answer:
+    title = f"The {role.name} ran out of room for classes"
+    why = "Loaded and generated classes live outside the heap, so more heap would not help."
+    if "Compressed class space" in text:
+        flag = "CompressedClassSpaceSize"
+        cap_mib = _stated_cap_mib(workload, role, flag) or _CLASS_SPACE_MIB
+    else:
+        flag = "MaxMetaspaceSize"
+        cap_mib = _stated_cap_mib(workload, role, flag) or 0
+    if cap_mib:
+        why += f" -XX:{flag} caps them at {cap_mib} MiB."
+    else:
+        why += (
+            f" Only -XX:{flag} caps them, and this job does not set it: look in the image and in "
+            f"JAVA_TOOL_OPTIONS. The change takes it to be at most {_USUAL_METASPACE_MIB} MiB."
+        )
+    return _higher_cap(workload, role, flag, cap_mib or _USUAL_METASPACE_MIB, title, why)
+
+
+def off_heap(workload: Workload, role: SparkRole, text: str) -> Answer:
+    pools, title = role.size.memory_mib, f"The {role.name} ran out of off-heap memory"
+    if role.name == "driver":
+        why = "Spark adds no room for off-heap memory to a driver's pod: it comes out of overhead."
+        return _more_overhead(workload, role, title, why)
+    size = format_size(_raised_mib(pools.off_heap) if pools.off_heap else pools.heap)
+    if pools.off_heap:
+        why = (
+            f"Sorts, joins and native engines work in its {pools.off_heap} MiB off the heap, which "
+            f"{role.size.task_slots} task slots share. More heap or overhead would not help; fewer "
+            "cores, or more partitions, would."
+        )
+        change = f"Raise {keys.OFF_HEAP} from {pools.off_heap}m to {size}."
+    else:
+        why = "A native engine works off the heap, and this job gives it no memory there."
+        change = f"Turn {keys.OFF_HEAP_ENABLED} on, and set {keys.OFF_HEAP} to {size}."
+    changes = {"conf": {keys.OFF_HEAP_ENABLED: "true", keys.OFF_HEAP: size}}
+    return Answer("off_heap", title, why, change, _keeping_heap(workload, role, changes))
 
 
 def heap(workload: Workload, role: SparkRole, text: str) -> Answer:
@@ -130,6 +196,9 @@ def python_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
 
 
 def result_size(workload: Workload, role: SparkRole, text: str) -> Answer:
+    if role.name != "driver":
+        why = "An executor may report it, but the limit is on what the driver collects."
+        return Answer(None, "A result was too large", why, f"Raise {_RESULT_SIZE}.")
     cap_bytes = parse_size_bytes(workload.conf.get(_RESULT_SIZE, "1g"), 1, True) or 2**30
     cap_mib, heap_mib = max(2 * cap_bytes // MIB_BYTES, 1), role.size.memory_mib.heap
     if seen := _RESULT_SO_FAR.search(text):

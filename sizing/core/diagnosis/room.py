@@ -1,126 +1,105 @@
-"""Answers for a pod that found no room: on its disk, in its quota or on a node."""
+"""Answers for a pod that waits: in a queue, or for a node."""
 
-import math
 import re
-from contextlib import suppress
-from copy import deepcopy
 from fractions import Fraction
 
 from sizing.core import keys
 from sizing.core.changes import combine
 from sizing.core.diagnosis.answer import Answer
-from sizing.core.fit.charges import pod_charge
-from sizing.core.quantity import (
-    CPU,
-    DISK,
-    GIB,
-    MEMORY,
-    describe_amount,
-    parse_amounts,
-    parse_quantity,
-)
-from sizing.core.reshape import executor_count_changes, scaled_executor
-from sizing.core.values import Json
+from sizing.core.quantity import CPU, MEMORY, describe_amount
+from sizing.core.reshape import scaled_executor
 from sizing.core.workload import SparkRole, Workload
 
-_FIRST_DISK = 20 * GIB
-_DISK_IN_USE = re.compile(r"was using ([0-9]{1,15}(?:[KMG]i)?)\b")
-_QUOTA_FIGURES = re.compile(r"requested: (\S+), used: (\S+), limited: ([\w./=,-]*\w)")
+# Reasons that a smaller pod does not answer: their words, what they mean, and what to do.
+_NOT_ITS_SIZE = (
+    (
+        r"Insufficient [\w.]+/gpu",
+        "The nodes that it may use have too few free GPUs. No memory setting changes that.",
+        "Ask for fewer GPUs, or wait for nodes that have them.",
+    ),
+    (
+        "max node group size reached|instance types exceed limits",
+        "The autoscaler has reached the limit of its pool of nodes.",
+        "Wait for other pods to end, use fewer executors, or have the pool's limit raised.",
+    ),
+    (
+        "Insufficient ephemeral-storage",
+        "The nodes that it may use have too little disk that is not yet requested.",
+        "Request less ephemeral-storage, or put the scratch space on a volume of its own.",
+    ),
+    (
+        "Too many pods|OutOfpods",
+        "The nodes that it may use run as many pods as they can, whatever their size.",
+        "Use fewer and larger executors, or wait for more nodes.",
+    ),
+)
+_SHORT_OF_ROOM = re.compile(r"(?i)Insufficient (cpu|memory)|enough resource|OutOf(cpu|memory)")
+_NO_TYPE_MATCHES = re.compile(r"met (the scheduling|all) requirements|offering|filtered out")
 
 
-def disk(workload: Workload, role: SparkRole, text: str) -> Answer:
-    title, why = (
-        f"The {role.name} ran out of disk",
-        "Shuffle and spill files filled its scratch space. No memory setting bounds those.",
-    )
-    if "EmptyDir volume" in text:
-        return Answer(None, title, why, "Raise that volume's sizeLimit.")
-    container = role.size.container
-    now = max(container.limits.get(DISK, 0), container.requests.get(DISK, 0))
-    seen = _DISK_IN_USE.search(text)
-    used = parse_quantity(seen[1]) if seen else 0
-    disk = describe_amount(DISK, max(2 * now or _FIRST_DISK, -(-3 * used // (2 * GIB)) * GIB))
-    template = deepcopy(workload.job.role(role.name).template or {})
-    name = "spark" if workload.job.operator == "stackable" else f"spark-kubernetes-{role.name}"
-    main, *others = template.get("containers") or [{"name": name}]
-    sides = ("requests", "limits") if DISK in container.limits else ("requests",)
-    main["resources"] = combine(main.get("resources") or {}, {side: {DISK: disk} for side in sides})
-    changes: Json = {role.name: {"template": {"containers": [main, *others]}}}
+def queue(workload: Workload, role: SparkRole, text: str) -> Answer:
+    title = "The job is waiting in a queue"
+    if re.search("doesn't exist|is inactive|is stopped", text):
+        why = "Its queue is missing or stopped, so nothing in it is admitted."
+        return Answer(None, title, why, "Correct the queue's name, or have the queue started.")
+    if "maximum capacity" in text:
+        why = "It asks for more than the queue could ever give, so waiting does not help."
+        return Answer(None, title, why, "Use fewer executors, or a larger queue.")
     return Answer(
         None,
         title,
-        why,
-        f"Request {disk} of {DISK}, so that it gets a node with that room.",
-        changes,
+        "Nothing ran out inside a pod. The batch scheduler holds the job until its queue has room, "
+        "and a queue's limits are apart from the namespace's quota.",
+        "Wait for the queue's other jobs to end, start with fewer executors, or use another queue.",
     )
 
 
-def missing_limit(workload: Workload, role: SparkRole, text: str) -> Answer:
-    limits = {
-        keys.KEYS[each.name].cpu_limit: describe_amount(CPU, each.size.container.requests[CPU])
-        for each in workload.roles
-        if CPU not in each.size.container.limits and "limits.cpu" in text
-    }
-    change = " and ".join(f"{key} to {value}" for key, value in limits.items())
+def no_executors(workload: Workload, role: SparkRole, text: str) -> Answer:
     return Answer(
         None,
-        "The quota demands a limit or request that a container lacks",
-        "A quota on a resource refuses every pod that does not state it, and Spark sets no cpu "
-        "limit by itself.",
-        f"Set {change}." if limits else "State it for each sidecar and init container.",
-        {"conf": limits} if limits else {},
+        "No executor has joined the driver",
+        "Spark repeats this warning while it has tasks and no executor, which is harmless for as "
+        "long as nodes take to start. The reason is elsewhere: the pods are refused, pending, or "
+        "cannot reach the driver.",
+        "Run kubectl get pods -l spark-role=executor. Paste a pending pod's events, or a failed "
+        "one's log. If there are none, look further up the driver's log for a refusal.",
     )
-
-
-def quota(workload: Workload, role: SparkRole, text: str) -> Answer:
-    title = f"The namespace's quota refused the {role.name}"
-    why = "Nothing ran out inside a pod: the namespace had no room for another."
-    count = _executors_that_fit(workload, text) if role.name == "executor" else None
-    if not count or count >= (role.size.max_count or math.inf):
-        return Answer(
-            None,
-            title,
-            why,
-            "Wait for other jobs to end, or choose the cluster here and fit the job to it.",
-        )
-    changes = executor_count_changes(workload.job, min(count, role.size.count), count)
-    return Answer(
-        None,
-        title,
-        why,
-        f"Use at most {count} executors, as many as the quota holds with nothing else in it.",
-        changes,
-    )
-
-
-def _executors_that_fit(workload: Workload, text: str) -> int | None:
-    figures = _QUOTA_FIGURES.search(text)
-    with suppress(ValueError, KeyError, ZeroDivisionError):
-        if figures:
-            each, _, hard = (
-                parse_amounts(dict(pair.split("=") for pair in part.split(",")))
-                for part in figures.groups()
-            )
-            others = [
-                pod_charge(pods.pod.total) for pods in workload.pod_sets if pods.name != "executor"
-            ]
-            return max(
-                min(
-                    (hard[key] - sum(o.get(key, 0) for o in others)) // n for key, n in each.items()
-                ),
-                0,
-            )
-    return None
 
 
 def no_node(workload: Workload, role: SparkRole, text: str) -> Answer:
-    size, title = role.size, f"No node has room for the {role.name}"
-    if re.search(r"Insufficient [\w.]+/gpu", text):
-        why = "The nodes that it may use have too few free GPUs. No memory setting changes that."
-        return Answer(None, title, why, "Ask for fewer GPUs, or wait for nodes that have them.")
+    title = f"No node has room for the {role.name}"
+    for pattern, why, change in _NOT_ITS_SIZE:
+        if re.search(pattern, text):
+            return Answer(None, title, why, change)
+    if _SHORT_OF_ROOM.search(text):
+        return _smaller_pods(workload, role, title, "")
+    return Answer(
+        None,
+        f"No node accepts the {role.name}",
+        "Its selectors or the nodes' taints rule out every node, whatever its size.",
+        "Correct the node selector or affinity, or add a toleration.",
+    )
+
+
+def no_node_type(workload: Workload, role: SparkRole, text: str) -> Answer:
+    title = f"The autoscaler has no type of node for the {role.name}"
+    is_about_size = _SHORT_OF_ROOM.search(text) or not _NO_TYPE_MATCHES.search(text)
+    if not is_about_size:
+        why = "No type on offer meets both its selectors and the pool's requirements."
+        return Answer(None, title, why, "Loosen the selectors, or allow the pool more types.")
+    why = (
+        " No type that the pool allows has that much beside its reservations and DaemonSets, or "
+        "none that has matches the pod's selectors. Waiting does not help; larger types would."
+    )
+    return _smaller_pods(workload, role, title, why)
+
+
+def _smaller_pods(workload: Workload, role: SparkRole, title: str, more_why: str) -> Answer:
+    size = role.size
     why = (
         f"It asks for {describe_amount(CPU, size.pod.requests[CPU])} cpu and "
         f"{describe_amount(MEMORY, size.pod.requests[MEMORY])} on one node, overhead included."
+        f"{more_why}"
     )
     slots = size.task_slots or 1
     if (

@@ -1,0 +1,97 @@
+"""Answers for a running pod that failed for something other than the size of a memory pool."""
+
+import re
+from copy import deepcopy
+
+from sizing.core.changes import combine
+from sizing.core.diagnosis.answer import Answer
+from sizing.core.findings import set_key
+from sizing.core.quantity import DISK, GIB, describe_amount, parse_quantity
+from sizing.core.values import Json
+from sizing.core.workload import SparkRole, Workload
+
+_FIRST_DISK = 20 * GIB
+_DISK_IN_USE = re.compile(r"was using ([0-9]{1,15}(?:[KMG]i)?)\b")
+_PARTITIONS = "spark.sql.shuffle.partitions"
+_DEFAULT_PARTITIONS = 200  # SQLConf.scala
+_FAULT_HANDLER = "spark.python.worker.faulthandler.enabled"
+
+
+def disk(workload: Workload, role: SparkRole, text: str) -> Answer:
+    title, why = (
+        f"The {role.name} ran out of disk",
+        "Shuffle and spill files filled its scratch space. No memory setting bounds those.",
+    )
+    if re.search(r"resource: \w*[Ii]nodes", text):
+        return Answer(
+            None,
+            f"The {role.name}'s node ran out of inodes",
+            "The disk holds too many files, whatever their size. No pod can request inodes, and "
+            "no memory setting bounds them.",
+            "Use fewer partitions, or put the scratch space on a volume of its own.",
+        )
+    if "EmptyDir volume" in text:
+        return Answer(None, title, why, "Raise that volume's sizeLimit.")
+    container = role.size.container
+    now = max(container.limits.get(DISK, 0), container.requests.get(DISK, 0))
+    seen = _DISK_IN_USE.search(text)
+    used = parse_quantity(seen[1]) if seen else 0
+    disk = describe_amount(DISK, max(2 * now or _FIRST_DISK, -(-3 * used // (2 * GIB)) * GIB))
+    template = deepcopy(workload.job.role(role.name).template or {})
+    name = "spark" if workload.job.operator == "stackable" else f"spark-kubernetes-{role.name}"
+    main, *others = template.get("containers") or [{"name": name}]
+    sides = ("requests", "limits") if DISK in container.limits else ("requests",)
+    main["resources"] = combine(main.get("resources") or {}, {side: {DISK: disk} for side in sides})
+    changes: Json = {role.name: {"template": {"containers": [main, *others]}}}
+    return Answer(
+        None,
+        title,
+        why,
+        f"Request {disk} of {DISK}, so that it gets a node with that room.",
+        changes,
+    )
+
+
+def array_size(workload: Workload, role: SparkRole, text: str) -> Answer:
+    title = f"The {role.name} needed an array beyond the JVM's limit"
+    why = "No array has more than about 2 billion elements, 2 GiB of bytes, however large the heap."
+    if role.name == "driver":
+        change = "Collect or broadcast less at once, or write the result out."
+        return Answer(None, title, why, change)
+    stated = workload.conf.get(_PARTITIONS, "")
+    count = 2 * (int(stated) if re.fullmatch("[0-9]{1,9}", stated) else _DEFAULT_PARTITIONS)
+    return Answer(
+        None,
+        title,
+        f"{why} One partition, group or record has to shrink.",
+        f"Raise {_PARTITIONS} to {count}. If one key or one record is that large, split it.",
+        set_key(_PARTITIONS, count),
+    )
+
+
+def threads(workload: Workload, role: SparkRole, text: str) -> Answer:
+    return Answer(
+        None,
+        f"The {role.name} ran out of threads",
+        "Each thread counts against the limits on processes: the kubelet's podPidsLimit, and the "
+        "node's own. A pod that is short of memory is killed instead, so more heap would not help.",
+        "Look in a thread dump for a pool or a client that is made again and again, and never "
+        "closed. If the threads are all needed, use fewer cores a pod, or have the limit raised.",
+    )
+
+
+def python_crash(workload: Workload, role: SparkRole, text: str) -> Answer:
+    title = f"A Python worker died in the {role.name}"
+    if "Fatal Python error" in text:
+        why = "It crashed in native code, which is no lack of memory. The traceback shows where."
+        return Answer(None, title, why, "Upgrade or replace the library that crashed.")
+    why = (
+        "Either the kernel killed it for memory, or native code crashed in it. A kill leaves "
+        '"Memory cgroup out of memory" in the node\'s kernel log, and no traceback even with '
+        "Python's fault handler on."
+    )
+    if workload.conf.get(_FAULT_HANDLER, "").lower() == "true":
+        change = f"The handler is on, so without a traceback raise the {role.name}'s overhead."
+        return Answer(None, title, why, change)
+    change = f"Turn {_FAULT_HANDLER} on and run again. With no traceback, raise the overhead."
+    return Answer(None, title, why, change, set_key(_FAULT_HANDLER, "true"))
