@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from sizing.core import keys, operators
 from sizing.core.bad_values import bad_value
+from sizing.core.changes import apply
 from sizing.core.derive import Derived, derive_conf
 from sizing.core.findings import Code, Refusals
 from sizing.core.job import ROLES, Job, RoleName
@@ -44,7 +45,7 @@ def rules_for(job: Job) -> SparkRules:
 def build_workload(job: Job, defaults: Requirements = NOTHING) -> Workload:
     """Raises Refusal where there would be no pods. `defaults` are the namespace's."""
     rules = rules_for(job)
-    derived = derive_conf(job, rules)
+    derived = derive_conf(job, rules, defaults)
     settings = Settings(derived.conf, rules)
     refusals = Refusals()
     driver = executor = None
@@ -77,6 +78,20 @@ def build_workload(job: Job, defaults: Requirements = NOTHING) -> Workload:
         objects={},
     )
     return replace(workload, objects=operators.objects_of(workload))
+
+
+def pinned_to(job: Job, defaults: Requirements) -> Job:
+    """Replace each `pod_memory` that a namespace's defaults bear on with its heap and overhead.
+
+    A file knows no namespace, so only those give the pod that was asked for.
+    """
+    rules = rules_for(job)
+    anywhere, there = derive_conf(job, rules).conf, derive_conf(job, rules, defaults).conf
+    for of in keys.KEYS.values():
+        conf = {key: there[key] for key in (of.heap, of.overhead) if key in there}
+        if not conf.items() <= anywhere.items():
+            job = apply(job, {"conf": conf})
+    return job
 
 
 def _read_role(settings: Settings, job: Job, role: RoleName) -> _RoleSettings:

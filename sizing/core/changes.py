@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sizing.core import keys
-from sizing.core.job import ROLES, Job
+from sizing.core.job import ROLES, Job, scheduler_named
 from sizing.core.job_json import parse_job
 from sizing.core.values import InvalidInput, Json, check_storable
 
@@ -19,9 +19,17 @@ def apply(job: Job, changes: object) -> Job:
     for path in _displaced(changes):
         _drop(data, path)
     try:
-        return parse_job(merge_patch(data, changes))
+        return parse_job(merge_patch(data, _as_meant(changes)))
     except InvalidInput as error:
         raise error.under("changes") from None
+
+
+def _as_meant(changes: Json) -> Json:
+    """YuniKorn, as people type it into our own field, is the scheduler called yunikorn."""
+    name = value_at(changes, ("scheduler", "name"))
+    if not isinstance(name, str):
+        return changes
+    return combine(changes, {"scheduler": {"name": scheduler_named(name)}})
 
 
 def changes_between(old: Job, new: Job) -> Json:
@@ -79,7 +87,6 @@ def _displaced(changes: Json) -> Iterator[Path]:
 def _rivals(changes: Json) -> Iterator[tuple[Path, Path]]:
     """Pairs of a setting and one that it displaces."""
     twins = [(field, ("conf", key)) for field, key in keys.TWINS.items()]
-    twins.append((("scheduler", "name"), ("conf", keys.SCHEDULER_NAME)))
     for role in ROLES:
         of = keys.KEYS[role]
         twins.append(((role, "pod_memory"), ("conf", of.heap)))
@@ -88,10 +95,10 @@ def _rivals(changes: Json) -> Iterator[tuple[Path, Path]]:
         yield ("conf", of.overhead), ("conf", of.legacy_overhead)
         yield (role, "pod_memory"), ("declared", "memory_limits", role)
         yield ("conf", of.heap), ("declared", "memory_limits", role)
-        for field, prefix in (("labels", of.label_prefix), ("annotations", of.annotation_prefix)):
-            names = _keys_at(changes, (role, field))
-            names += keys.with_prefix(dict.fromkeys(_keys_at(changes, ("conf",)), ""), prefix)
-            twins += [((role, field, name), ("conf", prefix + name)) for name in names]
+    changed_conf = dict.fromkeys(_keys_at(changes, ("conf",)), "")
+    for field, prefix in keys.MAP_TWINS.items():
+        names = [*_keys_at(changes, field), *keys.with_prefix(changed_conf, prefix)]
+        twins += [((*field, name), ("conf", prefix + name)) for name in names]
     for field_path, key_path in twins:
         yield field_path, key_path
         yield key_path, field_path

@@ -3,9 +3,9 @@
 from sizing.core import keys
 from sizing.core.findings import Code, Refusal, Refusals, finding, set_key
 from sizing.core.job import ROLES, Conf, Job, RoleName
-from sizing.core.kube import PodSpec
-from sizing.core.pod import build_pod
+from sizing.core.pod import Pod, build_pod
 from sizing.core.quantity import MEMORY, MIB, describe_amount, format_briefly, whole_units
+from sizing.core.requirements import NOTHING, Requirements
 from sizing.core.spark.memory import MIN_HEAP_MIB, MemoryRule, read_heap_mib, read_memory_rule
 from sizing.core.spark.settings import Settings, parse_cpu_millis
 from sizing.core.spark.versions import SparkRules
@@ -20,7 +20,8 @@ class Derived(Value, frozen=True):
     reasons: dict[str, str]
 
 
-def derive_conf(job: Job, rules: SparkRules) -> Derived:
+def derive_conf(job: Job, rules: SparkRules, defaults: Requirements = NOTHING) -> Derived:
+    """`defaults` are the namespace's, which a sidecar with no memory of its own gets."""
     derived = Derived(dict(job.conf), {})
     given = Settings(job.conf, rules)
     refusals = Refusals()
@@ -28,8 +29,8 @@ def derive_conf(job: Job, rules: SparkRules) -> Derived:
     refusals.attempt(_derive_instances, job, given, derived)
     for role in ROLES:
         refusals.attempt(_derive_cpu, job, role, given, derived)
-        if wanted := job.role(role).pod_memory:
-            refusals.attempt(_derive_memory, job, role, wanted, given, derived)
+        if job.role(role).pod_memory:
+            refusals.attempt(_derive_memory, job, role, defaults, given, derived)
     refusals.raise_any()
     return derived
 
@@ -40,21 +41,14 @@ def _disagreement(field: str, key: str, values: str = "") -> Refusal:
 
 
 def _check_twins(job: Job) -> None:
-    twins: list[tuple[str, str | None, str]] = [
-        ("namespace", job.namespace, keys.NAMESPACE),
-        ("deploy_mode", job.deploy_mode, keys.DEPLOY_MODE),
-        ("app.image", job.app.image, keys.IMAGE),
-        ("app.service_account", job.app.service_account, keys.SERVICE_ACCOUNT),
-    ]
-    for role in ROLES:
-        wish, of = job.role(role), keys.KEYS[role]
-        for name, text in wish.labels.items():
-            twins.append((f"{role}.labels", text, of.label_prefix + name))
-        for name, text in wish.annotations.items():
-            twins.append((f"{role}.annotations", text, of.annotation_prefix + name))
-    for field, value, key in twins:
-        if value is not None and job.conf.get(key, value) != value:
-            raise _disagreement(field, key)
+    for field, key in keys.TEXT_TWINS.items():
+        is_twin = not (key == keys.SCHEDULER_NAME and job.has_batch_scheduler)
+        if is_twin and key in job.conf and job.at(field) not in (None, job.conf[key]):
+            raise _disagreement(".".join(field), key)
+    for field, prefix in keys.MAP_TWINS.items():
+        for name, text in job.at(field).items():
+            if job.conf.get(prefix + name, text) != text:
+                raise _disagreement(".".join(field), prefix + name)
 
 
 def _derive_instances(job: Job, given: Settings, derived: Derived) -> None:
@@ -86,11 +80,17 @@ def _derive_cpu(job: Job, role: RoleName, given: Settings, derived: Derived) -> 
         derived.reasons[of.cores] = f"the cpu {side} of {conf[key]}, rounded up"
 
 
-def _derive_memory(job: Job, role: RoleName, text: str, given: Settings, derived: Derived) -> None:
-    of, field = keys.KEYS[role], f"{role}.pod_memory"
+def _derive_memory(
+    job: Job, role: RoleName, defaults: Requirements, given: Settings, derived: Derived
+) -> None:
+    of, field, text = keys.KEYS[role], f"{role}.pod_memory", job.role(role).pod_memory or ""
     wanted = parse_pod_memory(role, "pod_memory", text)
     template = read_template(job.role(role).template, f"{role}.template")
-    sidecars = _sidecar_memory(template, wanted, field) if job.role(role).template else 0
+    sidecars = (
+        _sidecar_memory(build_pod(template, defaults), wanted, field)
+        if job.role(role).template
+        else 0
+    )
     container_mib = (wanted - sidecars) // MIB
     rule = read_memory_rule(given, job, role)
     if of.heap in job.conf:
@@ -125,8 +125,8 @@ def largest_heap_mib(rule: MemoryRule, container_mib: int) -> int:
     return max(heap_mib, 0)
 
 
-def _sidecar_memory(template: PodSpec, wanted: int, field: str) -> int:
-    others = build_pod(template).containers[1:]
+def _sidecar_memory(pod: Pod, wanted: int, field: str) -> int:
+    others = pod.containers[1:]
     started = 0
     for each in others:
         memory = each.resources.requests.get(MEMORY, 0)

@@ -35,6 +35,7 @@ class Code(StrEnum):
     LIMIT_RANGE_VIOLATION = "limit-range-violation"
     UNKNOWN_PRIORITY_CLASS = "unknown-priority-class"
     NO_NODE_FITS = "no-node-fits"
+    SCHEDULE_NEVER_RUNS = "schedule-never-runs"
 
     IGNORED_SETTING = "ignored-setting", "warning"
     OVERHEAD_BELOW_DEFAULT = "overhead-below-default", "warning"
@@ -47,6 +48,7 @@ class Code(StrEnum):
     INCOMPLETE_JOB = "incomplete-job", "warning"
     OPERATOR_REJECTS_SETTING = "operator-rejects-setting", "warning"
     OPERATOR_DRIVER_DIFFERS = "operator-driver-differs", "warning"
+    SCHEDULE_RUNS_ONCE = "schedule-runs-once", "warning"
     GANG_UNDERSIZED = "gang-undersized", "warning"
     JOB_GREW = "job-grew", "warning"
     OPERATOR_QUOTA_OVERCHARGE = "operator-quota-overcharge", "warning"

@@ -7,8 +7,8 @@ import msgspec
 
 from sizing.core import keys
 from sizing.core.changes import combine
-from sizing.core.findings import Code, Finding, finding
-from sizing.core.job import ROLES, Job, RoleName
+from sizing.core.findings import Code, Finding, finding, set_key
+from sizing.core.job import KUEUE, ROLES, VOLCANO, YUNIKORN, Job, RoleName
 from sizing.core.kube import KubeValue, Quantities
 from sizing.core.operators.kubeflow_estimates import Estimates
 from sizing.core.quantity import MEMORY, Amounts, describe_amount, format_amounts, parse_amounts
@@ -17,7 +17,6 @@ from sizing.core.template import annotation_of, labels_of
 from sizing.core.values import Json, Value, quoted
 from sizing.core.workload import SparkRole, Workload
 
-YUNIKORN, VOLCANO, KUEUE = "yunikorn", "volcano", "kueue"
 TASK_GROUPS = "yunikorn.apache.org/task-groups"
 TASK_GROUP_NAME = "yunikorn.apache.org/task-group-name"
 POD_GROUP_NAME = "scheduling.k8s.io/group-name"
@@ -96,7 +95,11 @@ def exact_gang(workload: Workload) -> Json:
         return {"declared": {"gang_resources": stale | gang.min_resources}}
     if not gang.task_groups or not (scheduler_of(job) == YUNIKORN or has_task_groups(job)):
         return {}
-    changes: Json = {"declared": {"operator_gang": False}} if job.declared.operator_gang else {}
+    changes: Json = {}
+    if job.declared.operator_gang:
+        changes = {"declared": {"operator_gang": False}}
+        if keys.SCHEDULER_NAME in job.conf:
+            changes |= set_key(keys.SCHEDULER_NAME, None)
     for role in workload.roles:
         name = _group_name(job, role.name) if role.size.count else None
         changes = combine(changes, _annotate(job, role.name, TASK_GROUP_NAME, name))

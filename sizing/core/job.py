@@ -1,6 +1,7 @@
 """A Spark job as its author stated it. Stored profiles hold these types as JSON."""
 
-from typing import Literal
+from functools import reduce
+from typing import Any, Literal
 
 import msgspec
 
@@ -12,6 +13,7 @@ Operator = Literal["kubeflow", "stackable", "apache"]
 Conf = dict[str, str]
 
 ROLES: tuple[RoleName, ...] = ("driver", "executor")
+YUNIKORN, VOLCANO, KUEUE = "yunikorn", "volcano", "kueue"
 
 
 class App(Value, frozen=True):
@@ -37,6 +39,12 @@ class PodWish(Value, frozen=True):
     pod_memory: str | None = None
     cpu_request: str | None = None
     cpu_limit: str | None = None
+
+
+class Submit(PodWish, frozen=True):
+    """Stackable's submit pod. `template` is a PodSpec, whose first container's resources win."""
+
+    template: Json | None = None
 
 
 class Role(PodWish, frozen=True):
@@ -83,6 +91,8 @@ class Declared(Value, frozen=True, omit_defaults=True):
     unknown_fields: dict[str, str] = {}
     # A place in the file, and why a setting there is not read.
     misplaced: dict[str, str] = {}
+    # A place in the file, and why the operator does nothing with it.
+    unapplied: dict[str, str] = {}
     # A place in the file, and why the operator refuses it.
     refused: dict[str, str] = {}
     # A place in the file, and what it pulls in that could not be seen.
@@ -99,7 +109,7 @@ class Declared(Value, frozen=True, omit_defaults=True):
     unread_fields: tuple[str, ...] = ()
     # Fields that the operator's schema requires, and the manifest lacks.
     missing_fields: tuple[str, ...] = ()
-    # The fields of a Stackable spec for which its operator adds containers.
+    # The fields of a Stackable spec for which its operator adds containers or volumes.
     container_causes: Json = {}
 
 
@@ -118,16 +128,30 @@ class Job(Value, frozen=True):
     request_mode: Literal["EQUAL_TO_LIMIT", "NOT_SET"] = "EQUAL_TO_LIMIT"
     driver: Role = msgspec.field(default_factory=Role)
     executor: ExecutorRole = msgspec.field(default_factory=ExecutorRole)
-    submit: PodWish | None = None
+    submit: Submit | None = None
     server: Server | None = None
     declared: Declared = msgspec.field(default_factory=Declared)
 
     def role(self, name: RoleName) -> Role:
         return self.driver if name == "driver" else self.executor
 
+    def at(self, field: tuple[str, ...]) -> Any:
+        return reduce(getattr, field, self)
+
+    @property
+    def has_batch_scheduler(self) -> bool:
+        """Whether `scheduler.name` is one that the operator arranges, not the pods' own."""
+        return self.declared.operator_gang or self.scheduler.name == KUEUE
+
     def as_json(self) -> Json:
         data: Json = msgspec.json.decode(msgspec.json.encode(self))
         return data
+
+
+def scheduler_named(name: str) -> str:
+    """A known scheduler's name as its pods must spell it; any other name as it is."""
+    meant = name.strip().lower()
+    return meant if meant in (YUNIKORN, VOLCANO, KUEUE) else name
 
 
 def language_named(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from sizing.core import keys
 from sizing.core.job import ROLES, Job, language_named, language_of_file
 from sizing.core.kube import PodSpec
 from sizing.core.values import InvalidInput, Json, as_text, check_storable, convert
@@ -23,12 +24,14 @@ def parse_job(data: object) -> Job:
         fields["language"] = language_named(language)
     elif language is None and isinstance(app := fields.get("app"), dict):
         fields["language"] = language_of_file(str(app.get("main_file"))) or "jvm"
+    conf = fields.get("conf")
+    if isinstance(conf, dict) and conf.get(keys.DEPLOY_MODE) == "client":
+        fields.setdefault("deploy_mode", "client")
     job = convert(fields, Job)
     if len(job.conf) > MAX_CONF_KEYS:
         raise InvalidInput("conf", f"More than {MAX_CONF_KEYS} settings.", "too-large")
-    holders = {"driver": job.driver, "executor": job.executor, "server": job.server}
-    for name, holder in holders.items():
-        if holder and holder.template is not None:
+    for name in (*ROLES, "submit", "server"):
+        if (holder := getattr(job, name)) and holder.template is not None:
             convert(holder.template, PodSpec, f"{name}.template")
     return job
 

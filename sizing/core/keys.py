@@ -13,6 +13,9 @@ class RoleKeys(Value, frozen=True):
     cores: str
     cpu_request: str
     cpu_limit: str
+    image: str
+    service_account: str
+    scheduler_name: str
     template_file: str
     template_container: str
     label_prefix: str
@@ -37,6 +40,9 @@ def _role_keys(role: RoleName) -> RoleKeys:
         cores=f"spark.{role}.cores",
         cpu_request=f"spark.kubernetes.{role}.request.cores",
         cpu_limit=f"spark.kubernetes.{role}.limit.cores",
+        image=f"spark.kubernetes.{role}.container.image",
+        service_account=f"spark.kubernetes.authenticate.{role}.serviceAccountName",
+        scheduler_name=f"spark.kubernetes.{role}.scheduler.name",
         template_file=f"spark.kubernetes.{role}.podTemplateFile",
         template_container=f"spark.kubernetes.{role}.podTemplateContainerName",
         label_prefix=f"spark.kubernetes.{role}.label.",
@@ -74,7 +80,7 @@ DEPLOY_MODE = "spark.submit.deployMode"
 APP_NAME = "spark.app.name"
 NAMESPACE = "spark.kubernetes.namespace"
 IMAGE = "spark.kubernetes.container.image"
-SERVICE_ACCOUNT = "spark.kubernetes.authenticate.driver.serviceAccountName"
+SERVICE_ACCOUNT = DRIVER.service_account
 SCHEDULER_NAME = "spark.kubernetes.scheduler.name"
 SELECTOR_PREFIX = "spark.kubernetes.node.selector."
 TMPFS = "spark.kubernetes.local.dirs.tmpfs"
@@ -89,17 +95,29 @@ SIZING_KEYS = frozenset(
     }
 )
 
-# Job fields that say the same as a key, by their path in the job's JSON.
-TWINS: dict[tuple[str, ...], str] = {
+# The path of a field in a job's JSON.
+Field = tuple[str, ...]
+
+# Job fields that hold the very text of a key.
+TEXT_TWINS: dict[Field, str] = {
     ("namespace",): NAMESPACE,
     ("deploy_mode",): DEPLOY_MODE,
     ("app", "image"): IMAGE,
     ("app", "service_account"): SERVICE_ACCOUNT,
+    ("scheduler", "name"): SCHEDULER_NAME,
+}
+# All the fields that say the same as a key. Amounts are compared by value.
+TWINS: dict[Field, str] = {
+    **TEXT_TWINS,
     ("executor", "instances"): INSTANCES,
     **{(role, "cpu_request"): KEYS[role].cpu_request for role in ROLES},
     **{(role, "cpu_limit"): KEYS[role].cpu_limit for role in ROLES},
 }
-
+# Fields that are maps, each of whose entries says the same as the key of that name under a prefix.
+MAP_TWINS: dict[Field, str] = {
+    **{(role, "labels"): KEYS[role].label_prefix for role in ROLES},
+    **{(role, "annotations"): KEYS[role].annotation_prefix for role in ROLES},
+}
 
 FAMILY_PREFIXES = (
     SELECTOR_PREFIX,

@@ -1,15 +1,17 @@
 """From a job to a file: its own source with the changes made, or a fresh one."""
 
+import re
 import textwrap
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from sizing.core import keys
+from sizing.core.build import pinned_to
 from sizing.core.findings import Code, Refusal
-from sizing.core.job import ROLES, Job, Operator
+from sizing.core.fit.target import Target
+from sizing.core.job import Job, Operator
 from sizing.core.names import as_label
-from sizing.core.placeholders import PLACEHOLDER
 from sizing.core.redaction import masked_places
 from sizing.core.size import size
 from sizing.core.values import Value
@@ -24,6 +26,7 @@ from sizing.formats import (
     properties,
     spark_submit,
 )
+from sizing.formats.conversion_notes import notes_on
 from sizing.formats.editing import (
     Written,
     cannot_export,
@@ -37,9 +40,12 @@ from sizing.formats.kubeflow import connect
 from sizing.formats.reading import read_strictly
 from sizing.formats.source import Source, Unreadable
 from sizing.formats.stackable import application as stackable
+from sizing.formats.stackable import stored
 
 # The format of whatever file the job came from.
 SOURCE = "source"
+# Two braces begin a template's tag, in YAML.
+_JSON_START = re.compile(r"[\ufeff\s]*(\[|\{(?![{%#]))")
 
 
 class Format(Value, frozen=True):
@@ -91,24 +97,32 @@ class Export(Value, frozen=True):
 
 
 def export(
-    job: Job, format_name: str, source: Source | None = None, original: Job | None = None
+    job: Job,
+    format_name: str,
+    source: Source | None = None,
+    original: Job | None = None,
+    target: Target | None = None,
 ) -> Export:
-    """Raises Refusal where the file cannot be written. `original` is the job before its changes."""
+    """Write a job as a file, or raise Refusal.
+
+    `original` is the job before its changes, and `target` the place whose defaults its pods get.
+    """
     if place := next(masked_places(job.as_json()), None):
         message = f"{place} is masked, and an export never writes a mask."
         raise cannot_export(message, "Send its real value, or export the stored profile.", place)
-    chosen = FORMATS[format_name]
-    file_name = (as_label(job.name or "") or "spark-job") + chosen.ending
+    if target:
+        job = pinned_to(job, target.defaults_for(job))
+    chosen, own_name = FORMATS[format_name], ""
     try:
         if source and _is_own_format(source, job, format_name):
-            _refuse_errors(job, only_without_pods=True)
-            written, is_edit = replace(edit_in_place(source, job), notes=_cautions(job)), True
+            written, is_edit, chosen = _edited(source, job), True, _real_format(source, job)
             own_name = source.path.replace("\\", "/").rpartition("/")[2]
-            file_name = own_name if "." in own_name else file_name
         else:
             written, is_edit = _fresh(job, format_name, original), False
     except Unreadable as error:
         raise cannot_export(str(error), error.fix) from None
+    stem = as_label(job.name or "") or "spark-job"
+    file_name = own_name if "." in own_name else stem + chosen.ending
     return Export(
         file_name, chosen.media_type, written.text, written.not_carried, written.notes, is_edit
     )
@@ -118,8 +132,30 @@ def own_format(source: Source, job: Job) -> str:
     """The name in FORMATS under which an export edits this source."""
     name = reading_of(source, job).format
     if name == plain.JOB:
-        return "json" if source.text.lstrip("\ufeff \t\r\n").startswith(("{", "[")) else "yaml"
+        return _syntax_of(source)
     return name if name in FORMATS else SOURCE
+
+
+def _syntax_of(source: Source) -> str:
+    return "json" if _JSON_START.match(source.text) else "yaml"
+
+
+def _real_format(source: Source, job: Job) -> Format:
+    """What the job's own file is to an editor: a script, properties, YAML or JSON."""
+    name = reading_of(source, job).format
+    is_text = name in (spark_submit.FORMAT, properties.FORMAT)
+    return FORMATS[name if is_text else _syntax_of(source)]
+
+
+def _edited(source: Source, job: Job) -> Written:
+    _refuse_errors(job, only_without_pods=True)
+    reading = reading_of(source, job)
+    if reading.job.operator == "stackable":
+        job = stored.as_read(job, reading.job)
+    if reading.job.server and reading.format != plain.JOB:
+        job = connect.with_identity_in_templates(job)
+    never = [e.message for e in size(job).findings if e.code == Code.SCHEDULE_NEVER_RUNS]
+    return replace(edit_in_place(source, job), notes=(*_cautions(job), *never))
 
 
 def _is_own_format(source: Source, job: Job, format_name: str) -> bool:
@@ -152,6 +188,9 @@ def _fresh(job: Job, format_name: str, original: Job | None) -> Written:
         return Written(in_code.changed_settings(original or Job(), job))
     operator = _OPERATORS.get(format_name.partition("-")[0])
     moved = with_exact_gang(portable.for_operator(_as_kind(job, format_name), operator))
+    moved = connect.with_identity_in_templates(moved)
+    if operator:
+        portable.check_writable(moved)
     _refuse_errors(moved)
     written = _in_python(moved) if format_name == "python" else _in_file(moved, format_name)
     gone = [
@@ -160,7 +199,7 @@ def _fresh(job: Job, format_name: str, original: Job | None) -> Written:
     kept = moved.declared.container_causes
     unread = [name for name in job.declared.unread_fields if name.removeprefix("spec.") not in kept]
     not_carried = (*written.not_carried, *gone, *unread)
-    notes = (*written.notes, *_notes(job, moved, format_name), *_cautions(job))
+    notes = (*written.notes, *notes_on(job, moved, format_name), *_cautions(job))
     return Written(_with_comments(written.text, not_carried, notes), not_carried, notes)
 
 
@@ -202,23 +241,6 @@ _BLANKS: dict[Operator | None, Callable[[Job], str]] = {
     "apache": apache.blank,
     None: spark_submit.blank,
 }
-
-
-def _notes(job: Job, moved: Job, format_name: str) -> list[str]:
-    notes = []
-    templates = str([moved.role(role).template for role in ROLES])
-    if pod_templates.PLACEHOLDER_IMAGE in templates:
-        notes.append("A sidecar or init container has no image: give it one, or remove it.")
-    if format_name == "stackable" and job.operator != "stackable" and job.app.image:
-        notes.append("Stackable runs only images that are built on its own.")
-    if format_name == "stackable" and (job.spark_version or "").count(".") < 2:
-        notes.append("Stackable wants a whole release in productVersion, such as 3.5.5.")
-    texts = (job.app.main_file or "", *job.app.arguments, *job.conf.values())
-    if any(PLACEHOLDER.search(text) or "$(" in text for text in texts):
-        notes.append("Placeholders and shell expressions in its values are copied as plain text.")
-    if moved.declared.gang_resources and not moved.operator:
-        notes.append("Create the job's PodGroup first: export the job as podgroup.")
-    return notes
 
 
 def _with_comments(text: str, not_carried: tuple[str, ...], notes: tuple[str, ...]) -> str:

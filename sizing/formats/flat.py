@@ -11,11 +11,10 @@ from sizing.core.build import rules_for
 from sizing.core.changes import value_at
 from sizing.core.derive import derive_conf
 from sizing.core.findings import Refusal
-from sizing.core.gang import KUEUE, YUNIKORN
-from sizing.core.job import ROLES, Job, RoleName
+from sizing.core.job import ROLES, YUNIKORN, Job, RoleName
 from sizing.core.values import Json
 
-Field = tuple[str, ...]
+Field = keys.Field
 Key = str | Field
 Flat = dict[Key, Any]
 
@@ -33,6 +32,7 @@ CRON = ("declared", "schedule", "cron")
 TIME_ZONE = ("declared", "schedule", "time_zone")
 CONCURRENCY_POLICY = ("declared", "schedule", "concurrency_policy")
 SERVER_TEMPLATE = ("server", "template")
+SUBMIT_TEMPLATE = ("submit", "template")
 ROLE_OF_TEMPLATE: dict[Key, RoleName] = {(role, "template"): role for role in ROLES}
 
 _FIELDS: tuple[Field, ...] = (
@@ -42,15 +42,9 @@ _FIELDS: tuple[Field, ...] = (
 _LATE_FIELDS: tuple[Field, ...] = (
     *((role, name) for role in ROLES for name in ("memory_limit", "template")),
     *(("submit", name) for name in ("cpu_request", "cpu_limit", "pod_memory")),
-    *(SERVER_TEMPLATE, GANG_RESOURCES),
+    *(SUBMIT_TEMPLATE, SERVER_TEMPLATE, GANG_RESOURCES),
 )
-FIELD_OF_KEY: dict[str, Field] = {
-    keys.NAMESPACE: ("namespace",),
-    keys.DEPLOY_MODE: ("deploy_mode",),
-    keys.IMAGE: ("app", "image"),
-    keys.SERVICE_ACCOUNT: ("app", "service_account"),
-    keys.SCHEDULER_NAME: ("scheduler", "name"),
-}
+_FIELD_OF_KEY = {key: field for field, key in keys.TEXT_TWINS.items()}
 QUEUE_LABELS = tuple(keys.KEYS[role].label_prefix + "queue" for role in ROLES)
 
 
@@ -64,18 +58,16 @@ def name_of(key: Key) -> str:
 def flatten(job: Job) -> Flat:
     data = job.as_json()
     flat: Flat = {field: value_at(data, field) for field in _FIELDS}
-    flat |= {key: value_at(data, field) for key, field in FIELD_OF_KEY.items()}
+    flat |= {key: value_at(data, field) for field, key in keys.TEXT_TWINS.items()}
     conf = job.conf
     with suppress(Refusal):
         conf = derive_conf(job, rules_for(job)).conf
     flat.update(conf)
-    for role in ROLES:
-        of, wish = keys.KEYS[role], job.role(role)
-        flat |= {of.label_prefix + name: value for name, value in wish.labels.items()}
-        flat |= {of.annotation_prefix + name: value for name, value in wish.annotations.items()}
+    for field, prefix in keys.MAP_TWINS.items():
+        flat |= {prefix + name: value for name, value in job.at(field).items()}
     flat |= {field: value_at(data, field) for field in _LATE_FIELDS}
     name, queue = job.scheduler.name, job.scheduler.queue
-    if job.declared.operator_gang or name == KUEUE:
+    if job.has_batch_scheduler:
         flat |= {keys.SCHEDULER_NAME: conf.get(keys.SCHEDULER_NAME), BATCH_SCHEDULER: name}
     if queue and flat[keys.SCHEDULER_NAME] == YUNIKORN:
         flat |= dict.fromkeys(QUEUE_LABELS, queue)
@@ -103,11 +95,9 @@ def unflatten(flat: Flat, typed_keys: set[str]) -> Json:
 def _path_of(key: Key, is_typed: bool, has_batch_scheduler: bool) -> Field:
     if not isinstance(key, str):
         return key
-    if key in FIELD_OF_KEY and not (key == keys.SCHEDULER_NAME and has_batch_scheduler):
-        return FIELD_OF_KEY[key]
-    for role in ROLES if is_typed else ():
-        of = keys.KEYS[role]
-        for field, prefix in (("labels", of.label_prefix), ("annotations", of.annotation_prefix)):
-            if key.startswith(prefix):
-                return role, field, key.removeprefix(prefix)
+    if key in _FIELD_OF_KEY and not (key == keys.SCHEDULER_NAME and has_batch_scheduler):
+        return _FIELD_OF_KEY[key]
+    for field, prefix in keys.MAP_TWINS.items() if is_typed else ():
+        if key.startswith(prefix):
+            return *field, key.removeprefix(prefix)
     return "conf", key

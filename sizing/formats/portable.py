@@ -3,8 +3,7 @@
 from msgspec.structs import replace
 
 from sizing.core import keys
-from sizing.core.gang import KUEUE, YUNIKORN
-from sizing.core.job import ROLES, Declared, Job, Operator, language_of_file
+from sizing.core.job import KUEUE, ROLES, YUNIKORN, Declared, Job, Operator, language_of_file
 from sizing.core.names import as_label, is_label, is_namespace
 from sizing.core.placeholders import PLACEHOLDER
 from sizing.core.spark.allocation import local_threads
@@ -12,8 +11,10 @@ from sizing.core.spark.versions import NEWEST
 from sizing.core.values import Json, quoted
 from sizing.formats.apache import VERSION_PLACEHOLDER
 from sizing.formats.editing import cannot_export
+from sizing.formats.kubeflow.connect import have_images
 from sizing.formats.pod_templates import completed
 from sizing.formats.stackable.pods import MAIN_NAME as STACKABLE_MAIN_NAME
+from sizing.formats.stackable.volumes import secret_volumes
 
 _MAIN_FILES = {"jvm": "local:///app.jar", "python": "local:///app.py", "r": "local:///app.R"}
 _MASTER = "k8s://https://kubernetes.default.svc"
@@ -30,6 +31,8 @@ def for_operator(job: Job, operator: Operator | None) -> Job:
         container_causes=old.container_causes if is_same else {},
     )
     conf, parts = dict(job.conf), dict[str, object]()
+    if old.operator_gang:  # The operator's own scheduler overrides this one.
+        conf.pop(keys.SCHEDULER_NAME, None)
     for role in ROLES:
         of, wish = keys.KEYS[role], job.role(role)
         if wish.template is not None:
@@ -57,6 +60,10 @@ def for_operator(job: Job, operator: Operator | None) -> Job:
 def _template(template: Json, role: str, operator: Operator | None, job: Job) -> Json:
     if operator == job.operator == "stackable" and job.declared.container_causes:
         return template  # The operator supplies the images of its own containers.
+    # Only Stackable's operator mounts these.
+    secrets = secret_volumes(job.declared.container_causes)
+    volumes = [each for each in template.get("volumes") or () if each not in secrets]
+    template = template | {"volumes": volumes or None}
     name = STACKABLE_MAIN_NAME if operator == "stackable" else f"spark-kubernetes-{role}"
     return completed(template, name)
 
@@ -67,8 +74,10 @@ def with_placeholders(job: Job) -> tuple[Job, list[str]]:
     version = job.spark_version or NEWEST.name
     if job.operator and not job.name:
         job, made_up = replace(job, name="spark-job"), ["the name"]
-    has_image = app.image or any(key.endswith(".container.image") for key in conf)
-    if not has_image and job.operator != "stackable" and not job.server:
+    has_image = any(key.endswith(".container.image") for key in conf)
+    if job.server:
+        has_image = have_images([job.server.template, job.executor.template])
+    if not (app.image or has_image) and job.operator != "stackable":
         app = replace(app, image=f"spark:{version}")
         made_up.append("the image")
     needs_file = not job.server and not (

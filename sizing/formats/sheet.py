@@ -34,12 +34,18 @@ class Sheet:
         # Lines of what findings may name, other than the keys.
         self.landmarks: dict[str, int] = {}
         self._statements: dict[Key, list[tuple[Place, Any]]] = {}
+        self._overruled: list[tuple[Place, Place]] = []
 
     def state(self, key: Key, value: Any, place: Place | None = None) -> None:
         """Without a place, it is what the operator passes of its own accord."""
         self.values[key] = value
         if place:
             self._statements.setdefault(key, []).append((place, value))
+
+    def overrule(self, key: Key, winner: Place) -> None:
+        """Drop a key's value, because something that is no value of that key takes its place."""
+        del self.values[key]
+        self._overruled += [(place, winner) for place in self._statements.pop(key)]
 
     def places(self, key: Key) -> list[Place]:
         return [place for place, _ in self._statements.get(key, ())]
@@ -51,6 +57,8 @@ class Sheet:
 
     def overridden(self) -> Iterator[tuple[str, Place, str]]:
         """Each value that loses to another: its name, its place, and the winner's name."""
+        for place, winner in self._overruled:
+            yield place.name, place, winner.name
         for statements in self._statements.values():
             winner, winning_value = statements[-1]
             for place, value in statements[:-1]:
@@ -68,8 +76,7 @@ class Sheet:
         if setting in self.landmarks:
             return self.landmarks[setting]
         field = tuple(setting.split("."))
-        twin = keys.SCHEDULER_NAME if field == flat.BATCH_SCHEDULER else keys.TWINS.get(field)
-        for key in (setting, field, twin):
+        for key in (setting, field, keys.TWINS.get(field)):
             if key in self._statements:
                 return self._statements[key][-1][0].line
         role = next((role for role in ROLES if role in field), "")

@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -7,6 +8,8 @@ import click
 from sizing.checking.reports.table import result_lines
 from sizing.checking.reports.wording import one_line
 from sizing.core import keys
+from sizing.core.build import pinned_to
+from sizing.core.findings import Refusal
 from sizing.core.job import ROLES, Job
 from sizing.core.job_json import parse_job
 from sizing.core.result import Result, encode_json
@@ -67,11 +70,13 @@ def size(output: str, explain: bool, **given: Any) -> None:
     \b
     sparkgauge size --language python --executor-pod-memory 8Gi --executors 5
     """
-    job = _job_of(given)
+    job, target = _job_of(given), options.target_of(given)
     if output not in ("table", "json"):
+        with suppress(Refusal):  # The export names what is wrong with the job.
+            job = pinned_to(job, target.defaults_for(job)) if target else job
         write_export(job, output, None, None, None)
         return
-    result = size_job(job, options.target_of(given))
+    result = size_job(job, target)
     if output == "json":
         disk.emit(encode_json(result).decode() + "\n")
     else:

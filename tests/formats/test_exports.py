@@ -90,7 +90,6 @@ def test_a_real_shell_gives_awkward_values_back_unchanged(tmp_path):
     ("format_name", "settings_in"),
     **cases(
         kubeflow=("kubeflow", lambda text: yaml.safe_load(text)["spec"]["sparkConf"]),
-        stackable=("stackable", lambda text: yaml.safe_load(text)["spec"]["sparkConf"]),
         apache=("apache", lambda text: yaml.safe_load(text)["spec"]["sparkConf"]),
         properties=("properties", javaproperties.loads),
         python=("python", lambda text: ast.literal_eval(ast.parse(text).body[0].value)),

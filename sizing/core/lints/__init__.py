@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sizing.core.findings import Finding
 from sizing.core.gang import gang_findings
-from sizing.core.lints import pods, statements, unread_keys
+from sizing.core.lints import pods, schedulers, statements, unread_keys
 from sizing.core.operators import operator_findings
 from sizing.core.workload import Workload
 
@@ -14,4 +14,5 @@ def workload_findings(workload: Workload) -> Iterator[Finding]:
     yield from pods.findings(workload)
     yield from statements.on_version_and_master(workload)
     yield from operator_findings(workload)
+    yield from schedulers.findings(workload.job)
     yield from gang_findings(workload)

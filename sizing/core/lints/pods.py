@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding
-from sizing.core.quantity import DISK, MEMORY, MIB, describe_amount
+from sizing.core.pod import stated
+from sizing.core.quantity import CPU, DISK, MEMORY, MIB, describe_amount
 from sizing.core.spark.volumes import scratch_volumes
+from sizing.core.template import main_container
 from sizing.core.validation import describe
 from sizing.core.workload import SparkRole, Workload
 
@@ -14,6 +16,7 @@ def findings(workload: Workload) -> Iterator[Finding]:
     for role in workload.roles:
         yield from _thin_overhead(workload, role)
         yield from _raised_limit(role)
+        yield from _overwritten_resources(role)
         yield from _sparks_units_in_containers(role)
     # Shuffles and spills are written wherever tasks run.
     if worker := workload.executor or workload.driver:
@@ -49,11 +52,33 @@ def _raised_limit(role: SparkRole) -> Iterator[Finding]:
         )
 
 
+def _overwritten_resources(role: SparkRole) -> Iterator[Finding]:
+    resources = main_container(role.pods.spec).resources
+    if resources is None:
+        return
+    wanted, built, of = stated(resources), role.size.container, keys.KEYS[role.name]
+    for resource, side, amounts, real, key in (
+        (MEMORY, "request", wanted.requests, built.requests, of.heap),
+        (MEMORY, "limit", wanted.limits, built.limits, of.heap),
+        (CPU, "request", wanted.requests, built.requests, of.cpu_request),
+        (CPU, "limit", wanted.limits, built.limits, of.cpu_limit),
+    ):
+        if resource in amounts and amounts[resource] != real[resource]:
+            yield finding(
+                Code.IGNORED_SETTING,
+                f"The {resource} {side} of {describe_amount(resource, amounts[resource])} in the "
+                f"{role.name}'s template has no effect: Spark overwrites it, and the container "
+                f"gets {describe_amount(resource, real[resource])}.",
+                f"Remove it, and size the {role.name} with {key}.",
+                f"{role.name}.template",
+            )
+
+
 def _sparks_units_in_containers(role: SparkRole) -> Iterator[Finding]:
     """The API server admits such a pod, and the container is killed as it starts, or evicted."""
     for container in role.pods.pod.stated[1:]:
-        stated = {"limit": container.resources.limits, "request": container.resources.requests}
-        tiny = [(n, each[MEMORY]) for n, each in stated.items() if 0 < each.get(MEMORY, 0) < MIB]
+        sides = {"limit": container.resources.limits, "request": container.resources.requests}
+        tiny = [(n, each[MEMORY]) for n, each in sides.items() if 0 < each.get(MEMORY, 0) < MIB]
         for name, amount in tiny[:1]:
             yield finding(
                 Code.INVALID_SIZE,

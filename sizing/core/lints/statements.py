@@ -16,8 +16,14 @@ _LANGUAGE_OF_TYPE = {"Java": "jvm", "Scala": "jvm", "Python": "python", "R": "r"
 def on_file(job: Job) -> Iterator[Finding]:
     declared = job.declared
     for place, reason in declared.refused.items():
-        yield finding(Code.INVALID_SETTING, f"{place}: {reason}.", "Change or remove it.", place)
+        # A value that loses to another can go without changing the job.
+        gone = {"declared": {"overridden": {place: None}, "refused": {place: None}}}
+        mending = gone if place in declared.overridden else None
+        message = f"{place}: {reason}."
+        yield finding(Code.INVALID_SETTING, message, "Change or remove it.", place, mending)
     for place, winner in declared.overridden.items():
+        if place in declared.refused:
+            continue
         message = f"{place} has no effect: {winner} overrides it."
         changes = {"declared": {"overridden": {place: None}}}
         yield finding(Code.IGNORED_SETTING, message, "Remove it.", place, changes)
@@ -27,6 +33,9 @@ def on_file(job: Job) -> Iterator[Finding]:
     for place, reason in declared.misplaced.items():
         message = f"Spark never reads {place}: {reason}."
         yield finding(Code.IGNORED_SETTING, message, "Move it before the main file.", place)
+    for place, reason in declared.unapplied.items():
+        message = f"{place} has no effect: {reason}."
+        yield finding(Code.IGNORED_SETTING, message, "Move it to podOverrides.", place)
     for place, missing in declared.unresolved.items():
         message = f"{place} brings in {missing}, so the real pods may differ from these."
         fix = "Pass the file that it names, give its variable a value with --var, or render it."
@@ -35,13 +44,27 @@ def on_file(job: Job) -> Iterator[Finding]:
         message = f"The manifest has no {missing}, so the API server refuses it as it stands."
         fix = "Add what is missing or, if this file is a patch, check the rendered manifest."
         yield finding(Code.INCOMPLETE_JOB, message, fix)
+    yield from _on_template_files(job)
+    yield from _on_language(job)
+
+
+def _on_template_files(job: Job) -> Iterator[Finding]:
     for role in ROLES:
-        key = keys.KEYS[role].template_file
-        if key in job.conf and job.role(role).template is None:
+        if (key := keys.KEYS[role].template_file) not in job.conf:
+            continue
+        if job.operator == "kubeflow" and not job.server:
+            yield finding(
+                Code.INCOMPLETE_JOB,
+                f"Spark reads the file that {key} names from the operator's own pod, so its "
+                "contents could not be counted. From version 2.4, the operator passes a template "
+                "of its own in that file's place.",
+                f"Move its contents to {role}.template in the manifest.",
+                key,
+            )
+        elif job.role(role).template is None:
             message = f"The file that {key} names was not read, so its containers are not counted."
             fix = f"Pass that file as well, or give its spec as {role}.template."
             yield finding(Code.INCOMPLETE_JOB, message, fix, key)
-    yield from _on_language(job)
 
 
 def _on_language(job: Job) -> Iterator[Finding]:

@@ -1,19 +1,28 @@
-"""The Kubeflow operator: its objects, the SparkConnect server, and the keys it rejects."""
+"""The Kubeflow operator: its objects, the SparkConnect server, and what its webhook denies."""
 
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from sizing.core import keys
-from sizing.core.findings import Code, Finding, finding
-from sizing.core.job import Server
+from sizing.core.findings import Code, Finding, finding, set_key
+from sizing.core.job import Job, Server
+from sizing.core.names import MAX_LABEL_CHARS, as_label, is_label
+from sizing.core.operators import kubeflow_schedule
+from sizing.core.placeholders import is_open
 from sizing.core.pod import build_pod
 from sizing.core.quantity import MEMORY, MIB, describe_amount
 from sizing.core.requirements import Requirements
 from sizing.core.spark.memory import read_heap_mib
 from sizing.core.spark.settings import Settings
 from sizing.core.template import read_template
+from sizing.core.values import quoted
 from sizing.core.workload import PodSet, Workload
 
+# The Service of a SparkConnect has its name, and this.
+_SERVER_SUFFIX = "-server"
+# internal/webhook/sparkconf_validator.go
 _REJECTED_KEY = re.compile(
     r"spark\.(master|kubernetes\.(driver\.master|((driver|executor)\.)?container\.image"
     r"|authenticate\.((driver|executor)\.serviceAccountName"
@@ -40,17 +49,58 @@ def own_objects(workload: Workload) -> dict[str, int]:
 
 def findings(workload: Workload) -> Iterator[Finding]:
     job = workload.job
+    yield from _denied_name(job)
+    yield from _denied_keys(job)
     if job.server:
         yield from _server_below_heap(workload)
+        yield from _initial_below_minimum(workload)
+    elif job.declared.schedule:
+        yield from kubeflow_schedule.findings(job.name, job.declared.schedule)
+
+
+def _denied_name(job: Job) -> Iterator[Finding]:
+    most_chars = MAX_LABEL_CHARS - (len(_SERVER_SUFFIX) if job.server else 0)
+    if not job.name or is_open(job.name) or (is_label(job.name) and len(job.name) <= most_chars):
         return
+    example = as_label(as_label(job.name).lstrip("-0123456789")[:most_chars]) or "nightly-etl"
+    yield finding(
+        Code.INVALID_SETTING,
+        f"The Kubeflow operator denies the name {quoted(job.name)}. It wants up to {most_chars} "
+        "lower-case letters, digits and hyphens, with a letter first and no hyphen last.",
+        f"Use a name such as {example}.",
+        "name",
+    )
+
+
+def _denied_keys(job: Job) -> Iterator[Finding]:
     for key in job.declared.untyped_keys:
         if (key in job.conf or key in keys.TWINS.values()) and rejects_key(key):
-            yield finding(
+            found = finding(
                 Code.OPERATOR_REJECTS_SETTING,
                 f"The Kubeflow operator rejects {key} in sparkConf from version 2.5.2.",
                 "Use the manifest's own field for it, or remove it.",
                 key,
             )
+            # Applications run on years of older operators; only recent ones have SparkConnect.
+            yield replace(found, severity="error") if job.server else found
+
+
+def _initial_below_minimum(workload: Workload) -> Iterator[Finding]:
+    """Spark would start with the minimum, but the webhook compares the two fields first."""
+    declared, fields = workload.job.declared, {keys.INITIAL_EXECUTORS, keys.MIN_EXECUTORS}
+    if not workload.dynamic or fields & {*declared.untyped_keys, *declared.inherited_keys}:
+        return
+    settings = Settings(workload.conf, workload.rules)
+    initial, least = settings.integer(keys.INITIAL_EXECUTORS), settings.integer(keys.MIN_EXECUTORS)
+    if initial is not None and initial < (least := least or 0):
+        yield finding(
+            Code.INVALID_SETTING,
+            f"The Kubeflow operator denies a SparkConnect whose initialExecutors, {initial}, is "
+            f"below its minExecutors, {least}.",
+            f"Set initialExecutors to {least}.",
+            keys.INITIAL_EXECUTORS,
+            set_key(keys.INITIAL_EXECUTORS, least),
+        )
 
 
 def _server_below_heap(workload: Workload) -> Iterator[Finding]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from sizing.core import keys
 from sizing.core.bad_values import bad_value, mib_as_meant
+from sizing.core.changes import value_at
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import ROLES, Job, PodWish
-from sizing.core.kube import PodSpec
-from sizing.core.pod import PodContainer, build_pod
+from sizing.core.pod import PodContainer, build_pod, stated
 from sizing.core.quantity import CPU, MEMORY, MIB, format_briefly, parse_quantity
 from sizing.core.requirements import Requirements
 from sizing.core.spark.memory import (
@@ -19,11 +19,18 @@ from sizing.core.spark.memory import (
     default_factor,
 )
 from sizing.core.spark.settings import parse_cpu_millis
-from sizing.core.template import parse_pod_memory
+from sizing.core.spark.volumes import ephemeral_claims
+from sizing.core.template import main_container, parse_pod_memory, read_template
 from sizing.core.workload import PodSet, SparkRole, Workload
 
+SUBMIT_NAME = "spark-submit"
 DEFAULT_SUBMIT = PodWish(pod_memory="512Mi", cpu_request="100m", cpu_limit="400m")
 
+_REFERENCES = (
+    ("s3connection",),
+    ("logFileDirectory", "s3", "bucket"),
+    ("logFileDirectory", "s3", "bucket", "inline", "connection"),
+)
 _MEMORY_LIMIT = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?[KMGTPE]i")
 
 
@@ -78,12 +85,14 @@ def submit_wish(job: Job) -> tuple[str, str, str]:
 def submit_pod(job: Job, defaults: Requirements) -> PodSet:
     pod_memory, cpu_request, cpu_limit = submit_wish(job)
     memory = parse_pod_memory("submit", "pod_memory", pod_memory)
-    resources = Requirements(
-        {CPU: parse_cpu_millis("submit.cpu_request", cpu_request), MEMORY: memory},
-        {CPU: parse_cpu_millis("submit.cpu_limit", cpu_limit), MEMORY: memory},
-    )
-    main, spec = PodContainer("spark-submit", "main", resources), PodSpec()
-    return PodSet("submit", spec, build_pod(spec, defaults, main))
+    requests = {CPU: parse_cpu_millis("submit.cpu_request", cpu_request), MEMORY: memory}
+    limits = {CPU: parse_cpu_millis("submit.cpu_limit", cpu_limit), MEMORY: memory}
+    spec = read_template(job.submit.template if job.submit else None, "submit.template")
+    # No Spark builds this pod, so nothing overwrites what podOverrides says.
+    overrides = stated(main_container(spec).resources)
+    resources = Requirements({**requests, **overrides.requests}, {**limits, **overrides.limits})
+    pod = build_pod(spec, defaults, PodContainer(SUBMIT_NAME, "main", resources))
+    return PodSet("submit", spec, pod, claims=ephemeral_claims(spec))
 
 
 def own_objects(workload: Workload) -> dict[str, int]:
@@ -103,6 +112,7 @@ def findings(workload: Workload) -> Iterator[Finding]:
             yield from _thin_overhead(job, role)
         elif declared := job.declared.memory_limits.get(role.name):
             yield from _unlike_declared(job, role, declared)
+    yield from _unseen_connections(job)
     if releases := job.declared.legacy_shape:
         yield finding(
             Code.LEGACY_MANIFEST,
@@ -110,6 +120,18 @@ def findings(workload: Workload) -> Iterator[Finding]:
             "Those releases differed in their rounding, so their pods may differ from these.",
             "Export it as stackable with --fresh to get today's shape.",
         )
+
+
+def _unseen_connections(job: Job) -> Iterator[Finding]:
+    for path in _REFERENCES:
+        if value_at(job.declared.container_causes, (*path, "reference")):
+            yield finding(
+                Code.NOT_MODELLED,
+                f"spec.{'.'.join(path)} refers to another object. If that names a SecretClass, "
+                "each pod gets a volume claim that is not counted here and, for a certificate, "
+                "Spark's pods get an init container of 1Gi.",
+                "Write it inline to have them counted.",
+            )
 
 
 def _unlike_declared(job: Job, role: SparkRole, declared: str) -> Iterator[Finding]:

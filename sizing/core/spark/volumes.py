@@ -45,6 +45,11 @@ def claims_of(conf: Conf, role: RoleName, spec: PodSpec) -> tuple[Claim, ...]:
         if kind == "persistentVolumeClaim" and on_demand and storage_class and size:
             key = f"{keys.KEYS[role].volume_prefix}{kind}.{name}.options.sizeLimit"
             claims.append(Claim(storage_class, _parse_storage(key, size)))
+    return (*claims, *ephemeral_claims(spec))
+
+
+def ephemeral_claims(spec: PodSpec) -> tuple[Claim, ...]:
+    claims = []
     for volume in spec.volumes or ():
         if volume.ephemeral:
             claim = volume.ephemeral.volume_claim_template.spec

@@ -9,16 +9,17 @@ from msgspec.structs import replace
 
 from sizing.core import keys
 from sizing.core.build import build_workload
-from sizing.core.gang import KUEUE, VOLCANO, scheduler_of
-from sizing.core.job import ROLES, Job, Language, RoleName, language_of_file
+from sizing.core.gang import scheduler_of
+from sizing.core.job import KUEUE, ROLES, VOLCANO, Job, Language, RoleName, language_of_file
 from sizing.core.operators.kubeflow import rejects_key
+from sizing.core.operators.kubeflow_schedule import working_policy
 from sizing.core.placeholders import PLACEHOLDER
 from sizing.core.quantity import CPU, format_quantity
 from sizing.core.spark.allocation import DEFAULT_INSTANCES
 from sizing.core.values import Json
 from sizing.formats import flat
 from sizing.formats.flat import Flat, Key
-from sizing.formats.kubeflow import FORMAT, GROUP, allocation, pods, schema
+from sizing.formats.kubeflow import FORMAT, GROUP, allocation, denials, pods, schema
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.yamltext import render
@@ -40,8 +41,8 @@ def _role_fields(role: RoleName) -> dict[Key, Path]:
         of.cpu_limit: (role, "coreLimit"),
         of.heap: (role, "memory"),
         of.overhead: (role, "memoryOverhead"),
-        f"spark.kubernetes.{role}.container.image": (role, "image"),
-        f"spark.kubernetes.authenticate.{role}.serviceAccountName": (role, "serviceAccount"),
+        of.image: (role, "image"),
+        of.service_account: (role, "serviceAccount"),
         f"spark.{role}.extraJavaOptions": (role, "javaOptions"),
     }
 
@@ -69,18 +70,16 @@ _SCHEDULE_FIELDS: dict[Key, Path] = {
     flat.TIME_ZONE: ("spec", "timeZone"),
     flat.CONCURRENCY_POLICY: ("spec", "concurrencyPolicy"),
 }
-_MAPS: dict[str, Path] = {
-    **{keys.KEYS[role].label_prefix: (role, "labels") for role in ROLES},
-    **{keys.KEYS[role].annotation_prefix: (role, "annotations") for role in ROLES},
-}
 
 
 def read(manifest: Manifest) -> Reading:
     is_scheduled = manifest.data["kind"] == SCHEDULED_KIND
     spec: Path = ("spec", "template") if is_scheduled else ("spec",)
     manifest.require(spec, ("type", "sparkVersion", "mainApplicationFile", *ROLES))
-    if is_scheduled and manifest.text(_SCHEDULE_FIELDS[flat.CRON]):
+    if is_scheduled and manifest.text(_SCHEDULE_FIELDS[flat.CRON]) is not None:
         manifest.state_all(_SCHEDULE_FIELDS)
+    elif is_scheduled:
+        manifest.sheet.declared["missing_fields"].append("spec.schedule")
     manifest.state(keys.SHARED_FACTOR, (*spec, "memoryOverheadFactor"))
     for role in ROLES:
         pods.read_pod(manifest, spec, role)
@@ -89,12 +88,13 @@ def read(manifest: Manifest) -> Reading:
     manifest.state_all(METADATA_FIELDS)
     manifest.state_all(_FIELDS, spec)
     manifest.state_arguments((*spec, "arguments"))
-    for prefix, path in _MAPS.items():
+    for path, prefix in keys.MAP_TWINS.items():
         manifest.state_map(prefix, (*spec, *path))
     _read_webhook_fields(manifest, spec)
     _read_language(manifest, spec)
     _read_scheduler(manifest, spec)
     _add_defaults(manifest, is_dynamic=allocation.read(manifest, spec))
+    denials.check_application(manifest, spec)
     schema.check_fields(manifest, spec)
     return manifest.reading(FORMAT, manifest.sheet.job(FORMAT), partial(_write, manifest, spec))
 
@@ -103,6 +103,7 @@ def _read_webhook_fields(manifest: Manifest, spec: Path) -> None:
     shared = manifest.state_map(keys.SELECTOR_PREFIX, (*spec, "nodeSelector"))
     for role in ROLES:
         manifest.state((role, "memory_limit"), (*spec, role, "memoryLimit"), pods.limit_as_quantity)
+        pods.note_replaced_file(manifest, role, (*spec, role, "template"))
         path = (*spec, role, "nodeSelector")
         if manifest.state_map(keys.KEYS[role].selector_prefix, path) and shared:
             reason = "the operator refuses it beside the nodeSelector of the whole application"
@@ -134,8 +135,7 @@ def _read_scheduler(manifest: Manifest, spec: Path) -> None:
     paths = {role: (*spec, role, "schedulerName") for role in ROLES}
     is_shared = len({manifest.text(path) for path in paths.values()}) == 1
     for role, path in paths.items():
-        own_key = f"spark.kubernetes.{role}.scheduler.name"
-        manifest.state(keys.SCHEDULER_NAME if is_shared else own_key, path)
+        manifest.state(keys.SCHEDULER_NAME if is_shared else keys.KEYS[role].scheduler_name, path)
     if manifest.state(flat.QUEUE, _KUEUE_LABEL):
         sheet.state(flat.BATCH_SCHEDULER, KUEUE, manifest.place(_KUEUE_LABEL))
 
@@ -145,10 +145,6 @@ def _add_defaults(manifest: Manifest, is_dynamic: bool) -> None:
     for of in keys.KEYS.values():
         values.setdefault(of.cores, "1")
         values.setdefault(of.heap, "1g")
-        # The operator passes a template of its own, if only a stub.
-        for place in manifest.sheet.places(of.template_file):
-            manifest.sheet.remark("unknown_fields", place, "template, under driver or executor")
-            del values[of.template_file]
     # Dynamic allocation in sparkConf goes unnoticed, as the operator misspells its key.
     if not is_dynamic:
         values.setdefault(keys.INSTANCES, "1")
@@ -173,10 +169,9 @@ def prepare(job: Job, is_fresh: bool) -> Job:
             conf.setdefault(of.cores, str(size.cores))
             if scheduler == KUEUE:
                 conf.setdefault(of.cpu_request, format_quantity(CPU, size.container.requests[CPU]))
-        if declared.schedule and not declared.schedule.concurrency_policy:
-            # With no policy, no second run ever starts.
-            schedule = replace(declared.schedule, concurrency_policy="Forbid")
-            declared = replace(declared, schedule=schedule)
+        if schedule := declared.schedule:
+            policy = working_policy(schedule.concurrency_policy)
+            declared = replace(declared, schedule=replace(schedule, concurrency_policy=policy))
     return replace(job, conf=conf, declared=declared)
 
 
@@ -199,6 +194,7 @@ def blank(job: Job) -> str:
 def _write(manifest: Manifest, spec: Path, draft: Draft, edit: Edit) -> None:
     settings = allocation.write(manifest, draft, spec, edit.settings)
     settings = _write_scheduler(manifest, draft, spec, settings, edit.job)
+    denials.keep_one_namespace(manifest, draft, settings)
     for key, value in settings.items():
         if role := flat.ROLE_OF_TEMPLATE.get(key):
             typed = pods.CHARGED_BY_KUEUE if edit.job.scheduler.name == KUEUE else ()
@@ -242,7 +238,7 @@ def _home(key: Key, spec: Path) -> Path | None:
         return (*spec, *_HOMES[key])
     if not isinstance(key, str) or rejects_key(key):
         return None
-    for prefix, path in _MAPS.items():
+    for path, prefix in keys.MAP_TWINS.items():
         if key.startswith(prefix):
             return (*spec, *path, key.removeprefix(prefix))
     return (*spec, "sparkConf", key)

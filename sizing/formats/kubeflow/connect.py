@@ -1,16 +1,19 @@
 """SparkConnect: a server in client mode, whose pod is sized by its template alone."""
 
+from copy import deepcopy
 from functools import partial
 
 from msgspec.structs import replace
 
 from sizing.core import keys
 from sizing.core.build import build_workload
-from sizing.core.job import ROLES, App, Job, Role, Server
+from sizing.core.changes import value_at
+from sizing.core.job import ROLES, App, Job, Role, RoleName, Server
+from sizing.core.operators.kubeflow import rejects_key
 from sizing.core.values import Json
 from sizing.formats import flat
 from sizing.formats.flat import Key
-from sizing.formats.kubeflow import FORMAT, GROUP, allocation, pods
+from sizing.formats.kubeflow import FORMAT, GROUP, allocation, denials, pods
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.pod_templates import completed, in_stated_order, main_first, read_embedded
 from sizing.formats.sheet import Edit, Reading
@@ -54,11 +57,20 @@ def read(manifest: Manifest) -> Reading:
     manifest.state_map("spark.hadoop.", ("spec", "hadoopConf"))
     manifest.state_all(_FIELDS)
     allocation.read(manifest, _SPEC)
+    pods.note_replaced_file(manifest, "executor", ("spec", "executor", "template"))
+    templates = [sheet.values.get(key) for key in _TEMPLATES]
+    denials.check_server(
+        manifest, bool(manifest.text(_FIELDS[keys.IMAGE])) or have_images(templates)
+    )
     sheet.state(keys.DEPLOY_MODE, "client")
     manifest.check_names(("spec", "executor"), ("cores", "instances", "memory", "template"), _MEANT)
     manifest.check_names(("spec", "server"), ("cores", "memory", "service", "template"), {})
     manifest.note_unread(_SPEC, ("spec", "server"), ("spec", "executor"))
     return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest))
+
+
+def have_images(templates: list[Json | None]) -> bool:
+    return all(value_at(each, ("containers", 0, "image")) for each in templates)
 
 
 def as_server(job: Job) -> Job:
@@ -74,10 +86,50 @@ def as_server(job: Job) -> Job:
         pools = workload.executor.size.memory_mib
         conf.setdefault(keys.EXECUTOR.overhead, f"{pools.overhead}m")
         conf |= {keys.RESOURCE_TYPE: "python"} if pools.pyspark else {}
+    if workload.dynamic and workload.executor and keys.INITIAL_EXECUTORS in conf:
+        # The operator denies one below the minimum, where Spark takes the larger.
+        conf[keys.INITIAL_EXECUTORS] = str(workload.executor_count)
     conf.pop(keys.DEPLOY_MODE, None)
     app = App(image=job.app.image, service_account=job.app.service_account)
     server = Server(template)
     return replace(job, conf=conf, deploy_mode="client", app=app, driver=Role(), server=server)
+
+
+def with_identity_in_templates(job: Job) -> Job:
+    """Move service accounts and a role's image to the templates: sparkConf may not hold them.
+
+    Those that the job's own file has in sparkConf stay where they are.
+    """
+    if not job.server:
+        return job
+    conf, app = dict(job.conf), job.app
+
+    def take(key: str) -> str | None:
+        return None if key in job.declared.untyped_keys else conf.pop(key, None)
+
+    account = take(keys.SERVICE_ACCOUNT)
+    if app.service_account and keys.SERVICE_ACCOUNT not in job.declared.untyped_keys:
+        account, app = app.service_account, replace(app, service_account=None)
+    # Spark gives executors the driver's account unless they have their own.
+    executors_account = take(keys.EXECUTOR.service_account) or account
+    server = _with_identity(job.server.template, "driver", account, take(keys.DRIVER.image))
+    executor = _with_identity(
+        job.executor.template, "executor", executors_account, take(keys.EXECUTOR.image)
+    )
+    executors = replace(job.executor, template=executor)
+    return replace(job, conf=conf, app=app, server=Server(server), executor=executors)
+
+
+def _with_identity(
+    template: Json | None, role: RoleName, account: str | None, image: str | None
+) -> Json | None:
+    if not (account or image):
+        return template
+    pod = deepcopy(template or {})
+    pod["containers"] = pod.get("containers") or [{"name": pods.main_name(role)}]
+    if image:
+        pod["containers"][0]["image"] = image
+    return pod | ({"serviceAccountName": account} if account else {})
 
 
 def blank() -> str:
@@ -88,15 +140,14 @@ def blank() -> str:
 
 
 def _write(manifest: Manifest, draft: Draft, edit: Edit) -> None:
+    denials.keep_one_namespace(manifest, draft, edit.settings)
     for key, value in allocation.write(manifest, draft, _SPEC, edit.settings).items():
         if key in _TEMPLATES:
             stated = draft.get((*_TEMPLATES[key], "containers"))
             draft.put(_TEMPLATES[key], value and in_stated_order(value, stated))
-        elif key == keys.SERVICE_ACCOUNT:
-            draft.put((*_TEMPLATES[flat.SERVER_TEMPLATE], "serviceAccountName"), value)
-            manifest.put(draft, key, value, ("spec", "sparkConf", keys.SERVICE_ACCOUNT))
         elif key != keys.DEPLOY_MODE:
-            in_conf = ("spec", "sparkConf", key) if isinstance(key, str) else None
+            is_allowed = isinstance(key, str) and not rejects_key(key)
+            in_conf = ("spec", "sparkConf", str(key)) if is_allowed else None
             manifest.put(draft, key, value, _FIELDS.get(key, in_conf))
     if edit.is_fresh:
         draft.drop_nulls()

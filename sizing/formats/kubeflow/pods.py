@@ -16,7 +16,7 @@ from sizing.formats.yamltext.tree import Path
 CHARGED_BY_KUEUE = ("sidecars", "initContainers", "gpu")
 
 _WHOLE_FIELDS = ("initContainers", "tolerations", "affinity", "priorityClassName")
-_SCRATCH_OPTIONS = {
+SCRATCH_OPTIONS = {
     "emptyDir": ("medium", "sizeLimit"),
     "hostPath": ("path", "type"),
     "persistentVolumeClaim": ("claimName", "readOnly"),
@@ -30,7 +30,7 @@ def main_name(role: RoleName) -> str:
 
 def limit_as_quantity(text: str) -> str:
     """memoryLimit takes Spark's units as well as Kubernetes'."""
-    match = re.fullmatch(r"(?i)([0-9]+)([kmgtp])b?", text.strip())
+    match = re.fullmatch(r"(?i)([0-9.]+)([kmgtp])b?", text.strip())
     return f"{match[1]}{match[2].upper()}i" if match else text
 
 
@@ -83,12 +83,12 @@ def _read_volumes(manifest: Manifest, spec: Path, role: RoleName, pod: Json) -> 
     for index, volume in enumerate(volumes):
         if not isinstance(volume, dict) or (name := str(volume.get("name"))) not in mounted:
             continue
-        kind = next((kind for kind in _SCRATCH_OPTIONS if kind in volume), None)
+        kind = next((kind for kind in SCRATCH_OPTIONS if kind in volume), None)
         if name.startswith(SCRATCH_PREFIX) and kind:
             prefix = f"{keys.KEYS[role].volume_prefix}{kind}.{name}."
             mount_path = (*spec, role, "volumeMounts", mounted[name], "mountPath")
             manifest.state(prefix + "mount.path", mount_path)
-            for option in _SCRATCH_OPTIONS[kind]:
+            for option in SCRATCH_OPTIONS[kind]:
                 manifest.state(f"{prefix}options.{option}", (*spec, "volumes", index, kind, option))
         elif "ephemeral" in volume:
             pod["volumes"] = pod.get("volumes") or []
@@ -123,3 +123,10 @@ def write_pod(
     path = (*section, "template", "spec")
     is_stub = pod == {"containers": [{"name": main_name(role)}]}
     draft.put(path, None if is_stub else in_stated_order(pod, draft.get((*path, "containers"))))
+
+
+def note_replaced_file(manifest: Manifest, role: RoleName, template: Path) -> None:
+    """Mark a podTemplateFile in sparkConf as overridden, where the role has a template."""
+    sheet, key = manifest.sheet, keys.KEYS[role].template_file
+    if sheet.places(key) and manifest.peek(template) is not None:
+        sheet.overrule(key, manifest.place(template))

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from sizing.core.changes import merge_patch
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES, Job, RoleName, language_of_file
 from sizing.core.operators.stackable import heap_mib_for, is_memory_limit
-from sizing.core.placeholders import fill
+from sizing.core.placeholders import fill, is_open
 from sizing.core.quantity import (
     CPU,
     MEMORY,
@@ -27,7 +28,7 @@ from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.sheet import Edit, Reading
-from sizing.formats.stackable import FORMAT, GROUP, pods, schema
+from sizing.formats.stackable import FORMAT, GROUP, pods, schema, shell
 from sizing.formats.stackable.shapes import Shape, shape_of
 from sizing.formats.yamltext import render
 from sizing.formats.yamltext.draft import Draft
@@ -40,6 +41,7 @@ _FIELDS: dict[Key, Path] = {
     flat.MAIN_CLASS: ("spec", "mainClass"),
     flat.MAIN_FILE: ("spec", "mainApplicationFile"),
 }
+_WORDS = (flat.MAIN_CLASS, flat.MAIN_FILE)
 _IMAGE_FIELDS: dict[Key, Path] = {
     flat.SPARK_VERSION: ("spec", "sparkImage", "productVersion"),
     keys.IMAGE: ("spec", "sparkImage", "custom"),
@@ -71,19 +73,33 @@ def read(manifest: Manifest) -> Reading:
     shape = shape_of(manifest)
     sheet.declared["legacy_shape"] = shape.releases
     manifest.state_all(_FIELDS)
-    manifest.state_arguments(("spec", "args"))
+    _read_command(manifest)
     _read_image(manifest)
     if language := language_of_file(sheet.values.get(flat.MAIN_FILE)):
         sheet.state(flat.LANGUAGE, language)
     manifest.state_all(_sizes(shape))
-    for role in ROLES:
-        pods.read_pod(manifest, role)
-        if shape.resources:
-            _derive_settings(manifest, shape, role)
+    pods.read_pods(manifest)
+    for role in ROLES if shape.resources else ():
+        _derive_settings(manifest, shape, role)
     manifest.state_spark_conf(("spec", "sparkConf"))
+    for key in sheet.declared["untyped_keys"]:
+        sheet.values[key] = shell.unescaped(sheet.values[key])
     sheet.declared["container_causes"] = pods.container_causes(manifest.mapping(("spec",)))
     schema.check_fields(manifest, shape)
     return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest, shape))
+
+
+def _read_command(manifest: Manifest) -> None:
+    """State the words that reach spark-submit, once bash has read them."""
+    values = manifest.sheet.values
+    values |= {key: shell.one_word(values[key]) for key in _WORDS if key in values}
+    manifest.state_arguments(path := ("spec", "args"))
+    try:
+        values[flat.ARGUMENTS] = shell.words_in(values.get(flat.ARGUMENTS, ()))
+    except ValueError:
+        if not is_open(" ".join(values[flat.ARGUMENTS])):
+            reason = "the operator hands them to bash, which fails on a quote that is not closed"
+            manifest.sheet.remark("refused", manifest.place(path), reason)
 
 
 def _read_image(manifest: Manifest) -> None:
@@ -151,18 +167,27 @@ def _write(manifest: Manifest, shape: Shape, draft: Draft, edit: Edit) -> None:
         homes |= _IMAGE_FIELDS
     before = render.flow(draft.data)
     for key in [key for key in edit.settings if key in homes]:
-        manifest.put(draft, key, edit.settings[key], homes[key])
+        manifest.put(draft, key, _for_bash(key, edit.settings[key]), homes[key])
     if shape.resources:
         _write_memory_limits(manifest, shape, draft, edit)
     if render.flow(draft.data) != before:
         return
     for key, value in edit.settings.items():
-        if role := flat.ROLE_OF_TEMPLATE.get(key):
-            pods.write_pod(draft, role, value)
+        if section := pods.SECTION_OF_TEMPLATE.get(key):
+            pods.write_pod(draft, section, value)
         elif isinstance(key, str) and key not in homes and not _is_derived(manifest, key, value):
-            manifest.put(draft, key, value, _home(key))
+            places = manifest.sheet.places(key)
+            home = places[-1].handle if places else _home(key)
+            is_setting = value and home and home[1] == "sparkConf"
+            manifest.put(draft, key, shell.escaped(value) if is_setting else value, home)
     if edit.is_fresh:
         draft.drop_nulls()
+
+
+def _for_bash(key: Key, value: Any) -> Any:
+    if value and key == flat.ARGUMENTS:
+        return [shell.quoted_word(word) for word in value]
+    return shell.quoted_word(value) if value and key in _WORDS else value
 
 
 def _is_derived(manifest: Manifest, key: str, value: object) -> bool:
@@ -189,10 +214,8 @@ def _write_memory_limits(manifest: Manifest, shape: Shape, draft: Draft, edit: E
                 draft.put(path, format_briefly(MEMORY, totals_mib[role] * MIB))
 
 
-def _home(key: str) -> Path:
-    """The operator hands sparkConf to a shell, where an annotation's quotes would be lost."""
-    for role, of in keys.KEYS.items():
-        for field, prefix in (("labels", of.label_prefix), ("annotations", of.annotation_prefix)):
-            if key.startswith(prefix):
-                return ("spec", role, "podOverrides", "metadata", field, key.removeprefix(prefix))
-    return ("spec", "sparkConf", key)
+def _home(key: str) -> Path | None:
+    for (role, field), prefix in keys.MAP_TWINS.items():
+        if key.startswith(prefix):
+            return ("spec", role, "podOverrides", "metadata", field, key.removeprefix(prefix))
+    return ("spec", "sparkConf", key) if shell.escaped(key) == key else None

@@ -1,0 +1,93 @@
+"""The schedules that the Kubeflow operator takes: ParseStandard in robfig/cron 3.0.1, parser.go."""
+
+import re
+from calendar import monthrange
+from zoneinfo import ZoneInfo
+
+from sizing.core.values import Value, quoted
+
+
+class _Field(Value, frozen=True):
+    title: str
+    first: int
+    last: int
+    names: tuple[str, ...] = ()
+
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_FIELDS = (
+    _Field("minute", 0, 59),
+    _Field("hour", 0, 23),
+    _Field("day of the month", 1, 31),
+    _Field("month", 1, 12, _MONTHS),
+    _Field("day of the week", 0, 6, ("sun", "mon", "tue", "wed", "thu", "fri", "sat")),
+)
+_DESCRIPTORS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
+# Go's time.ParseDuration, which knows no days.
+_EVERY = re.compile(r"@every [-+]?(0|(?>([0-9]+\.?[0-9]*|\.[0-9]+)(ns|[uµμ]s|ms|s|m|h))+)")
+_OWN_ZONE = re.compile(r"(?:CRON_)?TZ=([^ ]*) (.*)", re.DOTALL)
+_NUMBER = re.compile(r"\+?[0-9]{1,18}")
+_ANY = re.compile(r"[*?](/1)?")
+_LEAP_YEAR = 2024
+
+
+def check_zone(name: str) -> None:
+    """Raise ValueError for a name that Go's time.LoadLocation does not know."""
+    try:
+        if name not in ("", "Local"):
+            ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{quoted(name)} is not a time zone") from None
+
+
+def check_schedule(schedule: str) -> None:
+    """Raise ValueError, with the reason, for a schedule that never starts a run."""
+    if own := _OWN_ZONE.fullmatch(schedule):
+        check_zone(own[1])
+        schedule = own[2]
+    schedule = schedule.strip()
+    if schedule.startswith("@"):
+        if schedule not in _DESCRIPTORS and not _EVERY.fullmatch(schedule):
+            known = ", ".join(_DESCRIPTORS)
+            raise ValueError(f"its cron has only {known}, and @every with h, m or s")
+        return
+    texts = schedule.split()
+    if len(texts) != len(_FIELDS):
+        raise ValueError(f"its cron wants five fields, from the minute on, not {len(texts)}")
+    _, _, days, months, _ = map(_values, texts, _FIELDS)
+    longest_month = max(monthrange(_LEAP_YEAR, month)[1] for month in months)
+    # A stated day of the week starts runs by itself.
+    if min(days) > longest_month and _ANY.fullmatch(texts[-1]):
+        raise ValueError(f"none of its months has a day {min(days)}")
+
+
+def _values(text: str, field: _Field) -> set[int]:
+    values = {value for part in text.split(",") if part for value in _range(part, field)}
+    if not values:
+        raise ValueError(f"it names no {field.title}")
+    return values
+
+
+def _range(text: str, field: _Field) -> range:
+    span, slash, step = text.partition("/")
+    if slash and not (_NUMBER.fullmatch(step) and int(step)):
+        raise ValueError(f"the step of {quoted(text)} is not a number above 0")
+    low, hyphen, high = span.partition("-")
+    if low in ("*", "?"):
+        start, end = field.first, field.last
+    else:
+        start = _value(low, field)
+        end = _value(high, field) if hyphen else field.last if slash else start
+    if start > end:
+        raise ValueError(f"the range {quoted(span)} runs backwards")
+    return range(start, end + 1, int(step or 1))
+
+
+def _value(text: str, field: _Field) -> int:
+    if text.lower() in field.names:
+        return field.first + field.names.index(text.lower())
+    if _NUMBER.fullmatch(text) and field.first <= int(text) <= field.last:
+        return int(text)
+    raise ValueError(
+        f"in its cron, the {field.title} is {field.first} to {field.last}, not {quoted(text)}"
+    )

@@ -1,0 +1,49 @@
+"""What the reader of a converted file has to check, since the file alone does not show it."""
+
+import re
+from collections.abc import Iterator
+
+from sizing.core.job import ROLES, Job
+from sizing.core.placeholders import PLACEHOLDER
+from sizing.core.spark.versions import NEWEST, parse_release
+from sizing.formats.pod_templates import PLACEHOLDER_IMAGE
+
+_VERSION_IN_TAG = re.compile(r"v?([234]\.[0-9]{1,2}(?:\.[0-9]{1,3})?)(?![0-9])")
+
+
+def notes_on(job: Job, moved: Job, format_name: str) -> Iterator[str]:
+    """`moved` is the job as it is written."""
+    if PLACEHOLDER_IMAGE in str([moved.role(role).template for role in ROLES]):
+        yield "A sidecar or init container has no image: give it one, or remove it."
+    if format_name == "stackable" and job.operator != "stackable" and job.app.image:
+        yield "Stackable runs only images that are built on its own."
+    if format_name == "stackable" and (job.spark_version or "").count(".") < 2:
+        yield "Stackable wants a whole release in productVersion, such as 3.5.5."
+    if moved.operator:
+        yield from _on_version(job)
+    if moved.operator and not moved.server and not job.operator and job.deploy_mode == "client":
+        yield (
+            "The job is in client mode, as a script with no --deploy-mode is, so its driver gets "
+            "no pod and runs wherever the operator runs spark-submit. Set deploy_mode to cluster "
+            "for a driver pod."
+        )
+    texts = (job.app.main_file or "", *job.app.arguments, *job.conf.values())
+    if any(PLACEHOLDER.search(text) or "$(" in text for text in texts):
+        yield "Placeholders and shell expressions in its values are copied as plain text."
+    if moved.declared.gang_resources and not moved.operator:
+        yield "Create the job's PodGroup first: export the job as podgroup."
+
+
+def _on_version(job: Job) -> Iterator[str]:
+    if not job.app.image:
+        return
+    repository, _, tag = job.app.image.rpartition("/")[2].partition(":")
+    in_tag = _VERSION_IN_TAG.match(tag) if "spark" in repository else None
+    if not job.spark_version:
+        hint = f", but its image says {in_tag[1]}" if in_tag else ""
+        yield (
+            f"The job states no Spark version, so {NEWEST.name} is written{hint}. "
+            "Set spark_version to the image's."
+        )
+    elif in_tag and parse_release(in_tag[1]) != parse_release(job.spark_version):
+        yield f"The Spark version is {job.spark_version}, but the image says {in_tag[1]}."
