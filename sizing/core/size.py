@@ -9,7 +9,7 @@ from sizing.core.fit.target import Target
 from sizing.core.gang import Gang, gang_of
 from sizing.core.job import Job
 from sizing.core.lints import statements, unread_keys, workload_findings
-from sizing.core.redaction import Redactor
+from sizing.core.redaction import Redactor, masked_findings
 from sizing.core.requirements import NOTHING, weighted_total
 from sizing.core.result import OtherPod, Result, Totals
 from sizing.core.validation import pod_faults
@@ -24,8 +24,8 @@ def size(job: Job, target: Target | None = None, built: Workload | None = None) 
     try:
         workload = built or build_workload(job, target.defaults_for(job) if target else NOTHING)
     except Refusal as refusal:
-        unsized = Result(name=job.name, job=shown, conf=shown.conf)
-        return unsized.with_findings([*refusal.findings, *findings])
+        unsized = Result(name=shown.name, job=shown, conf=shown.conf)
+        return unsized.with_findings(masked_findings([*refusal.findings, *findings], job, shown))
     for pods in workload.pod_sets:
         findings += pod_faults(pods)
     findings += workload_findings(workload)
@@ -35,10 +35,10 @@ def size(job: Job, target: Target | None = None, built: Workload | None = None) 
         findings += fit_findings
     totals, prices = totals_of(workload), target.prices if target else None
     result = Result(
-        name=job.name,
+        name=shown.name,
         job=shown,
         spark_version=workload.rules.name,
-        conf=workload.conf | shown.conf,
+        conf={k: v for k, v in workload.conf.items() if k not in job.conf} | shown.conf,
         driver=workload.driver.size if workload.driver else None,
         executor=workload.executor.size if workload.executor else None,
         other_pods=tuple(
@@ -50,7 +50,7 @@ def size(job: Job, target: Target | None = None, built: Workload | None = None) 
         gang=_masked(gang_of(workload), redactor),
         fit=fit,
     )
-    return result.with_findings(findings)
+    return result.with_findings(masked_findings(findings, job, shown))
 
 
 def totals_of(workload: Workload) -> Totals:
@@ -67,7 +67,7 @@ def _masked(gang: Gang, redactor: Redactor) -> Gang:
     if not any(group.labels for group in gang.task_groups):
         return gang
     groups = tuple(
-        replace(group, labels=redactor.mapping(group.labels)) if group.labels else group
+        replace(group, labels=redactor.labels(group.labels)) if group.labels else group
         for group in gang.task_groups
     )
     return replace(gang, task_groups=groups)

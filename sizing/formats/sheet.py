@@ -45,7 +45,7 @@ class Sheet:
     def overrule(self, key: Key, winner: Place) -> None:
         """Drop a key's value, because something that is no value of that key takes its place."""
         del self.values[key]
-        self._overruled += [(place, winner) for place in self._statements.pop(key)]
+        self._overruled += [(place, winner) for place, _ in self._statements.pop(key)]
 
     def places(self, key: Key) -> list[Place]:
         return [place for place, _ in self._statements.get(key, ())]

@@ -5,14 +5,15 @@ from typing import Any
 
 import click
 
+from sizing.checking.reports import as_json
+from sizing.checking.reports.inert import one_line
 from sizing.checking.reports.table import result_lines
-from sizing.checking.reports.wording import one_line
 from sizing.core import keys
 from sizing.core.build import pinned_to
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES, Job
 from sizing.core.job_json import parse_job
-from sizing.core.result import Result, encode_json
+from sizing.core.result import Result
 from sizing.core.size import size as size_job
 from sizing.formats.exporting import FORMATS, SOURCE
 from sparkgauge.cli import disk, options
@@ -78,7 +79,7 @@ def size(output: str, explain: bool, **given: Any) -> None:
         return
     result = size_job(job, target)
     if output == "json":
-        disk.emit(encode_json(result).decode() + "\n")
+        disk.emit(as_json.render(result))
     else:
         disk.show("\n".join([*result_lines(result), *_details(result, explain)]))
     sys.exit(0 if result.ok else 1)

@@ -61,5 +61,5 @@ def test_a_wanted_pod_makes_room_for_a_sidecars_default_memory(format_name):
     text = export(job, format_name, target=target_of(objects)).text
     for each in (job, job_in(text)):
         executor = sized(each.as_json(), objects)["executor"]
-        assert executor["pod"]["requests"]["memory"] == "8Gi"
+        assert executor["pod"]["requests"]["memory"] == "8192Mi"
         assert executor["memory_mib"]["total"] == 7168

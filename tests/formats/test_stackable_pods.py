@@ -70,13 +70,13 @@ def test_overrides_win_over_the_submit_pods_resources_and_survive_exports():
     text = stackable(f"job: {{podOverrides: {{spec: {LARGER}}}}}")
     for each in (text, export(job_in(text), "stackable").text, edited(text, {"name": "b"})):
         pod = checked(each)["other_pods"][0]["pod"]
-        assert (pod["requests"]["memory"], pod["limits"]["memory"]) == ("512Mi", "3Gi")
+        assert (pod["requests"]["memory"], pod["limits"]["memory"]) == ("512Mi", "3072Mi")
 
 
 @pytest.mark.parametrize(
     ("lines", "key", "expected"),
     **cases(
-        storage=([VOLUMES], "requests.storage", "40Gi"),
+        storage=([VOLUMES], "requests.storage", "40960Mi"),
         login_and_certificate=([S3], "persistentvolumeclaims", "8"),
         one_class_twice=([S3, LOGS], "persistentvolumeclaims", "8"),
         by_class=(
@@ -87,7 +87,7 @@ def test_overrides_win_over_the_submit_pods_resources_and_survive_exports():
         beside_a_roles_own=(
             [VOLUMES, f"driver: {{podOverrides: {{spec: {{{VOLUMES.replace('data', 'c')}}}}}}}"],
             "requests.storage",
-            "50Gi",
+            "51200Mi",
         ),
     ),
 )
