@@ -10,7 +10,10 @@ import msgspec
 import urllib3
 import yaml
 
+from sizing.cluster.errors import ClusterError
 from sizing.core.values import Value
+
+__all__ = ["SERVICE_ACCOUNT", "Address", "Client", "ClusterError", "contexts_in"]
 
 T = TypeVar("T")
 
@@ -24,17 +27,13 @@ _MAX_BUSY_RETRIES = 4
 _LONGEST_WAIT_SECONDS = 15
 
 
-class ClusterError(Exception):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-
-
 class Address(Value, frozen=True):
     """`kubeconfig` may list several files, as KUBECONFIG does. No context means the current one."""
 
     kubeconfig: str
     context: str | None
+    # Whether a person is at the terminal, whom an authentication plugin may ask to log in.
+    may_prompt: bool = False
 
 
 class _ListMetadata(msgspec.Struct):
@@ -62,6 +61,8 @@ class Client:
     def __init__(self, address: Address, on_page: Callable[[], None]) -> None:
         from kubernetes import client, config  # It takes most of a second to import.
 
+        from sizing.cluster.kubeconfig import load_kubeconfig
+
         configuration = client.Configuration()
         self.namespace = "default"
         try:
@@ -70,19 +71,22 @@ class Client:
                 token_file = Path(config.incluster_config.SERVICE_TOKEN_FILENAME)
                 self.namespace = token_file.with_name("namespace").read_text().strip()
             else:
-                merged = config.kube_config.KubeConfigMerger(address.kubeconfig).config
-                loader = config.kube_config.KubeConfigLoader(
-                    merged, address.context, config_base_path=None
+                self.namespace = load_kubeconfig(
+                    configuration, address.kubeconfig, address.context, address.may_prompt
                 )
-                loader.load_and_set(configuration)
-                self.namespace = loader.current_context["context"].get("namespace", "default")
+        except ClusterError:
+            raise
         # The loader raises whatever it trips over, in words that may quote a credential.
         except Exception:
             name = f"The context {address.context!r}" if address.context else "The current context"
             message = f"{name} is not in the kubeconfig, or its files cannot be read."
             raise ClusterError("bad-kubeconfig", message) from None
         configuration.retries = False
-        self._api = client.ApiClient(configuration)
+        try:
+            self._api = client.ApiClient(configuration)
+        except (ValueError, urllib3.exceptions.HTTPError):
+            message = "The proxy's address is no http://, https:// or socks5:// URL."
+            raise ClusterError("bad-kubeconfig", message) from None
         self._refused: tuple[type[Exception], ...] = (
             urllib3.exceptions.HTTPError,
             client.ApiException,
@@ -167,7 +171,10 @@ def _transport_error(error: Any) -> ClusterError:
             "authority."
         )
         return ClusterError("bad-certificate", message)
-    if isinstance(error, exceptions.NewConnectionError | exceptions.ConnectTimeoutError):
+    is_unreachable = isinstance(error, exceptions.ConnectTimeoutError)
+    if isinstance(error, exceptions.ProxyError) or (is_unreachable and "SOCKS" in str(error)):
+        return ClusterError("unreachable", "The API server cannot be reached through its proxy.")
+    if is_unreachable:
         return ClusterError("unreachable", "The API server cannot be reached.")
     if isinstance(error, exceptions.ReadTimeoutError):
         return ClusterError("timeout", f"The API server gave no answer in {READ_SECONDS} seconds.")

@@ -1,3 +1,4 @@
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -26,8 +27,9 @@ def snapshot(
     from sizing.cluster.reader import read_as_file
 
     taken_at = datetime.now(UTC).isoformat(timespec="seconds")
+    address = Address(kubeconfig, context, may_prompt=sys.stdin.isatty())
     try:
-        text, nodes_missing = read_as_file(Address(kubeconfig, context), namespaces, taken_at)
+        text, nodes_missing = read_as_file(address, namespaces, taken_at)
     except ClusterError as error:
         raise click.ClickException(str(error)) from None
     disk.emit(text, out)

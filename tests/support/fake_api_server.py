@@ -12,6 +12,7 @@ class FakeApiServer(ThreadingHTTPServer):
     def __init__(self, objects=()):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.objects, self.requests = list(objects), []
+        self.authorizations = set()
         self.interfere = lambda resource, query: None
         self.url = f"http://127.0.0.1:{self.server_port}"
 
@@ -38,6 +39,7 @@ class _Handler(BaseHTTPRequestHandler):
         resource = address.path.rpartition("/")[2]
         query = {name: values[0] for name, values in parse_qs(address.query).items()}
         self.server.requests.append(resource)
+        self.server.authorizations.add(self.headers["Authorization"])
         status = self.server.interfere(resource, query) or 200
         start, limit = int(query.get("continue", 0)), int(query["limit"])
         items, total = self.server.page(resource, start, limit)
