@@ -21,10 +21,6 @@ _OF_ONE_RUN = re.compile(
     r"|executor\.(podNamePrefix|podTemplate)|driver\.podTemplate"
     r"|(driver|executor)\.(label|annotation)\.))"
 )
-# Secrets that Spark's own pattern misses: Azure's keys, say, or a password inside a URL.
-_ALSO_SECRET = re.compile(
-    r"(?i)credential|passw|pwd|[._-]key\b|apikey|private_?key|[._]sas\b|\bsig=|jaas|://[^/@\s]*:[^/@\s]*@"
-)
 _SPARKS_JAVA_OPTIONS = re.compile(
     r"--(add-opens=java\.|add-exports=|add-modules=jdk\.incubator|enable-native-access=|sun-misc-)"
     r"|-XX:\+IgnoreUnrecognizedVMOptions|-D(java\.net\.preferIPv6Addresses=false"
@@ -98,7 +94,7 @@ def _kept(properties: Conf) -> Conf:
         text = f"{key}={value}"
         if not key.startswith("spark.") or not value or len(text) > MAX_SETTING_CHARS:
             continue
-        is_secret = redactor.is_secret(key, value) or _ALSO_SECRET.search(text)
+        is_secret = redactor.is_secret(key, value)
         is_lasting = key in keys.SIZING_KEYS or not _OF_ONE_RUN.match(key)
         if is_lasting and not is_secret and "\0" not in text:
             conf[key] = value

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 import click
 from msgspec.structs import replace
 
+from sizing.checking.reports.inert import inert_json, one_line
 from sizing.core.changes import apply
 from sizing.core.findings import Code, Finding, Location, finding
 from sizing.core.fit.target import Target
@@ -79,7 +80,7 @@ def advise(
     )
     advised = replace(advised, findings=(*unreadable, *advised.findings))
     if output == "json":
-        click.echo(encode_json(advised))
+        click.echo(inert_json(encode_json(advised).decode()))
     else:
         click.echo("\n".join(_report(advised)), err=output == "manifest")
     if write_manifest and (out or output == "manifest"):
@@ -112,8 +113,6 @@ def _manifest(path: Path, given: dict[str, Any]) -> tuple[Job, Callable[[Json, P
 
 
 def _failure(*messages: str) -> click.ClickException:
-    from sizing.checking.reports.wording import one_line
-
     return click.ClickException("\n".join(map(one_line, messages)))
 
 
@@ -163,7 +162,6 @@ def _open(file: Path) -> BinaryIO:
 
 def _report(advised: advising.Advised) -> Iterator[str]:
     from sizing.checking.reports.table import finding_lines, result_lines
-    from sizing.checking.reports.wording import one_line
 
     yield click.style("Runs", bold=True)
     yield from (one_line(_trend_line(point)) for point in advised.trend)
@@ -172,14 +170,14 @@ def _report(advised: advising.Advised) -> Iterator[str]:
     yield click.style("\nNow", bold=True)
     yield from result_lines(advised.current, with_notes=False)
     for number, each in enumerate(advised.advice, 1):
-        yield click.style(f"\n{number}. {each.title}", bold=True)
+        yield click.style(f"\n{number}. {one_line(each.title)}", bold=True)
         yield f"   {one_line(each.evidence)}"
         yield f"   Margin: {each.margin}"
         yield f"   {each.saving}"
     if advised.proposed:
         yield click.style("\nAdvised", bold=True)
         yield from result_lines(advised.proposed, with_notes=False)
-        yield f"\n--changes {shlex.quote(json.dumps(advised.changes))}"
+        yield f"\n--changes {shlex.quote(inert_json(json.dumps(advised.changes)))}"
     else:
         yield "\nThese runs give no ground for a change."
 

@@ -187,7 +187,7 @@ def test_a_limit_range_is_answered_with_a_pod_within_its_bound():
 
 def test_a_cpu_limit_is_raised_to_the_request():
     conf = {"spark.kubernetes.executor.limit.cores": "2"}
-    _, after = diagnosed("must be less than or equal to cpu limit", conf=conf)
+    _, after = diagnosed("must be less than or equal to cpu limit", conf=conf, spark_version="3.5")
     assert after.executor.container.limits["cpu"] == 4000
 
 

@@ -12,7 +12,7 @@ from sizing.core.diagnosis.failures import Failure, failures_in, likely_role
 from sizing.core.diagnosis.symptoms import Cause
 from sizing.core.findings import Refusal
 from sizing.core.job import RoleName
-from sizing.core.quantity import MEMORY, MIB, describe_amount
+from sizing.core.quantity import MEMORY, MIB, format_briefly
 from sizing.core.redaction import MASK
 from sizing.core.values import Json, Value
 from sizing.core.workload import SparkRole, Workload
@@ -121,7 +121,7 @@ def _applicable(answer: Answer, workload: Workload, role: SparkRole) -> Answer:
     has_limit = workload.job.role(role.name).memory_limit is not None
     if not has_limit or growth_mib <= 0 or "memory_limit" in answer.changes.get(role.name, {}):
         return answer
-    limit = describe_amount(MEMORY, role.size.container.limits[MEMORY] + growth_mib * MIB)
+    limit = format_briefly(MEMORY, role.size.container.limits[MEMORY] + growth_mib * MIB)
     return replace(
         answer,
         change=f"{answer.change} Raise the memory limit with it, to {limit}.",

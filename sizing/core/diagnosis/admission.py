@@ -8,7 +8,14 @@ from sizing.core import keys
 from sizing.core.diagnosis.answer import Answer
 from sizing.core.findings import set_key
 from sizing.core.fit.charges import pod_charge
-from sizing.core.quantity import CPU, MEMORY, describe_amount, parse_amounts, parse_quantity
+from sizing.core.quantity import (
+    CPU,
+    MEMORY,
+    describe_amount,
+    format_briefly,
+    parse_amounts,
+    parse_quantity,
+)
 from sizing.core.reshape import executor_count_changes
 from sizing.core.values import Json
 from sizing.core.workload import SparkRole, Workload
@@ -36,7 +43,7 @@ def cpu_above_limit(workload: Workload, role: SparkRole, text: str) -> Answer:
 
 def memory_above_limit(workload: Workload, role: SparkRole, text: str) -> Answer:
     container, title = role.size.container, f"The {role.name} requests more memory than its limit"
-    request = describe_amount(MEMORY, container.requests[MEMORY])
+    request = format_briefly(MEMORY, container.requests[MEMORY])
     why = f"Spark requests the heap and all that is beside it: here {request}."
     if container.limits[MEMORY] >= container.requests[MEMORY]:
         why += " Its limit covers that, so another container is at fault, or the job has changed."
@@ -66,7 +73,7 @@ def limit_range(workload: Workload, role: SparkRole, text: str) -> Answer:
 
 
 def _memory_within(workload: Workload, role: SparkRole, side: str, bound: int) -> Json:
-    container, size = role.size.container, describe_amount(MEMORY, bound)
+    container, size = role.size.container, format_briefly(MEMORY, bound)
     request, limit = container.requests[MEMORY], container.limits[MEMORY]
     is_out = (lambda n: n > bound) if side == "maximum" else (lambda n: n < bound)
     wish = {"pod_memory": size} if is_out(request) else {}

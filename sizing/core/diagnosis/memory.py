@@ -9,7 +9,7 @@ from sizing.core import keys
 from sizing.core.changes import combine
 from sizing.core.diagnosis.answer import Answer
 from sizing.core.findings import set_key
-from sizing.core.quantity import MEMORY, MIB, describe_amount
+from sizing.core.quantity import MEMORY, MIB, describe_amount, format_briefly
 from sizing.core.spark.sizes import MIB_BYTES, format_size, parse_size_bytes
 from sizing.core.values import Json
 from sizing.core.workload import SparkRole, Workload
@@ -58,7 +58,7 @@ def container_kill(workload: Workload, role: SparkRole, text: str) -> Answer:
     answer = _more_overhead(workload, role, f"The {role.name} ran out of overhead", why)
     if not (spare_mib and workload.job.role(role.name).memory_limit):
         return answer
-    raised = describe_amount(MEMORY, limit + (_raised_mib(room_mib) - room_mib) * MIB)
+    raised = format_briefly(MEMORY, limit + (_raised_mib(room_mib) - room_mib) * MIB)
     return replace(
         answer,
         change=f"{answer.change} Raise the memory limit, at which it was killed, to {raised}.",

@@ -131,7 +131,7 @@ _TABLE: tuple[tuple[Symptom, tuple[str, ...]], ...] = (
     ("sigkill", (_EXIT_CODE + r"137\b",)),
     ("python-crash", ("Python worker exited unexpectedly",)),  # PythonRunner.scala
     # The API server's core/validation, and its limitranger and resourcequota plugins
-    ("cpu-above-limit", ("must be less than or equal to cpu limit",)),
+    ("cpu-above-limit", ("(must|should) be less than or equal to cpu limit",)),
     ("memory-above-limit", ("must be less than or equal to memory limit",)),
     (
         "limit-range",
