@@ -36,7 +36,7 @@ def _summary(current: Result, proposals: list[Proposal]) -> str:
         return "The job has no pods until its errors are mended."
     if proposals:
         return "Each of these has passed the same verdict."
-    if current.fit.verdict == "unknown":
+    if current.fit.admission is None:
         return current.fit.summary
     if current.fit.verdict == "fits":
         return "The job fits as it is."

@@ -8,9 +8,11 @@ from urllib.parse import quote
 import msgspec
 from msgspec.structs import replace
 
-from sizing.cluster.client import Address, Client, ClusterError
+from sizing.cluster.client import Address, Client
+from sizing.cluster.errors import ClusterError
 from sizing.core.fit import objects as kube
 from sizing.core.fit.builder import JOB_LABELS, ROLE_LABEL, SnapshotBuilder
+from sizing.core.fit.resizing import without_settled_status
 from sizing.core.fit.snapshot import Snapshot
 from sizing.formats.snapshot_file import TAKEN_AT
 
@@ -148,6 +150,7 @@ class _Listing:
             labels = {key: stated[key] for key in (*JOB_LABELS, ROLE_LABEL) if key in stated}
             spec = replace(item.spec, volumes=None, tolerations=None, node_selector=None)
             item = replace(item, metadata=replace(item.metadata, labels=labels or None), spec=spec)
+            item = without_settled_status(item)
         kind = _KIND_NAMES[type(item)]
         self.rows.append(
             (kind, msgspec.json.encode({"kind": kind} | msgspec.to_builtins(item)).decode())

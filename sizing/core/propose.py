@@ -54,7 +54,7 @@ def within_budget(job: Job, target: Target | None, budget: Amounts) -> Target:
 def propose(job: Job, target: Target, *, fill_room: bool = False) -> list[Proposal]:
     """Best first. `fill_room` spends all that there is, rather than keeping the task slots."""
     current = size(job, target)
-    if current.fit is None or current.fit.verdict == "unknown":
+    if current.fit is None or current.fit.admission is None:
         return []
     if _passes(current) and not fill_room:
         return []

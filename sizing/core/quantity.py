@@ -76,10 +76,14 @@ def format_briefly(resource: str, amount: int) -> str:
 
 
 def describe_amount(resource: str, amount: int) -> str:
-    """For messages: bytes that are no whole MiB are shown to a tenth of one."""
+    """For messages: bytes that are no whole MiB are rounded, so this is not for a setting."""
     if not is_bytes(resource) or amount % MIB == 0:
         return format_briefly(resource, amount)
-    return f"{amount / MIB:.1f}Mi" if abs(amount) >= MIB else f"{amount / ONE:g} bytes"
+    if abs(amount) < MIB:
+        return f"{amount / ONE:.10g} bytes"
+    if abs(amount) < GIB:
+        return f"{round(amount / MIB, 1):.10g}Mi"
+    return f"{round(amount / GIB, 2):.15g}Gi"
 
 
 def whole_units(amount: int) -> int:

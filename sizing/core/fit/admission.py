@@ -98,18 +98,22 @@ def _exceeded(workload: Workload, line: Line, admitted: int) -> Finding:
     if line.lead > line.free:
         outcome = "Not even the driver starts." if workload.driver else "The job cannot start."
     else:
-        outcome = f"That key admits {room} of {count} executors. {on_refusal(workload)}"
+        admits = f"{room} of {count} executors" if room else "no executor"
+        outcome = f"That key admits {admits}. {on_refusal(workload)}"
     fitting = "1 executor fits" if admitted == 1 else f"{admitted} executors fit"
     if need > line.hard:
         timing, fix = "never fits", f"Ask for a {line.key} of {show(line.used + need)}"
     else:
         timing, fix = "does not fit just now", f"Wait until {show(need - line.free)} more is free"
+    free = f"{show(line.free)} of {show(line.hard)} is free, so {show(need - line.free)} is missing"
+    other_fix = "make the job smaller" + (f": {fitting}" if admitted else "")
+    if not line.hard:
+        free, other_fix = "the quota allows none", "use another namespace"
     return finding(
         Code.QUOTA_EXCEEDED,
         f"The job {timing} quota {quoted(line.quota.name)}: it needs {show(need)} of {line.key}, "
-        f"and {show(line.free)} of {show(line.hard)} is free, so {show(need - line.free)} is "
-        f"missing. {outcome}",
-        f"{fix}, or make the job smaller" + (f": {fitting}." if admitted else "."),
+        f"and {free}. {outcome}",
+        f"{fix}, or {other_fix}.",
         keys.INSTANCES if line.lead <= line.free else keys.DRIVER.heap,
     )
 

@@ -9,6 +9,7 @@ from sizing.core.changes import value_at
 from sizing.core.fit import objects as kube
 from sizing.core.fit import slips
 from sizing.core.fit.charges import node_demand, traits_of
+from sizing.core.fit.resizing import held_by
 from sizing.core.fit.snapshot import (
     ANY_NAMESPACE,
     PODS,
@@ -23,7 +24,7 @@ from sizing.core.fit.snapshot import (
 from sizing.core.kube import Expression
 from sizing.core.pod import build_pod
 from sizing.core.quantity import ONE, parse_amounts
-from sizing.core.values import InvalidInput, Json, convert
+from sizing.core.values import InvalidInput, Json, convert, invalid_input
 
 # The labels by which Spark and the operators name a pod's job.
 JOB_LABELS = (
@@ -81,16 +82,17 @@ class SnapshotBuilder:
         if item.status.phase in ("Succeeded", "Failed"):
             return
         pod, node = build_pod(item.spec), item.spec.node_name
+        total = held_by(item, pod.total)
         if node:
             owners = item.metadata.owner_references or ()
             stays = any(owner.kind in ("DaemonSet", "Node") for owner in owners)
-            for resource, amount in node_demand(pod.total.requests).items():
+            for resource, amount in node_demand(total.requests).items():
                 self._bound[node][resource] += amount
                 if stays:
                     self._resident[node][resource] += amount
         labels = item.metadata.labels or {}
         if job := next((labels[key] for key in JOB_LABELS if key in labels), None):
-            role, traits, total = labels.get(ROLE_LABEL), traits_of(item.spec, pod), pod.total
+            role, traits = labels.get(ROLE_LABEL), traits_of(item.spec, pod)
             shape = (namespace, job, role, traits, *total.requests.items(), *total.limits.items())
             if shape not in self._running:
                 pods = RunningPods(role, traits, dict(total.requests), dict(total.limits), 0, [])
@@ -201,7 +203,10 @@ def snapshot_of(objects: list[object], field: str, taken_at: str | None = None) 
             builder.add(item)
         except ValueError as error:
             name = value_at(data, ("metadata", "name")) or "(unnamed)"
-            raise InvalidInput(field, f"{kind} {name}: {error}.") from None
+            problem = f"{error}."
+            if isinstance(error, msgspec.ValidationError):
+                problem = str(invalid_input(error))
+            raise InvalidInput(field, f"{kind} {name}: {problem}") from None
         is_empty = False
     if is_empty and any(not _is_list(each) for each in objects):
         raise InvalidInput(field, f"None of its objects is a {', '.join(kube.KINDS)}.")

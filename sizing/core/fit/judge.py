@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.fit.admission import Admitted, admit, on_refusal
 from sizing.core.fit.caveats import caveats
 from sizing.core.fit.ledger import Line, deadlock_at, ledger_of, whole_copies
+from sizing.core.fit.outcome import outcome, outcome_on_nodes
 from sizing.core.fit.placement import Placed, place, room_on
 from sizing.core.fit.surcharges import Surcharges
 from sizing.core.fit.target import Target
-from sizing.core.fit.verdict import Copies, Fit, QuotaRow, SnapshotStamp, Verdict
+from sizing.core.fit.verdict import Copies, Fit, QuotaRow, SnapshotStamp
 from sizing.core.quantity import format_quantity
 from sizing.core.values import quoted
 from sizing.core.workload import Workload
+
+_REFRESH = "Refresh the cluster, and look at its state if that fails."
 
 
 def judge(workload: Workload, target: Target) -> tuple[Fit, list[Finding]]:
@@ -22,7 +27,9 @@ def judge(workload: Workload, target: Target) -> tuple[Fit, list[Finding]]:
     stamp = SnapshotStamp(snapshot.taken_at, target.cluster) if snapshot else None
     if snapshot is None or namespace is None:
         missing = _no_snapshot(target, name)
-        return Fit("unknown", missing.message, target.basis, name, stamp), [missing]
+        unknown = Fit("unknown", missing.message, target.basis, name, stamp)
+        fit, findings = _by_nodes_alone(workload, target, unknown)
+        return fit, [*findings, missing]
 
     own_pods = target.own_pods(workload.job, namespace)
     left_out = own_pods if target.basis == "now" else None
@@ -31,7 +38,7 @@ def judge(workload: Workload, target: Target) -> tuple[Fit, list[Finding]]:
     placed = None
     if snapshot.nodes:
         placed = place(workload, snapshot.nodes, room_on(snapshot.nodes, target.basis, own_pods))
-    verdict, summary = _outcome(workload, admitted, placed)
+    verdict, summary = outcome(workload, admitted, placed)
     copies = _copies(workload, lines, admitted, placed)
     fit = Fit(
         verdict=verdict,
@@ -48,16 +55,41 @@ def judge(workload: Workload, target: Target) -> tuple[Fit, list[Finding]]:
     findings += surcharges.findings(lines)
     findings += _on_growth(workload, admitted)
     findings += _on_deadlock(workload, copies, target)
+    return fit, [*findings, *_on_staleness(target), *caveats(workload, snapshot, namespace)]
+
+
+def _by_nodes_alone(workload: Workload, target: Target, unknown: Fit) -> tuple[Fit, list[Finding]]:
+    """Judge a job whose namespace is not known: no quota or default would make the nodes take it.
+
+    Nothing of any namespace is read, so the answer is the same for one that a team may not see.
+    """
+    snapshot = target.snapshot
+    if snapshot is None or snapshot.nodes is None:
+        return unknown, []
+    placed = place(workload, snapshot.nodes, room_on(snapshot.nodes, target.basis, []))
+    never_fits = any(each.code == Code.NO_NODE_FITS for each in placed.findings)
+    # The pods that fill the nodes may be the job's own, which only its namespace would tell.
+    if target.exclude_running and not never_fits:
+        return unknown, []
+    verdict, summary = outcome_on_nodes(workload, placed)
+    fit = replace(
+        unknown,
+        verdict=verdict,
+        summary=f"{summary} {unknown.summary}".lstrip(),
+        placement=placed.placement,
+    )
+    return fit, [*placed.findings, *_on_staleness(target)]
+
+
+def _on_staleness(target: Target) -> Iterator[Finding]:
     if target.caveat:
-        fix = "Refresh the cluster, and look at its state if that fails."
-        findings.append(finding(Code.STALE_SNAPSHOT, target.caveat, fix))
-    return fit, [*findings, *caveats(workload, snapshot, namespace)]
+        yield finding(Code.STALE_SNAPSHOT, target.caveat, _REFRESH)
 
 
 def _no_snapshot(target: Target, namespace: str | None) -> Finding:
     if target.snapshot is None:
         message = target.caveat or "The cluster has no snapshot yet."
-        fix = "Refresh the cluster, and look at its state if that fails."
+        fix = _REFRESH
     elif namespace is None:
         message = "The job names no namespace, and the snapshot has several."
         fix = "Give the job a namespace."
@@ -65,34 +97,6 @@ def _no_snapshot(target: Target, namespace: str | None) -> Finding:
         message = f"The snapshot does not cover the namespace {quoted(namespace)}."
         fix = "Check its spelling, or take a snapshot that lists the namespace or its quota."
     return finding(Code.NO_SNAPSHOT, message, fix, "namespace")
-
-
-def _outcome(workload: Workload, admitted: Admitted, placed: Placed | None) -> tuple[Verdict, str]:
-    first = "The driver" if workload.driver else "The job's first pod"
-    if not admitted.can_start:
-        return "refused", f"{first} is refused by the namespace."
-    if placed and not placed.can_start:
-        return "refused", f"{first} is admitted, but no node takes it."
-    count = workload.executor_count
-    fewest = most = admitted.admission.executors
-    rooms = [admitted.admission.executor_room]
-    if placed:
-        span = placed.placement.executors
-        fewest, most = min(fewest, span.min), min(most, span.max)
-        rooms.append(placed.placement.executor_room)
-    room = min((each for each in rooms if each is not None), default=None)
-    if fewest < count:
-        starting = str(most) if fewest == most else f"{fewest} to {most}"
-        return "partial", f"Only {starting} of {count} executors start."
-    if workload.executor is None:
-        return "fits", "The job starts; it has no executors."
-    if room == 0:
-        return "partial", "The job starts with no executors, and can never get one."
-    summary = "The one executor starts" if count == 1 else f"All {count} executors start"
-    if room is not None and workload.dynamic:
-        ceiling = workload.executor.size.max_count or room
-        return "fits", f"{summary}, and dynamic allocation can grow to {min(room, ceiling)}."
-    return "fits", summary + ("." if room is None else f", with room for {room} in all.")
 
 
 def _copies(

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from sizing.core.kube import KubeValue, PodSpec, Quantities
+from sizing.core.kube import KubeValue, PodSpec, Quantities, Resources
 
 
 class Owner(KubeValue, frozen=True):
@@ -93,8 +93,28 @@ class NodeObject(KubeValue, frozen=True):
     status: NodeStatus = NodeStatus()
 
 
+class ContainerStatus(KubeValue, frozen=True):
+    name: str = ""
+    resources: Resources | None = None
+    allocated_resources: Quantities | None = None
+
+
+class PodCondition(KubeValue, frozen=True):
+    type: str = ""
+    reason: str | None = None
+
+
 class PodStatus(KubeValue, frozen=True):
+    """All but `phase` is read for what a pod holds while it is resized."""
+
     phase: str | None = None
+    container_statuses: tuple[ContainerStatus, ...] | None = None
+    init_container_statuses: tuple[ContainerStatus, ...] | None = None
+    resources: Resources | None = None
+    allocated_resources: Quantities | None = None
+    conditions: tuple[PodCondition, ...] | None = None
+    # Before Kubernetes 1.33, in place of a condition.
+    resize: str | None = None
 
 
 class PodObject(KubeValue, frozen=True):

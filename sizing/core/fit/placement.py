@@ -156,7 +156,9 @@ def _never_fits(candidate: _Candidate, nodes: Nodes) -> Finding | None:
 
 def _full(workload: Workload, placement: Placement, can_start: bool) -> Finding:
     span, count = placement.executors, workload.executor_count
-    if can_start:
+    if can_start and not span.max:
+        message = "No node has room for an executor just now."
+    elif can_start:
         placed = str(span.min) if span.min == span.max else f"{span.min} to {span.max}"
         message = f"The nodes have room for {placed} of the {count} executors just now."
     else:

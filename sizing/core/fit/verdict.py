@@ -28,6 +28,13 @@ class QuotaRow(Value, frozen=True):
     operator_need: str | None = None
     gang_need: str | None = None
 
+    @property
+    def mark(self) -> str:
+        """The word that people see: a key with room stops nothing, and is only the tightest."""
+        if not self.binds:
+            return ""
+        return "binds" if self.missing else "tightest"
+
 
 class Admission(Value, frozen=True):
     """`executor_room` is the most executors that the quotas allow, or null if they set no bound."""
