@@ -1,6 +1,5 @@
 """What the pages' views share. site.js posts every form, and shows a refusal beside it."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -10,13 +9,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from sizing.core.values import InvalidInput, check_storable, invalid_input
+from sizing.core.values import check_storable, invalid_input
 from sizing.models import Actor, Cluster
 from sizing.services.access import writable_teams
 
 T = TypeVar("T")
-
-_NO_NUMBER = re.compile(r"Expected `(int|float)[ |a-z]*`, got .*")
 
 
 def done(request: HttpRequest, to: str, message: str = "", **arguments: Any) -> HttpResponse:
@@ -41,9 +38,7 @@ def fields_as(data: dict[str, Any], kind: type[T]) -> T:
     try:
         return msgspec.convert(data, kind, strict=False)
     except msgspec.ValidationError as error:
-        fault = invalid_input(error)
-    message = _NO_NUMBER.sub("Expected a number.", fault.message)
-    raise InvalidInput(fault.field, message.replace("`", ""))
+        raise invalid_input(error) from None
 
 
 def posted(request: HttpRequest, *names: str) -> dict[str, Any]:

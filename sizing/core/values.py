@@ -6,6 +6,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from sizing.core.secrets import without_secrets
+from sizing.core.validation_words import in_plain_words
+
 T = TypeVar("T")
 Json = dict[str, Any]
 
@@ -55,6 +58,7 @@ def convert(data: object, kind: type[T], field: str = "") -> T:
 
 
 def invalid_input(error: msgspec.ValidationError, field: str = "") -> InvalidInput:
+    """Turn msgspec's error into a field, a code and a message in plain words."""
     message, path, code = str(error), field, "invalid"
     if place := _PLACE.search(message):
         message, path = message[: place.start()], field + place[1]
@@ -63,9 +67,8 @@ def invalid_input(error: msgspec.ValidationError, field: str = "") -> InvalidInp
         unknown = named[1] == "contains unknown"
         code = "unknown-field" if unknown else "required"
         message = "Unknown field" if unknown else "This field is required"
-    return InvalidInput(
-        path.lstrip(".") or None, f"{_WORDS_FOR_PATTERNS.get(message, message)}.", code
-    )
+    message = _WORDS_FOR_PATTERNS.get(message) or in_plain_words(message)
+    return InvalidInput(path.lstrip(".") or None, f"{message}.", code)
 
 
 def check_storable(data: object, field: str = "", depth: int = 0) -> None:
@@ -98,5 +101,6 @@ def as_text(value: object) -> object:
 
 
 def quoted(text: str) -> str:
-    """A user's value inside a message: on one line, and not at any length."""
+    """A user's value inside a message: on one line, and not at any length, with no password."""
+    text = without_secrets(text[:2000])
     return repr(text if len(text) <= 80 else f"{text[:77]}...")

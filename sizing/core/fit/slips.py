@@ -5,17 +5,12 @@ from difflib import get_close_matches
 
 from sizing.core.changes import value_at
 from sizing.core.fit import objects as kube
+from sizing.core.fit.quota_rules import check_quota_key, quota_amount
 from sizing.core.quantity import CPU, DISK, MEMORY
 from sizing.core.values import Json, quoted
 
 # Any other name must have a slash in it, as nvidia.com/gpu has.
 _RESOURCES = (CPU, MEMORY, DISK, "storage")
-_QUOTA_KEYS = (
-    *(prefix + name for prefix in ("requests.", "limits.", "") for name in (CPU, MEMORY, DISK)),
-    *("requests.storage", "pods", "services", "services.nodeports", "services.loadbalancers"),
-    *("configmaps", "secrets", "persistentvolumeclaims", "replicationcontrollers"),
-    "resourcequotas",
-)
 _SCOPES = (
     *("Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass"),
     *("CrossNamespacePodAffinity", "VolumeAttributesClass"),
@@ -43,7 +38,9 @@ def check_names(item: kube.ClusterObject) -> None:
     if isinstance(item, kube.QuotaObject):
         selector = item.spec.scope_selector or kube.ScopeSelector()
         selected = [each.scope_name for each in selector.match_expressions or ()]
-        _require_known(item.spec.hard or {}, _QUOTA_KEYS, "quota key")
+        for key, quantity in (item.spec.hard or {}).items():
+            check_quota_key(key)
+            quota_amount(key, quantity)
         _require_known([*(item.spec.scopes or ()), *selected], _SCOPES, "scope")
     elif isinstance(item, kube.LimitRangeObject):
         for each in item.spec.limits or ():
