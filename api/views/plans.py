@@ -51,7 +51,7 @@ class Plans(APIView):
     @operation("plans_list", {200: Page[PlanView]}, query=(Paging,))
     def get(self, request: Request, actor: Actor, paging: Paging) -> object:
         """The plans, without their results."""
-        rows = plans.visible_to(actor).prefetch_related("items")
+        rows = plans.visible_to(actor).prefetch_related(plans.items_with_schedules())
         return paged(request, paging, rows, lambda plan: _view(plan, with_result=False))
 
     @operation("plans_create", {201: PlanView}, body=PlanFields)

@@ -1,4 +1,6 @@
 from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.utils import timezone
 
 from sizing.models.access import Team, TeamOwned
@@ -36,3 +38,26 @@ class PlanItem(models.Model):
 
     def __str__(self) -> str:
         return f"{self.count} x {self.profile}"
+
+
+@receiver(pre_delete, sender=Profile)
+def _note_deleted_job(instance: Profile, **_: object) -> None:
+    """Tell its plans, which would otherwise start to fit without a word."""
+    for plan in _locked(Plan.objects.filter(items__profile=instance)):
+        _note(plan, deleted_jobs=[*plan.settings.get("deleted_jobs", ()), instance.key])
+
+
+@receiver(pre_delete, sender=Cluster)
+def _note_deleted_cluster(instance: Cluster, **_: object) -> None:
+    for plan in _locked(Plan.objects.filter(cluster=instance)):
+        _note(plan, deleted_cluster=instance.name)
+
+
+def _locked(plans: models.QuerySet[Plan]) -> models.QuerySet[Plan]:
+    return plans.select_for_update(of=["self"]).order_by("id")
+
+
+def _note(plan: Plan, **settings: object) -> None:
+    plan.settings |= settings
+    plan.revision, plan.updated_at = plan.revision + 1, timezone.now()
+    plan.save(update_fields=["settings", "revision", "updated_at"])

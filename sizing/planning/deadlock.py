@@ -1,21 +1,35 @@
 """Drivers are admitted first, and each then holds its room while it waits for executors."""
 
+from itertools import compress
+
 from sizing.core.quantity import describe_amount
+from sizing.planning.demand import Demand
 from sizing.planning.loads import Load, QuotaKey
-from sizing.planning.timetable import by_minute
 
 
-def deadlock_on(key: QuotaKey, hard: int, loads: list[Load], demand: list[int]) -> str | None:
-    waiting = [load for load in loads if 0 < load.each.get(key, 0) <= hard and load.lead[key]]
-    if not waiting:
+def deadlock_in(demand: Demand) -> str | None:
+    """Describe the risk, if there is one when a key's demand or its drivers' share is highest."""
+    return next(filter(None, (_deadlock_on(key, demand) for key in demand.exceeded)), None)
+
+
+def _deadlock_on(key: QuotaKey, demand: Demand) -> str | None:
+    hard = demand.hard[key]
+    leads = tuple(e.lead[key] if 0 < e.each.get(key, 0) <= hard else 0 for e in demand.loads)
+    if not (waiting := list(compress(demand.loads, leads))):
         return None
     waiting.sort(key=lambda load: load.each[key])
-    leads = by_minute((load.timetable, load.lead[key]) for load in waiting)
     safe = hard - waiting[-1].each[key]
+    worst = demand.worst_weeks[key], demand.worst_week_of(leads)
+    weeks = {week: demand.minutes_of(key, week) for week in worst}
     # Minutes with the same two sums are taken to have the same jobs.
-    suspects = {(held, demand[at]): at for at, held in enumerate(leads) if held > safe}
-    for (held, _), minute in sorted(suspects.items(), reverse=True):
-        present = [(e, runs) for e in waiting if (runs := e.timetable.runs_at(minute))]
+    suspects = {
+        (held, minutes[at]): (week, at)
+        for week, minutes in weeks.items()
+        for at, held in enumerate(demand.sum_by_minute(leads, week))
+        if held > safe
+    }
+    for (held, _), (week, minute) in sorted(suspects.items(), reverse=True):
+        present = [(e, runs) for e in waiting if (runs := e.timing.weeks[week].runs_at(minute))]
         if _some_wait_for_good(key, hard - held, present):
             drivers = sum(load.item.count * runs for load, runs in present)
             subject = "One driver asks" if drivers == 1 else f"{drivers} drivers at once ask"

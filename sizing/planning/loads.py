@@ -1,11 +1,10 @@
 """What each job of a plan charges to each key of a quota, and during which minutes."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from sizing.core.build import build_workload
 from sizing.core.fit.ledger import ledger_of
+from sizing.core.fit.quota_rules import is_extended_resource
 from sizing.core.fit.snapshot import Quota
 from sizing.core.fit.target import Target
 from sizing.core.quantity import Amounts
@@ -13,11 +12,12 @@ from sizing.core.requirements import total_of
 from sizing.core.values import Value
 from sizing.core.workload import PodSet, Workload
 from sizing.planning.settings import PlannedJob
-from sizing.planning.timetable import Timetable, by_minute
 from sizing.planning.year import ALWAYS, Timing
 
 # A quota's name, and one of its keys.
 QuotaKey = tuple[str, str]
+# In place of a quota's name, for a key that is summed though nothing limits it.
+NO_QUOTA = ""
 
 
 class Load(Value, frozen=True):
@@ -32,12 +32,6 @@ class Load(Value, frozen=True):
     lead: dict[QuotaKey, int]
     each: dict[QuotaKey, int]
     timing: Timing
-    # The week of the year that is being looked at.
-    week: int = 0
-
-    @property
-    def timetable(self) -> Timetable:
-        return self.timing.weeks[self.week]
 
     @property
     def is_scheduled(self) -> bool:
@@ -62,17 +56,25 @@ def load_of(
         replace(each, count=item.count * (executors if each.name == "executor" else each.count))
         for each in workload.pod_sets
     ]
+    requests = total_of(each.pod.total * each.count for each in pods).requests
+    need = {key: line.need(executors) * item.count for key, line in lines.items()}
     return Load(
         item=item,
         workload=workload,
         pods=pods,
-        requests=total_of(each.pod.total * each.count for each in pods).requests,
-        need={key: line.need(executors) * item.count for key, line in lines.items()},
+        requests=requests,
+        need=need | _unlimited_devices(requests, quotas),
         lead={key: line.lead * item.count for key, line in lines.items()},
         each={key: line.each for key, line in lines.items()},
         timing=timing,
     )
 
 
-def demand_for(loads: Iterable[Load], key: QuotaKey) -> list[int]:
-    return by_minute((load.timetable, load.need.get(key, 0)) for load in loads)
+def _unlimited_devices(requests: Amounts, quotas: tuple[Quota, ...]) -> dict[QuotaKey, int]:
+    """GPUs and the like are summed even where no quota has a key for them."""
+    devices = {f"requests.{name}": n for name, n in requests.items() if is_extended_resource(name)}
+    return {
+        (NO_QUOTA, key): amount
+        for key, amount in devices.items()
+        if not any(key in quota.hard for quota in quotas)
+    }

@@ -7,9 +7,15 @@ from sizing.core.cost import Prices
 from sizing.core.values import Value
 from sizing.planning.node_ranking import NodeChoice
 
+Verdict = Literal["fits", "partial", "refused", "unknown"]
+
 
 class KeyDemand(Value, frozen=True):
-    """One key of one quota. `steps` has each minute at which demand changes, and its value."""
+    """One key of one quota, in its own worst week, which begins on `monday`.
+
+    `steps` has each minute at which demand changes, and its value. `overflow_spans` has that
+    week's overflows, of any key.
+    """
 
     quota: str | None
     key: str
@@ -19,9 +25,13 @@ class KeyDemand(Value, frozen=True):
     missing: str | None
     binds: bool
     steps: list[tuple[int, str]]
+    monday: date | None
+    overflow_spans: list[tuple[int, int]]
 
 
 class Overflow(Value, frozen=True):
+    """Minutes count from `monday`. One that crosses Sunday's midnight ends past minute 10080."""
+
     start_minute: int
     end_minute: int
     quota: str
@@ -29,6 +39,7 @@ class Overflow(Value, frozen=True):
     peak: str
     hard: str
     jobs: list[str]
+    monday: date | None
 
 
 class ItemOutcome(Value, frozen=True):
@@ -41,6 +52,8 @@ class ItemOutcome(Value, frozen=True):
     duration_minutes: int | None = None
     shifted_schedule: str | None = None
     spans: list[tuple[int, int]] = []
+    # Its spans in other keys' worst weeks, by their Mondays, where they differ.
+    other_weeks: dict[str, list[tuple[int, int]]] = {}
     hours_a_week: float = 0
     cost_month: float | None = None
     problem: str | None = None
@@ -68,16 +81,18 @@ class Stagger(Value, frozen=True):
 class PlanResult(Value, frozen=True):
     """`quota` is a ResourceQuota, as YAML, for the year's peak with headroom.
 
-    Minutes are those of the coming year's busiest week. `busiest_monday` is its first day, or null
-    if all weeks are alike. `overflow_spans` has every overflow, and `overflows` the worst of them.
+    The busiest week is the one in which the tightest key peaks. `busiest_monday` is its first day,
+    or null if all weeks are alike, and `overflow_spans` has all its overflows. `overflows` has the
+    worst of the `overflow_count` that the keys' worst weeks have. `notes` say what was left out.
     """
 
-    verdict: Literal["fits", "partial", "refused", "unknown"]
+    verdict: Verdict
     summary: str
     busiest_monday: date | None
     demand: list[KeyDemand]
     overflow_spans: list[tuple[int, int]]
     overflows: list[Overflow]
+    overflow_count: int
     deadlock: str | None
     stagger: Stagger | None
     items: list[ItemOutcome]
@@ -85,3 +100,4 @@ class PlanResult(Value, frozen=True):
     cost_month: float | None
     nodes: list[NodeChoice]
     quota: str
+    notes: list[str]

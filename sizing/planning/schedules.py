@@ -27,7 +27,13 @@ _SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
 }
-_EVERY = re.compile(r"@every +(?:([0-9]{1,5})h)?(?:([0-9]{1,6})m)?(?:([0-9]{1,7})s)?")
+# Go's time.ParseDuration.
+_UNIT_SECONDS = {"h": 3600, "ms": 1e-3, "m": 60, "s": 1, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
+_DURATION_PART = re.compile(
+    rf"([0-9]{{1,7}}(?:\.[0-9]{{0,9}})?|\.[0-9]{{1,9}})({'|'.join(_UNIT_SECONDS)})"
+)
+_EVERY = re.compile(rf"@every +\+?((?:{_DURATION_PART.pattern}){{1,6}})")
+_WHOLE_RANGES = ("0-59", "0-23", "1-31", "1-12", "0-6")
 _NTH_WEEKDAY = re.compile("[#Ll]")
 _OWN_ZONE = re.compile(r"(?:CRON_)?TZ=(\S+)\s+(.*)", re.DOTALL)
 
@@ -85,13 +91,15 @@ def rhythm_of(schedule: str, time_zone: str | None) -> Rhythm:
         time_zone, schedule = own[1], own[2]
     zone = zone_named(time_zone)
     if every := _EVERY.fullmatch(schedule):
-        hours, minutes, seconds = (int(part or 0) for part in every.groups())
-        if step := hours * 60 + minutes + -(-seconds // 60):
+        parts = _DURATION_PART.findall(every[1])
+        seconds = round(sum(float(number) * _UNIT_SECONDS[unit] for number, unit in parts))
+        if step := -(-seconds // 60):
             return Rhythm(zone, step)
     fields = _as_cron(schedule).split()
     try:
         if len(fields) != 5:
             raise CronSimError("it needs five fields")
+        fields = _as_operator_reads(fields)
         cron = CronSim(" ".join(fields), SOME_MONDAY)
     except CronSimError as error:
         message = f"{quoted(schedule)} is not a schedule such as 0 2 * * * ({str(error).lower()})."
@@ -108,15 +116,16 @@ def shifted_schedule(schedule: str, minutes: int) -> str | None:
     fields = _as_cron(schedule.strip()).split()
     if len(fields) != 5:
         return None
-    cron = CronSim(" ".join(fields), SOME_MONDAY)
+    read = _as_operator_reads(fields)
+    cron = CronSim(" ".join(read), SOME_MONDAY)
     starts = [h * 60 + m + minutes for h in cron.hours for m in cron.minutes]
     days = {each // DAY_MINUTES for each in starts}
     hours, past = {each // 60 % 24 for each in starts}, {each % 60 for each in starts}
     if len(hours) * len(past) != len(starts):
         return None
-    if days != {0} and fields[2:] != ["*"] * 3:
+    if days != {0} and read[2:] != ["*"] * 3:
         weekdays = {(each + min(days)) % 7 for each in cron.weekdays if isinstance(each, int)}
-        if len(days) > 1 or fields[2:4] != ["*"] * 2 or _NTH_WEEKDAY.search(fields[4]):
+        if len(days) > 1 or read[2:4] != ["*"] * 2 or _NTH_WEEKDAY.search(fields[4]):
             return None
         fields[4] = _field(weekdays, 7)
     return " ".join([_field(past, 60), _field(hours, 24), *fields[2:]])
@@ -124,6 +133,29 @@ def shifted_schedule(schedule: str, minutes: int) -> str | None:
 
 def _as_cron(schedule: str) -> str:
     return _SHORTHANDS.get(schedule, schedule).replace("?", "*")
+
+
+def _as_operator_reads(fields: list[str]) -> list[str]:
+    """Reword five fields so that cronsim, which follows Debian, reads them as robfig/cron does.
+
+    Kubeflow's operator and Kubernetes' CronJob use robfig/cron v3 (parser.go, spec.go). There a
+    day must match both day fields only if one of them holds a star with no step above 1.
+    """
+    reworded = []
+    for field, whole in zip(fields, _WHOLE_RANGES, strict=True):
+        terms = [term for term in field.split(",") if term]
+        is_star = "*" in terms or "*/1" in terms
+        reworded.append("*" if is_star else ",".join(_spelt_out(e, whole) for e in terms) or field)
+    return reworded
+
+
+def _spelt_out(term: str, whole: str) -> str:
+    """Give a step its range. Without one, cronsim would count weekdays up to 7, a Sunday."""
+    first, _, step = term.partition("/")
+    if first == "*":
+        return f"{whole}/{step}"
+    is_open = step and "-" not in first and "L" not in first.upper()
+    return f"{first}-6/{step}" if is_open and whole == "0-6" and first != "7" else term
 
 
 def _field(values: set[int], possible: int) -> str:

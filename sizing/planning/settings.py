@@ -4,11 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from sizing.core.cost import Price, Prices
+from sizing.core.cost import Price
 from sizing.core.job import Job
 from sizing.core.values import Value
 
 MAX_ITEMS = 200
+MAX_COPIES = 10_000
 # Jobs that are timed alike count once, and so do the weeks of a schedule that repeats weekly.
 MAX_RUNS = 300_000
 
@@ -26,6 +27,15 @@ class TypedNode(Value, frozen=True):
     price_hour: Price | None = None
 
 
+class PlanPrices(Value, frozen=True):
+    """For one hour of one requested core, GiB and GPU. What is null is the cluster's."""
+
+    cpu_hour: Price | None = None
+    gib_hour: Price | None = None
+    gpu_hour: Price | None = None
+    currency: Annotated[str, Meta(max_length=8)] | None = None
+
+
 class PlanSettings(Value, frozen=True):
     """`quota` is typed in by hand, as a ResourceQuota's `hard`, and wins over the namespace's."""
 
@@ -35,10 +45,14 @@ class PlanSettings(Value, frozen=True):
     # Whether dynamic allocation counts at its ceiling, rather than at its start.
     at_maximum: bool = False
     time_zone: Short = "UTC"
-    # They win over the cluster's.
-    prices: Prices | None = None
+    prices: PlanPrices | None = None
     nodes: Annotated[tuple[TypedNode, ...], Meta(max_length=20)] = ()
     node_type: Short | None = None
+    # What was deleted from under the plan. Until they are cleared, it is not said to fit.
+    deleted_jobs: tuple[str, ...] = ()
+    deleted_cluster: str | None = None
+    # Kept by the server: by profile, the schedule that its shift was made for.
+    shifted_from: dict[str, str] = {}
 
 
 class PlannedJob(Value, frozen=True):
@@ -53,6 +67,8 @@ class PlannedJob(Value, frozen=True):
     duration_minutes: int | None = None
     is_duration_observed: bool = False
     shift_minutes: int = 0
+    # A shift that was made for an earlier schedule.
+    lapsed_shift_minutes: int = 0
 
     @property
     def concurrency(self) -> str:

@@ -2,44 +2,88 @@
 
 import math
 
-from sizing.planning.loads import Load, QuotaKey, demand_for
-from sizing.planning.schedules import WEEK_MINUTES
-from sizing.planning.timetable import Span
+from msgspec.structs import replace
+
+from sizing.core.quantity import format_briefly
+from sizing.planning.demand import Demand
+from sizing.planning.loads import Load, QuotaKey
+from sizing.planning.outcome import Shift, Stagger
+from sizing.planning.schedules import WEEK_MINUTES, shifted_schedule
+from sizing.planning.timetable import Span, by_minute
 
 STEP_MINUTES = 15
+# From the job's own schedule, however often the plan is staggered.
 LONGEST_SHIFT_MINUTES = 6 * 60
 
 # A job that runs more often than every six hours has nowhere to go.
 _MOST_RUNS_A_WEEK = 28
+_KEYS_WEIGHED = 3
 
 
-def later_starts(
-    loads: list[Load], ceilings: dict[QuotaKey, int], is_enough_to_fit: bool
-) -> dict[int, int]:
+def stagger(demand: Demand) -> Stagger | None:
+    """Suggest shifts, if over the whole year they lower a peak that matters and add no overflow."""
+    if not demand.keys or not (later := _later_starts(demand)):
+        return None
+    loads = [_shifted(demand, each, later.get(each.item.profile, 0)) for each in demand.loads]
+    after = Demand(loads, demand.quotas, demand.year)
+    mattering = demand.exceeded or demand.keys[:1]
+    lowered = [key for key in mattering if after.peaks[key] < demand.peaks[key]]
+    is_worse = any(after.peaks[key] > demand.peaks[key] for key in after.exceeded)
+    if not lowered or is_worse:
+        return None
+    shifts = [
+        Shift(
+            profile=item.profile,
+            key=item.key,
+            later_minutes=later[item.profile],
+            shift_minutes=item.shift_minutes,
+            schedule=shifted_schedule(item.schedule or "", item.shift_minutes),
+        )
+        for item in (each.item for each in loads)
+        if item.profile in later
+    ]
+    key = lowered[0]
+    return Stagger(shifts, key[1], format_briefly(key[1], after.peaks[key]), not after.exceeded)
+
+
+def _shifted(demand: Demand, load: Load, later_minutes: int) -> Load:
+    if not later_minutes:
+        return load
+    item = replace(load.item, shift_minutes=load.item.shift_minutes + later_minutes)
+    return replace(load, item=item, timing=demand.year.timing_of(item))
+
+
+def _later_starts(demand: Demand) -> dict[int, int]:
     """Minutes by profile. The largest jobs keep their times, and each other takes the first gap.
 
-    With `is_enough_to_fit` a gap is wherever the job stays under the ceilings; without, or where
-    there is no such gap, it is wherever the job meets the least demand.
+    In a plan that overflows, a gap is wherever the job stays under the quota. In any other, or
+    where there is no such gap, it is wherever the job meets the least demand.
     """
+    keys = demand.keys[:_KEYS_WEIGHED]
+    ceilings = {key: max(demand.hard.get(key, demand.peaks[key]), 1) for key in keys}
+    weeks = {demand.worst_weeks[key] for key in keys}
 
     def weight(load: Load) -> float:
         return max(load.need.get(key, 0) / ceiling for key, ceiling in ceilings.items())
 
-    if not (movable := [each for each in loads if _is_movable(each)]):
+    if not (movable := [each for each in demand.loads if _is_movable(each, weeks)]):
         return {}
-    timetables = {each.timetable for each in loads}
+    fixed = [each for each in demand.loads if not _is_movable(each, weeks)]
+    timetables = {each.timing.weeks[week] for each in demand.loads for week in weeks}
     tick_minutes = math.gcd(STEP_MINUTES, *(at for each in timetables for at, _ in each.spans))
-    board = _Board([each for each in loads if not _is_movable(each)], ceilings, tick_minutes)
-    shifts, bar = {}, 1.0 if is_enough_to_fit else 0.0
+    board = _Board(fixed, ceilings, demand.worst_weeks, tick_minutes)
+    shifts, bar = {}, 1.0 if demand.exceeded else 0.0
     for load in sorted(movable, key=weight, reverse=True):
         peak, shift = board.place(load, bar)
         bar, shifts[load.item.profile] = max(bar, peak), shift
     return {profile: shift for profile, shift in shifts.items() if shift}
 
 
-def _is_movable(load: Load) -> bool:
+def _is_movable(load: Load, weeks: set[int]) -> bool:
+    has_room = load.item.shift_minutes + STEP_MINUTES <= LONGEST_SHIFT_MINUTES
+    runs = max(len(load.timing.weeks[week].spans) for week in weeks)
     # One more may have come in from the week before.
-    return load.is_scheduled and 0 < len(load.timetable.spans) <= _MOST_RUNS_A_WEEK + 1
+    return load.is_scheduled and has_room and 0 < runs <= _MOST_RUNS_A_WEEK + 1
 
 
 def _wrapped(spans: list[Span], later: int, period: int) -> list[Span]:
@@ -53,35 +97,51 @@ def _wrapped(spans: list[Span], later: int, period: int) -> list[Span]:
 
 
 class _Board:
-    """The demand so far. It rises only when a run starts, so it is kept only for such minutes."""
+    """Each key's demand so far, in its worst week, at the minutes at which a run can start."""
 
-    def __init__(self, fixed: list[Load], ceilings: dict[QuotaKey, int], tick_minutes: int) -> None:
+    def __init__(
+        self,
+        fixed: list[Load],
+        ceilings: dict[QuotaKey, int],
+        weeks: dict[QuotaKey, int],
+        tick_minutes: int,
+    ) -> None:
         self._ceilings, self._tick_minutes = ceilings, tick_minutes
-        self._demand = {key: demand_for(fixed, key)[::tick_minutes] for key in ceilings}
+        self._weeks = {key: weeks[key] for key in ceilings}
+        self._demand = {
+            key: by_minute((e.timing.weeks[week], e.need.get(key, 0)) for e in fixed)[
+                ::tick_minutes
+            ]
+            for key, week in self._weeks.items()
+        }
 
     def place(self, load: Load, bar: float) -> tuple[float, int]:
         """Takes the first shift that peaks within `bar`, or else the lowest; returns both."""
         size = self._tick_minutes
-        runs = [(start // size, -(-end // size)) for start, end in load.timetable.spans]
+        runs = {
+            week: [(start // size, -(-end // size)) for start, end in load.timing.weeks[week].spans]
+            for week in set(self._weeks.values())
+        }
         best, best_shift, best_spans = math.inf, 0, runs
-        for shift in range(0, LONGEST_SHIFT_MINUTES + 1, STEP_MINUTES):
-            spans = _wrapped(runs, shift // size, WEEK_MINUTES // size)
+        latest = LONGEST_SHIFT_MINUTES - max(load.item.shift_minutes, 0)
+        for shift in range(0, latest + 1, STEP_MINUTES):
+            spans = {w: _wrapped(e, shift // size, WEEK_MINUTES // size) for w, e in runs.items()}
             if (peak := self._peak(load, spans, best)) < best:
                 best, best_shift, best_spans = peak, shift, spans
             if best <= bar:
                 break
         for key, ticks in self._demand.items():
             need = load.need.get(key, 0)
-            for start, end in best_spans:
+            for start, end in best_spans[self._weeks[key]]:
                 ticks[start:end] = [amount + need for amount in ticks[start:end]]
         return best, best_shift
 
-    def _peak(self, load: Load, spans: list[Span], too_high: float) -> float:
+    def _peak(self, load: Load, spans: dict[int, list[Span]], too_high: float) -> float:
         """How full the fullest key would get; most shifts are ruled out by their first run."""
         peak = 0.0
         for key, ticks in self._demand.items():
             need, ceiling = load.need.get(key, 0), self._ceilings[key]
-            for start, end in spans:
+            for start, end in spans[self._weeks[key]]:
                 if (share := (max(ticks[start:end]) + need) / ceiling) > peak:
                     peak = share
                     if peak >= too_high:

@@ -4,18 +4,21 @@ from typing import Annotated
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.utils import timezone
 from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
 
 from sizing.core.changes import merge_patch
-from sizing.core.values import InvalidInput, Json, Value, convert, not_blank
-from sizing.models import Actor, Plan, PlanItem, Role
-from sizing.planning.evaluate import evaluate, typed_quota
+from sizing.core.names import is_namespace
+from sizing.core.values import InvalidInput, Json, Value, convert, not_blank, quoted
+from sizing.models import Actor, Cluster, Plan, PlanItem, Role
+from sizing.planning.evaluate import evaluate
 from sizing.planning.node_shapes import typed_shape
 from sizing.planning.outcome import PlanResult
 from sizing.planning.schedules import WEEK_MINUTES, zone_named
-from sizing.planning.settings import MAX_ITEMS, PlannedJob, PlanSettings
+from sizing.planning.settings import MAX_COPIES, MAX_ITEMS, PlannedJob, PlanSettings
+from sizing.planning.typed_quota import typed_limit
 from sizing.services import snapshots
 from sizing.services.access import one, record, team_to_write
 from sizing.services.errors import conflict
@@ -25,7 +28,7 @@ class Item(Value, frozen=True):
     """`shift_minutes` starts it that much later than its schedule says."""
 
     profile: Annotated[int, Meta(ge=1, le=2**62)]
-    count: Annotated[int, Meta(ge=1, le=10_000)] = 1
+    count: Annotated[int, Meta(ge=1, le=MAX_COPIES)] = 1
     shift_minutes: Annotated[int, Meta(ge=-WEEK_MINUTES, le=WEEK_MINUTES)] = 0
 
 
@@ -68,8 +71,22 @@ def settings_of(plan: Plan) -> PlanSettings:
     return msgspec.convert(plan.settings, PlanSettings)
 
 
+def items_with_schedules() -> "Prefetch[str]":
+    """All that `items_of` reads, for a list of plans to fetch at once."""
+    columns = ("plan", "count", "shift_minutes", "profile__schedule")
+    return Prefetch("items", PlanItem.objects.select_related("profile").only(*columns))
+
+
 def items_of(plan: Plan) -> list[Item]:
-    return [Item(each.profile_id, each.count, each.shift_minutes) for each in plan.items.all()]
+    settings = settings_of(plan)
+    prefetch_related_objects([plan], items_with_schedules())
+    return [Item(each.profile_id, each.count, _shift(each, settings)) for each in plan.items.all()]
+
+
+def _shift(item: PlanItem, settings: PlanSettings) -> int:
+    """A shift lapses when the schedule changes, or a job that adopts it would be moved twice."""
+    made_for = settings.shifted_from.get(str(item.profile_id))
+    return item.shift_minutes if made_for is None or made_for == item.profile.schedule else 0
 
 
 @transaction.atomic
@@ -98,36 +115,63 @@ def delete(actor: Actor, plan_id: int) -> None:
 
 
 def _save(actor: Actor, plan: Plan, fields: PlanFields) -> Plan:
-    stated = merge_patch(plan.settings, fields.settings)
+    before, stated = settings_of(plan), merge_patch(plan.settings, fields.settings)
     if fields.target is not UNSET:
         target = fields.target or PlanTarget()
-        plan.cluster = (
-            snapshots.cluster_named(actor, target.cluster, "target.cluster")
-            if target.cluster
-            else None
-        )
+        plan.cluster = _cluster_for(actor, plan, target.cluster)
         stated |= {
             "namespace": target.namespace,
             "quota": {k: str(n) for k, n in target.quota.items()},
         }
     settings = convert(stated, PlanSettings, "settings")
-    _check(settings)
+    _check(settings, before)
     action = "plan.update" if plan.pk else "plan.create"
     plan.name = plan.name if fields.name is UNSET else fields.name.strip()
-    plan.settings = msgspec.to_builtins(settings)
     plan.revision, plan.updated_at = plan.revision + 1, timezone.now()
-    plan.save()
+    if not plan.pk:
+        plan.save()
     if fields.items is not UNSET:
         _replace_items(plan, fields.items)
+    kept = before.shifted_from if fields.items is UNSET else {}
+    plan.settings = msgspec.to_builtins(_with_records(plan, settings, kept))
+    plan.save()
     record(actor, plan.team_id, action, plan)
     return plan
 
 
-def _check(settings: PlanSettings) -> None:
+def _cluster_for(actor: Actor, plan: Plan, name: str | None) -> Cluster | None:
+    """A plan may keep its cluster while its team has no grant there."""
+    if plan.cluster and plan.cluster.name == name:
+        return plan.cluster
+    return snapshots.cluster_named(actor, name, "target.cluster") if name else None
+
+
+def _check(settings: PlanSettings, before: PlanSettings) -> None:
+    """A namespace or a limit that is stored already is let be, so that it blocks no other edit."""
     zone_named(settings.time_zone)
-    typed_quota(settings)
+    if (name := settings.namespace) and name != before.namespace and not is_namespace(name):
+        wanted = "up to 63 lower-case letters, digits and -, with no - at either end"
+        raise InvalidInput("target.namespace", f"{quoted(name)} is not a namespace: {wanted}.")
+    for key, text in settings.quota.items():
+        if text != before.quota.get(key):
+            typed_limit(key, text)
     for node in settings.nodes:
         typed_shape(node)
+
+
+def _with_records(plan: Plan, settings: PlanSettings, kept: dict[str, str]) -> PlanSettings:
+    """Note the schedule that each new shift is for, and forget a deletion that is made good."""
+    rows = list(
+        plan.items.values_list("profile_id", "profile__key", "profile__schedule", "shift_minutes")
+    )
+    schedules = {str(profile): schedule for profile, _, schedule, shift in rows if shift}
+    keys = {key for _, key, _, _ in rows}
+    return replace(
+        settings,
+        shifted_from={profile: kept.get(profile, now) for profile, now in schedules.items()},
+        deleted_jobs=tuple(key for key in settings.deleted_jobs if key not in keys),
+        deleted_cluster=None if plan.cluster else settings.deleted_cluster,
+    )
 
 
 def _replace_items(plan: Plan, items: list[Item]) -> None:
@@ -149,6 +193,7 @@ def _replace_items(plan: Plan, items: list[Item]) -> None:
 
 def planned_jobs(plan: Plan) -> list[PlannedJob]:
     """A duration that was typed in wins over that of the profile's runs."""
+    settings = settings_of(plan)
     return [
         PlannedJob(
             profile=item.profile_id,
@@ -161,9 +206,10 @@ def planned_jobs(plan: Plan) -> list[PlannedJob]:
             is_duration_observed=bool(
                 item.profile.run_minutes and not item.profile.duration_minutes
             ),
-            shift_minutes=item.shift_minutes,
+            shift_minutes=_shift(item, settings),
+            lapsed_shift_minutes=item.shift_minutes - _shift(item, settings),
         )
-        for item in plan.items.select_related("profile__newest")
+        for item in PlanItem.objects.filter(plan=plan).select_related("profile__newest")
     ]
 
 

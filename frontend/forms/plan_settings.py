@@ -1,0 +1,94 @@
+"""The forms for a plan's name, target and prices, and for a node shape."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from msgspec.structs import asdict
+
+from frontend.forms.editing import EditForm, Form, Texts
+from frontend.views.common import fields_as
+from sizing.core.values import Json
+from sizing.models import Plan
+from sizing.planning.settings import PlanPrices, PlanSettings, TypedNode
+from sizing.services.plans import settings_of
+
+# A key's label and placeholder. Any other key that a plan has is labelled by its name.
+_USUAL_QUOTA_KEYS = {
+    "requests.cpu": ("Quota of cores", "such as 64"),
+    "requests.memory": ("Quota of memory", "such as 256Gi"),
+    "requests.nvidia.com/gpu": ("Quota of GPUs", ""),
+    "pods": ("Quota of pods", ""),
+}
+_PLAIN_SETTINGS = ("headroom_percent", "time_zone", "at_maximum")
+
+
+class TargetForm(EditForm):
+    """A plan's name, and what it is judged against. With no plan, it is a new plan's form."""
+
+    name = forms.CharField(max_length=200)
+    target = forms.CharField(required=False, empty_value=None)
+    target_namespace = forms.CharField(required=False, empty_value=None)
+
+    def __init__(self, plan: Plan | None = None, data: QueryDict | None = None) -> None:
+        self.settings = settings_of(plan) if plan else PlanSettings()
+        initial = {
+            "name": plan and plan.name,
+            "target": plan.cluster.name if plan and plan.cluster else None,
+            "target_namespace": self.settings.namespace,
+        }
+        super().__init__(data, initial=initial | self.settings.quota)
+        self._quota_keys = [*{**_USUAL_QUOTA_KEYS, **self.settings.quota}]
+        for key in self._quota_keys:
+            label, example = _USUAL_QUOTA_KEYS.get(key, (f"Quota of {key}", ""))
+            self.fields[key] = forms.CharField(required=False, label=label, help_text=example)
+
+    def quota_fields(self) -> list[forms.BoundField]:
+        return [self[key] for key in self._quota_keys]
+
+    def target_with(self, edits: dict[str, Any]) -> Json:
+        values = {**self.initial, **edits}
+        return {
+            "cluster": values["target"],
+            "namespace": values["target_namespace"],
+            "quota": {key: values[key] for key in self._quota_keys if values.get(key)},
+        }
+
+
+class SettingsForm(TargetForm):
+    """An empty setting goes back to its default, and an empty price to the cluster's."""
+
+    headroom_percent = forms.IntegerField(required=False)
+    time_zone = forms.CharField(required=False, empty_value=None)
+    at_maximum = forms.BooleanField(required=False)
+    cpu_hour = forms.FloatField(required=False, label="A core an hour")
+    gib_hour = forms.FloatField(required=False, label="A GiB an hour")
+    gpu_hour = forms.FloatField(required=False, label="A GPU an hour")
+    currency = forms.CharField(required=False, empty_value=None)
+
+    def __init__(self, plan: Plan, data: QueryDict | None = None) -> None:
+        super().__init__(plan, data)
+        self._prices = asdict(self.settings.prices or PlanPrices())
+        plain = {name: getattr(self.settings, name) for name in _PLAIN_SETTINGS}
+        self.initial = {**self.initial, **plain, **self._prices}
+
+    def changes(self, shown: Texts | None) -> Json:
+        """The edits, as the fields of a plan."""
+        edits = self.edits(shown)
+        prices = {name: edits.get(name, price) for name, price in self._prices.items()}
+        settings = {name: edits[name] for name in _PLAIN_SETTINGS if name in edits}
+        settings["prices"] = prices if any(n is not None for n in prices.values()) else None
+        name = edits.get("name", self.initial["name"])
+        return {"name": name, "target": self.target_with(edits), "settings": settings}
+
+
+class NodeForm(Form):
+    name = forms.CharField()
+    cpu = forms.CharField()
+    memory = forms.CharField()
+    gpus = forms.IntegerField(required=False)
+    price_hour = forms.FloatField(required=False)
+
+    def node(self) -> TypedNode:
+        stated = {name: value for name, value in self.checked().items() if value is not None}
+        return fields_as(stated, TypedNode)

@@ -1,0 +1,131 @@
+"""What the forms of a plan's page do. None undoes a change made since the page was opened."""
+
+import msgspec
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+from msgspec.structs import replace
+
+from frontend.forms.editing import shown_in
+from frontend.forms.plan_items import edits_by_profile
+from frontend.forms.plan_settings import NodeForm, SettingsForm
+from frontend.views.common import back, done, fields_as
+from sizing.core.values import InvalidInput, Json, quoted
+from sizing.models import Actor, Plan
+from sizing.planning.settings import PlannedJob
+from sizing.services import plan_selection, plans, profiles
+from sizing.services.access import actor_of
+from sizing.services.catalogue import Selection
+from sizing.services.errors import conflict
+from sizing.services.plans import Item, PlanFields
+from sizing.services.queries import query_as
+
+
+def _save(request: HttpRequest, plan: Plan, stated: Json, message: str = "") -> HttpResponse:
+    """A post that says what its page showed is merged; any other must be of the newest revision."""
+    revision = None if "shown" in request.POST else request.POST.get("revision")
+    stated = msgspec.to_builtins(stated) | {"revision": revision or plan.revision}
+    plans.update(actor_of(request), plan.pk, fields_as(stated, PlanFields))
+    return done(request, back(request, f"/plans/{plan.pk}/"), message)
+
+
+@require_POST
+def update(request: HttpRequest, id: int) -> HttpResponse:
+    plan = plans.find_to_edit(actor_of(request), id)
+    if "accept_deletions" in request.POST:
+        settings: Json = {"deleted_jobs": None, "deleted_cluster": None}
+        return _save(request, plan, {"settings": settings}, "The plan is judged as it is now.")
+    changes = SettingsForm(plan, request.POST).changes(shown_in(request.POST))
+    return _save(request, plan, changes, "Saved.")
+
+
+@require_POST
+@transaction.atomic
+def update_items(request: HttpRequest, id: int) -> HttpResponse:
+    """A count of 0 takes a job out. A schedule or duration is saved to the job's own profile."""
+    actor = actor_of(request)
+    plan = plans.find_to_edit(actor, id)
+    jobs = plans.planned_jobs(plan)
+    edits = edits_by_profile(jobs, request.POST, shown_in(request.POST))
+    # Profiles are locked by id, and before the plan.
+    for job in sorted(jobs, key=lambda each: each.profile):
+        _save_timing(actor, job, edits.get(job.profile, {}))
+    items = [item for job in jobs if (item := _item(job, edits.get(job.profile, {})))]
+    adopted = [job.key for job in jobs if _loses_shift(job, edits.get(job.profile, {}))]
+    shifts = f" A new schedule replaces the shift of {', '.join(adopted)}." if adopted else ""
+    return _save(request, plan, {"items": items}, f"Saved.{shifts}")
+
+
+def _save_timing(actor: Actor, job: PlannedJob, edits: Json) -> None:
+    if timing := {name: edits[name] for name in ("schedule", "duration_minutes") if name in edits}:
+        try:
+            profiles.update(actor, job.profile, fields_as(timing, profiles.ProfileFields))
+        except InvalidInput as error:
+            field = f"{error.field}.{job.profile}"
+            raise InvalidInput(field, f"{job.key}: {error.message}") from None
+
+
+def _loses_shift(job: PlannedJob, edits: Json) -> bool:
+    return bool(job.shift_minutes) and "schedule" in edits and "shift_minutes" not in edits
+
+
+def _item(job: PlannedJob, edits: Json) -> Item | None:
+    count = edits.get("count", job.count)
+    shift = 0 if _loses_shift(job, edits) else edits.get("shift_minutes", job.shift_minutes)
+    return None if count == 0 else Item(job.profile, count or job.count, shift or 0)
+
+
+@require_POST
+def add_items(request: HttpRequest, id: int) -> HttpResponse:
+    actor = actor_of(request)
+    plan = plans.find_to_edit(actor, id)
+    items = plans.items_of(plan)
+    present = {each.profile for each in items}
+    matching = plan_selection.profile_ids(actor, plan.team, query_as(request.POST, Selection))
+    if not (added := [Item(each) for each in matching if each not in present]):
+        raise InvalidInput("q", "No other job of this team matches.")
+    plan_selection.check_room(len(items) + len(added))
+    return _save(request, plan, {"items": [*items, *added]}, f"Added {len(added)}.")
+
+
+@require_POST
+def stagger(request: HttpRequest, id: int) -> HttpResponse:
+    """Take the shifts that the page offered, unless the jobs have changed and others are due."""
+    plan = plans.find_to_edit(actor_of(request), id)
+    suggested = plans.result_of(plan).stagger
+    shifts = {each.profile: each.shift_minutes for each in suggested.shifts} if suggested else {}
+    offered = request.POST.getlist("shift")
+    if not shifts or (offered and set(offered) != {f"{id}:{n}" for id, n in shifts.items()}):
+        raise conflict("shift", "The jobs have changed since you opened the page. Reload it.")
+    items = [
+        replace(each, shift_minutes=shifts.get(each.profile, each.shift_minutes))
+        for each in plans.items_of(plan)
+    ]
+    message = "Staggered in this plan. The jobs' own schedules are unchanged."
+    return _save(request, plan, {"items": items}, message)
+
+
+@require_POST
+def update_nodes(request: HttpRequest, id: int) -> HttpResponse:
+    plan, post = plans.find_to_edit(actor_of(request), id), request.POST
+    settings = plans.settings_of(plan)
+    changes: Json
+    if "pick" in post:
+        changes = {"node_type": post["pick"] or None}
+    elif "remove" in post:
+        changes = {"nodes": [each for each in settings.nodes if each.name != post["remove"]]}
+        if settings.node_type == post["remove"]:
+            changes["node_type"] = None
+    else:
+        node = NodeForm(post).node()
+        others = [each for each in settings.nodes if each != node]
+        if any(each.name == node.name for each in others):
+            raise conflict("name", f"There is a shape {quoted(node.name)}. Remove it first.")
+        changes = {"nodes": [*others, node]}
+    return _save(request, plan, {"settings": changes})
+
+
+@require_POST
+def delete(request: HttpRequest, id: int) -> HttpResponse:
+    plans.delete(actor_of(request), id)
+    return done(request, "plans", "The plan is deleted.")

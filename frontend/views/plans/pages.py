@@ -1,0 +1,140 @@
+"""The list of plans, a new plan, and a plan's page."""
+
+from typing import Annotated, Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+from msgspec import Meta
+
+from frontend.charts.over_time import day_window, demand_charts, track
+from frontend.forms.plan_items import texts_of
+from frontend.forms.plan_settings import SettingsForm, TargetForm
+from frontend.views.common import choices, done, fields_as
+from sizing.core.values import InvalidInput, Value
+from sizing.models import Actor, Role, Team
+from sizing.planning.outcome import Overflow, PlanResult
+from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES
+from sizing.services import downloads, plan_selection, plans
+from sizing.services.access import actor_of, team_to_write
+from sizing.services.catalogue import Selection
+from sizing.services.plans import PlanFields
+from sizing.services.queries import query_as
+
+
+class Zoom(Value, frozen=True):
+    row: Annotated[int, Meta(ge=0)] = 0
+    day: Annotated[int, Meta(ge=0, le=6)] | None = None
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    actor, selection = actor_of(request), query_as(request.GET, Selection)
+    rows = plans.visible_to(actor).annotate(jobs=Count("items")).order_by("name", "id")
+    chosen = None
+    if "selected" in request.GET:
+        chosen = list(plan_selection.counts_by_team(actor, selection).items())
+    context = {
+        "page": Paginator(rows, 50).get_page(request.GET.get("page")),
+        "selection": selection,
+        "chosen": chosen,
+        "form": TargetForm(),
+    }
+    return render(request, "plans/list.html", context | choices(actor))
+
+
+@require_POST
+def create(request: HttpRequest) -> HttpResponse:
+    actor, selection = actor_of(request), query_as(request.POST, Selection)
+    team = _team_for(actor, selection, "leaves_out_others" in request.POST)
+    form = TargetForm(data=request.POST)
+    typed = form.checked()
+    stated = {
+        "name": typed["name"],
+        "team": team.name,
+        "items": [{"profile": each} for each in plan_selection.profile_ids(actor, team, selection)],
+        "target": form.target_with(typed),
+    }
+    return done(request, "plan", id=plans.create(actor, fields_as(stated, PlanFields)).pk)
+
+
+def _team_for(actor: Actor, selection: Selection, leaves_out_others: bool) -> Team:
+    """The new plan's team. Another team's ticked jobs are left out only when that was asked for."""
+    ticked = plan_selection.counts_by_team(actor, selection) if selection.id else {}
+    only = next(iter(ticked)) if len(ticked) == 1 else None
+    team = team_to_write(actor, selection.team or only)
+    others = ", ".join(f"{n} of {name}" for name, n in ticked.items() if name != team.name)
+    if others and not leaves_out_others:
+        message = f"A plan of {team.name} holds only its own jobs, and you ticked {others}."
+        raise InvalidInput("team", message)
+    return team
+
+
+@require_safe
+def details(request: HttpRequest, id: int) -> HttpResponse:
+    actor, zoom = actor_of(request), query_as(request.GET, Zoom)
+    plan = plans.find(actor, id)
+    jobs, form = plans.planned_jobs(plan), SettingsForm(plan)
+    result = plans.result_of(plan, jobs)
+    picked = [each for each in result.nodes if each.name == form.settings.node_type]
+    context = {
+        "plan": plan,
+        "settings": form.settings,
+        "form": form,
+        "result": result,
+        "may_edit": actor.has(Role.EDITOR, plan.team_id),
+        "rows": list(zip(jobs, result.items, strict=True)),
+        "shown_items": texts_of(jobs),
+        "overflows": _by_time_of_day(result.overflows),
+        "other_overflows": result.overflow_count - len(result.overflows),
+        "has_several_quotas": len({each.quota for each in result.demand} - {None}) > 1,
+        "node": next(iter(picked or result.nodes), None),
+        "is_node_picked": bool(picked),
+    }
+    return render(request, "plans/details.html", context | _timeline(result, zoom) | choices(actor))
+
+
+def _timeline(result: PlanResult, zoom: Zoom) -> dict[str, Any]:
+    if not result.demand:
+        return {}
+    row = min(zoom.row, len(result.demand) - 1)
+    demand = result.demand[row]
+    day = demand.peak_minute // DAY_MINUTES if zoom.day is None else zoom.day
+    window = day_window(day)
+    week_chart, day_chart = demand_charts(demand, demand.overflow_spans, day)
+    spans = ((each, each.other_weeks.get(str(demand.monday), each.spans)) for each in result.items)
+    return {
+        "row": row,
+        "demand": demand,
+        "day": day,
+        "day_names": DAY_NAMES,
+        "week_chart": week_chart,
+        "day_chart": day_chart,
+        "day_steps": [step for step in demand.steps if window.start <= step[0] < window.end][:200],
+        "tracks": [(item, path) for item, runs in spans if (path := track(runs, day))],
+    }
+
+
+def _by_time_of_day(overflows: list[Overflow]) -> list[list[Overflow]]:
+    """A nightly overflow is one row, not seven."""
+    groups: dict[object, list[Overflow]] = {}
+    for each in overflows:
+        same = (
+            each.start_minute % DAY_MINUTES,
+            each.end_minute - each.start_minute,
+            each.monday,
+            each.quota,
+            each.key,
+            each.peak,
+            *each.jobs,
+        )
+        groups.setdefault(same, []).append(each)
+    return list(groups.values())
+
+
+@require_safe
+def quota(request: HttpRequest, id: int) -> HttpResponse:
+    text = plans.result_of(plans.find(actor_of(request), id)).quota
+    return downloads.download(text, "quota.yaml", "application/yaml")

@@ -1,0 +1,68 @@
+"""What a plan's result says about each of its jobs."""
+
+from collections.abc import Iterator
+
+from sizing.core.cost import Prices
+from sizing.core.fit.target import Target
+from sizing.core.names import namespace_of
+from sizing.core.quantity import format_amounts
+from sizing.core.size import size
+from sizing.core.values import quoted
+from sizing.planning.demand import Demand
+from sizing.planning.hours import WEEKS_A_MONTH, mean_hours_a_week
+from sizing.planning.loads import Load
+from sizing.planning.outcome import ItemOutcome
+from sizing.planning.schedules import shifted_schedule
+
+
+def item_outcome(
+    load: Load, demand: Demand, target: Target, prices: Prices | None, notes: list[str]
+) -> ItemOutcome:
+    item, hours = load.item, mean_hours_a_week(load.item)
+    findings = size(item.job, target, load.workload).findings
+    errors = (each.message for each in findings if each.severity == "error")
+    if load.is_scheduled:
+        once = (each.message for each in findings if each.code.value == "schedule-runs-once")
+        notes = [*notes, *(f"{each} It counts as if it ran every time." for each in once)]
+    shifted = None
+    if item.schedule and load.is_scheduled and item.shift_minutes:
+        shifted = shifted_schedule(item.schedule, item.shift_minutes)
+    cost_month = prices.per_hour(load.requests) * hours * WEEKS_A_MONTH if prices else None
+    busiest = load.timing.weeks[demand.busiest_week]
+    return ItemOutcome(
+        profile=item.profile,
+        key=item.key,
+        requests=format_amounts(load.requests),
+        is_scheduled=load.is_scheduled,
+        duration_minutes=item.duration_minutes,
+        shifted_schedule=shifted,
+        spans=busiest.spans,
+        other_weeks={
+            demand.year.mondays[week].isoformat(): load.timing.weeks[week].spans
+            for week in demand.worst_weeks.values()
+            if load.timing.weeks[week] is not busiest
+        },
+        hours_a_week=round(hours, 2),
+        cost_month=cost_month and round(cost_month, 2),
+        problem=next(errors, None),
+        notes=notes,
+    )
+
+
+def assumptions(load: Load, namespace: str | None, at_maximum: bool) -> Iterator[str]:
+    """Say what was assumed in counting a job."""
+    item, executor = load.item, load.workload.executor
+    if item.schedule and not load.is_scheduled:
+        yield "With no duration, it counts as always running."
+    if not item.schedule and (declared := item.job.declared.schedule):
+        yield f"It counts as always running, not on its manifest's {quoted(declared.cron)}."
+    if item.lapsed_shift_minutes:
+        yield (
+            f"Its schedule has changed, so the shift of {item.lapsed_shift_minutes} minutes "
+            "no longer applies."
+        )
+    if at_maximum and executor and executor.size.max_count is None:
+        yield "Its dynamic allocation has no ceiling, so it counts as at its start."
+    own = namespace_of(item.job)
+    if own and namespace and own != namespace:
+        yield f"It counts as if it ran in {namespace}, though its namespace is {own}."

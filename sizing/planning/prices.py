@@ -1,0 +1,22 @@
+"""The prices that a plan is costed at."""
+
+from msgspec.structs import asdict, replace
+
+from sizing.core.cost import Prices
+from sizing.planning.settings import PlanPrices
+
+
+def prices_of(own: PlanPrices | None, cluster: Prices | None) -> tuple[Prices | None, list[str]]:
+    """Lay the plan's prices over the cluster's. Return them, and what there is to say of them."""
+    typed = {name: n for name, n in asdict(own or PlanPrices()).items() if n is not None}
+    if not typed.keys() - {"currency"}:
+        return cluster, []
+    if cluster is None:
+        return Prices(**typed), []
+    if typed.get("currency", cluster.currency) == cluster.currency:
+        return replace(cluster, **typed), []
+    prices = Prices(**typed)
+    if any(price and name not in typed for name, price in asdict(cluster).items()):
+        currencies = f"The cluster's prices are in {cluster.currency}, not {prices.currency}"
+        return prices, [f"{currencies}, so a price that the plan leaves empty counts as 0."]
+    return prices, []
