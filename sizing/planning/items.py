@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sizing.core.cost import Prices
+from sizing.core.findings import Code
 from sizing.core.fit.target import Target
 from sizing.core.names import namespace_of
 from sizing.core.quantity import format_amounts
@@ -22,7 +23,7 @@ def item_outcome(
     findings = size(item.job, target, load.workload).findings
     errors = (each.message for each in findings if each.severity == "error")
     if load.is_scheduled:
-        once = (each.message for each in findings if each.code.value == "schedule-runs-once")
+        once = (each.message for each in findings if each.code is Code.SCHEDULE_RUNS_ONCE)
         notes = [*notes, *(f"{each} It counts as if it ran every time." for each in once)]
     shifted = None
     if item.schedule and load.is_scheduled and item.shift_minutes:

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from sizing.core.build import build_workload
 from sizing.core.fit.ledger import ledger_of
-from sizing.core.fit.quota_rules import is_extended_resource
 from sizing.core.fit.snapshot import Quota
 from sizing.core.fit.target import Target
 from sizing.core.quantity import Amounts
+from sizing.core.quota_rules import is_extended_resource
 from sizing.core.requirements import total_of
 from sizing.core.values import Value
 from sizing.core.workload import PodSet, Workload

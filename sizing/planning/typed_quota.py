@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sizing.core.fit.quota_rules import check_quota_key, quota_amount
 from sizing.core.fit.snapshot import Quota
 from sizing.core.quantity import MIB, ONE, is_bytes
+from sizing.core.quota_rules import check_quota_key, quota_amount
 from sizing.core.values import InvalidInput, quoted
 
 QUOTA_NAME = "spark"

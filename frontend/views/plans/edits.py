@@ -20,6 +20,8 @@ from sizing.services.errors import conflict
 from sizing.services.plans import Item, PlanFields
 from sizing.services.queries import query_as
 
+_KEPT_IN_THE_PROFILE = ("schedule", "duration_minutes")
+
 
 def _save(request: HttpRequest, plan: Plan, stated: Json, message: str = "") -> HttpResponse:
     """A post that says what its page showed is merged; any other must be of the newest revision."""
@@ -57,7 +59,7 @@ def update_items(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def _save_timing(actor: Actor, job: PlannedJob, edits: Json) -> None:
-    if timing := {name: edits[name] for name in ("schedule", "duration_minutes") if name in edits}:
+    if timing := {name: new for name, new in edits.items() if name in _KEPT_IN_THE_PROFILE}:
         try:
             profiles.update(actor, job.profile, fields_as(timing, profiles.ProfileFields))
         except InvalidInput as error:

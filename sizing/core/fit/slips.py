@@ -5,8 +5,8 @@ from difflib import get_close_matches
 
 from sizing.core.changes import value_at
 from sizing.core.fit import objects as kube
-from sizing.core.fit.quota_rules import check_quota_key, quota_amount
 from sizing.core.quantity import CPU, DISK, MEMORY
+from sizing.core.quota_rules import check_quota_key, quota_amount
 from sizing.core.values import Json, quoted
 
 # Any other name must have a slash in it, as nvidia.com/gpu has.
