@@ -9,7 +9,7 @@ from sizing.core.changes import value_at
 from sizing.core.fit.builder import snapshot_of
 from sizing.core.fit.snapshot import Snapshot
 from sizing.core.values import InvalidInput
-from sizing.formats.source import Unreadable
+from sizing.formats.source import BOM, Unreadable, decode
 from sizing.formats.yamltext.tree import Document, Node, parse
 
 MAX_JSON_BYTES = 256 * 2**20
@@ -17,8 +17,8 @@ MAX_YAML_BYTES = 16 * 2**20
 # Where `sparkgauge snapshot` dates its List.
 TAKEN_AT = "sparkgauge.io/taken-at"
 
-_TABLE_START = re.compile(rb"NAME(SPACE)?  ")
-_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]*+\{\s*+"')
+_TABLE_START = re.compile(r"NAME(SPACE)?  ")
+_JSON_START = re.compile(r'[\s\[]*+\{\s*+"')
 
 
 def read_snapshot(data: bytes, field: str = "snapshot") -> Snapshot:
@@ -27,14 +27,13 @@ def read_snapshot(data: bytes, field: str = "snapshot") -> Snapshot:
 
 def read_snapshots(files: Sequence[tuple[str, bytes]], field: str) -> Snapshot:
     """One snapshot from several named files. Of an object that is given twice, the later counts."""
-    for is_json, limit in ((True, MAX_JSON_BYTES), (False, MAX_YAML_BYTES)):
-        if sum(len(data) for _, data in files if _is_json(data) == is_json) > limit:
-            message = f"Over {limit >> 20} MiB. `sparkgauge snapshot` writes a much smaller file."
-            raise InvalidInput(field, message, "too-large")
+    _check_size(sum(len(data) for _, data in files), MAX_JSON_BYTES, field)
+    texts = [(name, decode(data, MAX_JSON_BYTES).removeprefix(BOM)) for name, data in files]
+    _check_size(sum(len(text) for _, text in texts if not _is_json(text)), MAX_YAML_BYTES, field)
     objects: list[object] = []
-    for name, data in files:
+    for name, text in texts:
         try:
-            objects += _objects_in(data, field)
+            objects += _objects_in(text, field)
         except InvalidInput as error:
             where = f"{name}: " if len(files) > 1 else ""
             raise InvalidInput(field, where + error.message) from None
@@ -43,18 +42,21 @@ def read_snapshots(files: Sequence[tuple[str, bytes]], field: str) -> Snapshot:
     return snapshot_of(_with_each_pod_once(objects), field, taken_at)
 
 
-def _is_json(data: bytes) -> bool:
-    return _JSON_START.match(data) is not None
+def _check_size(size: int, limit: int, field: str) -> None:
+    if size > limit:
+        message = f"Over {limit >> 20} MiB. `sparkgauge snapshot` writes a much smaller file."
+        raise InvalidInput(field, message, "too-large")
 
 
-def _objects_in(data: bytes, field: str) -> list[object]:
-    if _TABLE_START.match(data):
+def _is_json(text: str) -> bool:
+    return _JSON_START.match(text) is not None
+
+
+def _objects_in(text: str, field: str) -> list[object]:
+    if _TABLE_START.match(text):
         raise InvalidInput(field, "This is kubectl's table. Run it again with -o json or -o yaml.")
     try:
-        text = data.decode("utf-8-sig")
-        documents = _json_documents(text) if _is_json(data) else _yaml_documents(text)
-    except UnicodeDecodeError:
-        raise InvalidInput(field, "The file is not UTF-8 text. Save it as UTF-8.") from None
+        documents = _json_documents(text) if _is_json(text) else _yaml_documents(text)
     except (Unreadable, msgspec.DecodeError, RecursionError) as error:
         raise InvalidInput(field, str(error)) from None
     objects: list[object] = []

@@ -75,3 +75,8 @@ def test_a_pod_that_two_outputs_hold_takes_its_room_once(dump):
 def test_of_several_files_the_bad_one_is_named():
     with pytest.raises(InvalidInput, match=r"nodes\.txt: This is kubectl's table"):
         read_snapshots([("a.json", json.dumps(LIST).encode()), ("nodes.txt", b"NAME  AGE")], "file")
+
+
+@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
+def test_what_powershell_redirects_to_a_file_is_read(dump):
+    assert read_snapshot(dump(LIST).encode("utf-16")) == read_snapshot(dump(LIST).encode())
