@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 from sizing.core.job import ROLES, Job
 from sizing.core.placeholders import PLACEHOLDER
+from sizing.core.pod import build_pod
+from sizing.core.quantity import MEMORY
 from sizing.core.spark.versions import NEWEST, parse_release
+from sizing.core.template import read_template
 from sizing.formats.pod_templates import PLACEHOLDER_IMAGE
 
 _VERSION_IN_TAG = re.compile(r"v?([234]\.[0-9]{1,2}(?:\.[0-9]{1,3})?)(?![0-9])")
@@ -32,6 +35,20 @@ def notes_on(job: Job, moved: Job, format_name: str) -> Iterator[str]:
         yield "Placeholders and shell expressions in its values are copied as plain text."
     if moved.declared.gang_resources and not moved.operator:
         yield "Create the job's PodGroup first: export the job as podgroup."
+
+
+def notes_on_sidecars(job: Job) -> Iterator[str]:
+    """For an export that knows no namespace."""
+    for role in ROLES:
+        wish = job.role(role)
+        if not (wish.pod_memory and wish.template):
+            continue
+        others = build_pod(read_template(wish.template, f"{role}.template")).containers[1:]
+        if any(e.kind != "init" and MEMORY not in e.resources.requests for e in others):
+            yield (
+                f"A sidecar of the {role} states no memory. If a LimitRange gives it some, that "
+                f"comes on top of the {wish.pod_memory}."
+            )
 
 
 def _on_version(job: Job) -> Iterator[str]:

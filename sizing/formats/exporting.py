@@ -26,7 +26,7 @@ from sizing.formats import (
     properties,
     spark_submit,
 )
-from sizing.formats.conversion_notes import notes_on
+from sizing.formats.conversion_notes import notes_on, notes_on_sidecars
 from sizing.formats.editing import (
     Written,
     cannot_export,
@@ -37,10 +37,11 @@ from sizing.formats.editing import (
 )
 from sizing.formats.kubeflow import application as kubeflow
 from sizing.formats.kubeflow import connect
+from sizing.formats.kubeflow import stored as stored_kubeflow
 from sizing.formats.reading import read_strictly
 from sizing.formats.source import Source, Unreadable
 from sizing.formats.stackable import application as stackable
-from sizing.formats.stackable import stored
+from sizing.formats.stackable import stored as stored_stackable
 
 # The format of whatever file the job came from.
 SOURCE = "source"
@@ -123,9 +124,8 @@ def export(
         raise cannot_export(str(error), error.fix) from None
     stem = as_label(job.name or "") or "spark-job"
     file_name = own_name if "." in own_name else stem + chosen.ending
-    return Export(
-        file_name, chosen.media_type, written.text, written.not_carried, written.notes, is_edit
-    )
+    notes = (*written.notes, *(() if target else notes_on_sidecars(job)))
+    return Export(file_name, chosen.media_type, written.text, written.not_carried, notes, is_edit)
 
 
 def own_format(source: Source, job: Job) -> str:
@@ -150,10 +150,10 @@ def _real_format(source: Source, job: Job) -> Format:
 def _edited(source: Source, job: Job) -> Written:
     _refuse_errors(job, only_without_pods=True)
     reading = reading_of(source, job)
-    if reading.job.operator == "stackable":
-        job = stored.as_read(job, reading.job)
-    if reading.job.server and reading.format != plain.JOB:
-        job = connect.with_identity_in_templates(job)
+    if reading.format == "stackable":
+        job = stored_stackable.as_read(job, reading.job)
+    elif reading.format == "kubeflow":
+        job = connect.with_identity_in_templates(stored_kubeflow.as_read(job, reading.job))
     never = [e.message for e in size(job).findings if e.code == Code.SCHEDULE_NEVER_RUNS]
     return replace(edit_in_place(source, job), notes=(*_cautions(job), *never))
 

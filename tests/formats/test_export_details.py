@@ -63,3 +63,4 @@ def test_a_wanted_pod_makes_room_for_a_sidecars_default_memory(format_name):
         executor = sized(each.as_json(), objects)["executor"]
         assert executor["pod"]["requests"]["memory"] == "8192Mi"
         assert executor["memory_mib"]["total"] == 7168
+    assert "LimitRange" in str(export(job, format_name).notes)

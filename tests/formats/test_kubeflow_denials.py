@@ -3,9 +3,11 @@
 import pytest
 import yaml
 
+from sizing.core.changes import apply
 from sizing.core.findings import Refusal
 from sizing.core.job_json import parse_job
-from sizing.formats.exporting import export
+from sizing.formats.exporting import SOURCE, export
+from sizing.formats.source import Source
 from tests.checking.helpers import checked
 from tests.core.helpers import cases, codes, finding
 from tests.formats.helpers import SAMPLES, edited, job_in, kubeflow, pods_in
@@ -202,3 +204,11 @@ def test_without_a_policy_that_the_operator_knows_it_runs_once(policy, meant):
 def test_a_schedule_that_never_runs_is_not_exported():
     with pytest.raises(Refusal, match="day of the week is 0 to 6"):
         export(job_in(scheduled(schedule="5 4 * * 7")), "kubeflow-scheduled")
+
+
+@pytest.mark.parametrize("lines", [[], ["executor: {template: {}}"]], ids=["alone", "replaced"])
+def test_a_job_stored_without_its_template_file_leaves_that_line_alone(lines):
+    text, key = kubeflow(TEMPLATE_FILE, *lines), "spark.kubernetes.executor.podTemplateFile"
+    declared = {"overridden": None, "unknown_fields": {f"spec.sparkConf.{key}": "template"}}
+    job = apply(job_in(text), {"conf": {key: None}, "declared": declared})
+    assert export(job, SOURCE, Source("job", text)).text == text

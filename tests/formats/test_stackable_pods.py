@@ -142,3 +142,10 @@ def test_a_job_stored_with_less_of_its_manifest_changes_only_what_was_asked():
     exported = export(job, SOURCE, Source("job", text))
     assert changed_lines(text, exported.text) == ["-metadata: {name: etl}", "+metadata: {name: b}"]
     assert exported.not_carried == ()
+
+
+def test_a_secret_in_the_submit_pod_is_masked():
+    pod = "{containers: [{name: spark-submit, env: [{name: DB_PASSWORD, value: hunter2}]}]}"
+    shown = str(checked(stackable(f"job: {{podOverrides: {{spec: {pod}}}}}")))
+    assert "DB_PASSWORD" in shown
+    assert "hunter2" not in shown

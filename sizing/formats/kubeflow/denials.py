@@ -50,7 +50,8 @@ def keep_one_namespace(manifest: Manifest, draft: Draft, settings: Flat) -> None
 
 
 def _check_any_kind(manifest: Manifest, spec: Path, sections: tuple[str, ...]) -> None:
-    prefix = _literal(manifest, path := ("metadata", "generateName"))
+    path: Path = ("metadata", "generateName")
+    prefix = _literal(manifest, path)
     is_generated = manifest.peek(("metadata", "name")) is None
     if prefix and is_generated and not is_label(prefix[:_MAX_PREFIX_CHARS] + "x"):
         reason = "the operator wants lower-case letters, digits and hyphens, with a letter first"
