@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from frontend.charts.over_time import run_charts
-from frontend.views.common import choices, done, fields_as
-from frontend.workbench import controls, examples, links
+from frontend.views.common import choices, done
+from frontend.workbench import controls, examples, links, saving
 from frontend.workbench.bench import Bench
 from frontend.workbench.regions import view_of, view_of_unreadable
 from frontend.workbench.state import State, Step
@@ -17,9 +17,10 @@ from sizing.core.fit.target import Basis
 from sizing.core.redaction import masked_job
 from sizing.core.spark.versions import RELEASES
 from sizing.core.values import InvalidInput, Value, invalid_input
+from sizing.core.what_if import LARGEST_MOVE
 from sizing.eventlog.advice import advise
 from sizing.formats.exporting import FORMATS
-from sizing.formats.source import Unreadable
+from sizing.formats.source import Unreadable, decode
 from sizing.models import Profile
 from sizing.services import downloads, profiles, runs
 from sizing.services.access import actor_of
@@ -35,12 +36,16 @@ class Link(Value, frozen=True):
     changes: str | None = None
     cluster: str = ""
     basis: Basis = "now"
+    format: str = ""
+    # The job is not in the address, but with the tab that shows it.
+    draft: bool = False
 
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     actor, link = actor_of(request), query_as(request.GET, Link)
-    example = link.example or (None if link.profile or link.job else next(iter(examples.TITLES)))
+    has_job = link.profile or link.job or link.draft
+    example = link.example or (None if has_job else next(iter(examples.TITLES)))
     if example and example not in examples.TITLES:
         raise not_found("example")
     profile = profiles.find(actor, link.profile) if link.profile else None
@@ -58,15 +63,20 @@ def page(request: HttpRequest) -> HttpResponse:
         steps=[Step(changes=links.changes_in(link.changes))] if link.changes else [],
         cluster=link.cluster if "cluster" in request.GET else own_cluster,
         basis=link.basis,
+        format=link.format,
+        opened_key=profile.key if profile else "",
+        opened_cluster=own_cluster,
     )
     bench = Bench(actor, state)
     view = view_of(bench)
     context = {
         "bench": bench,
         "profile": profile,
+        "is_draft": link.draft,
         "regions": view.pop("regions"),
         "start": msgspec.to_builtins({"state": state, "view": view}),
         "sliders": controls.SLIDERS,
+        "largest_move": LARGEST_MOVE,
         "examples": examples.TITLES,
         "formats": FORMATS,
         "releases": RELEASES[::-1],
@@ -105,17 +115,29 @@ def _readable_bench(request: HttpRequest) -> Bench:
 
 @require_POST
 def view(request: HttpRequest) -> HttpResponse:
+    state = _state(request)
     try:
-        answer = view_of(Bench(actor_of(request), _state(request)))
+        answer = view_of(Bench(actor_of(request), state))
     except Unreadable as error:
-        answer = view_of_unreadable(error)
+        answer = view_of_unreadable(state, error)
     return JsonResponse(answer)
 
 
 @require_POST
-def download(request: HttpRequest) -> HttpResponse:
+def text(request: HttpRequest) -> HttpResponse:
+    """A file's bytes as text, decoded as the command line would."""
     try:
-        return downloads.exported(_readable_bench(request).export())
+        return JsonResponse({"text": decode(request.body)})
+    except Unreadable as error:
+        raise InvalidInput("source", f"{error} {error.fix}") from None
+
+
+@require_POST
+def download(request: HttpRequest) -> HttpResponse:
+    bench = _readable_bench(request)
+    bench.require_secrets()
+    try:
+        return downloads.exported(bench.export())
     except Refusal as refusal:
         found = refusal.findings[0]
         raise Fault(422, found.code, f"{found.message} {found.fix}") from None
@@ -123,19 +145,6 @@ def download(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def save(request: HttpRequest) -> HttpResponse:
-    """With a key of its own, a profile's what-if is saved as another profile."""
-    bench = _readable_bench(request)
-    state, profile, content = bench.state, bench.profile, profiles.Content(bench.job, bench.source)
-    stated = {
-        "key": state.key.strip() or None,
-        "cluster": state.cluster or None,
-        "note": state.note,
-    }
-    if profile and stated["key"] in (None, profile.key):
-        fields = fields_as({**stated, "revision": state.revision}, profiles.ProfileFields)
-        profile = profiles.update(bench.actor, profile.pk, fields, content)
-    else:
-        fields = fields_as({**stated, "team": state.team or None}, profiles.ProfileFields)
-        profile = profiles.create(bench.actor, fields, content)
+    profile = saving.save(_readable_bench(request))
     address = f"{reverse('workbench')}?profile={profile.pk}"
     return done(request, address, f"Saved {profile.key} as revision {profile.revision}.")

@@ -1,32 +1,29 @@
 """From the page's state to the jobs and results that it shows."""
 
-import json
 from functools import cached_property
-from urllib.parse import urlencode
 
 from msgspec.structs import replace
 
-from frontend.workbench import examples, links
 from frontend.workbench.controls import changes_for_field
-from frontend.workbench.state import State, Step
+from frontend.workbench.starting_point import StartingPoint
+from frontend.workbench.state import Earlier, State, Step
 from sizing.core.build import build_workload
 from sizing.core.changes import apply, changes_between
 from sizing.core.findings import Refusal
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
 from sizing.core.job_json import parse_job
-from sizing.core.redaction import masked_job, masked_places, unmasked
+from sizing.core.redaction import PATTERN_KEY, masked_job, masked_places, unmasked
 from sizing.core.result import Result
 from sizing.core.size import size
-from sizing.core.values import Json
+from sizing.core.values import InvalidInput, Json
 from sizing.core.what_if import Move, changes_for
 from sizing.core.workload import Workload
 from sizing.formats import exporting
-from sizing.formats.reading import read_strictly
-from sizing.formats.sheet import Reading
-from sizing.formats.source import ReadOptions, Source, decode
+from sizing.formats.masking import masked_text
+from sizing.formats.source import Source, Unreadable
 from sizing.models import Actor, Cluster
-from sizing.services import profiles, snapshots
+from sizing.services import access, profiles, snapshots
 from sizing.services.access import one
 
 
@@ -44,14 +41,37 @@ class Bench:
                 if is_newest
                 else one(self.profile.revisions.all(), number=state.revision)
             )
-        self.readings: list[Reading] = []
-        self.base, self._pasted = self._starting_point()
+        self.start = StartingPoint(state, self.revision)
+        self.base, self.readings = self.start.job, self.start.readings
         # The newest job on the way that had pods, and the moves made since.
         self.last_built: Workload | None = None
         self.moves_since: list[Move] = []
-        self._advance(self.base)
-        for step in state.steps:
-            self._advance(self._after(step), step.move)
+        carried = self._carried_over(state.earlier) if state.earlier else self.base
+        self.has_dropped_what_if = carried is None
+        self._advance(carried or self.base)
+        for index, step in enumerate(state.steps):
+            try:
+                self._advance(self._after(step), step.move)
+            except InvalidInput as error:
+                raise error.under(f"steps[{index}]") from None
+
+    def _carried_over(self, earlier: Earlier) -> Job | None:
+        """The what-if of the earlier text, with the edit on top. None if it was another job's."""
+        state = replace(
+            self.state,
+            source=earlier.source,
+            job_index=earlier.job_index,
+            steps=earlier.steps,
+            earlier=None,
+        )
+        try:
+            before = Bench(self.actor, state)
+        except (Unreadable, InvalidInput):
+            return None
+        is_named_alike = self.base.name is not None and before.base.name == self.base.name
+        if earlier.is_replaced and not (is_named_alike or before.base == self.base):
+            return None
+        return apply(before.job, changes_between(before.base, self.base))
 
     def _advance(self, job: Job, move: Move | None = None) -> None:
         self.job = job
@@ -60,26 +80,14 @@ class Bench:
         except Refusal:
             self.moves_since += [move] if move else []
 
-    def _starting_point(self) -> tuple[Job, Source | None]:
-        state = self.state
-        if state.source.strip():
-            pairs = (line.partition("=") for line in state.variables.splitlines())
-            options = ReadOptions(
-                variables={name.strip(): value.strip() for name, _, value in pairs}
-            )
-            source = Source(state.source_name, decode(state.source.encode()), options)
-            self.readings = read_strictly(source)
-            return self.readings[min(state.job_index, len(self.readings) - 1)].job, source
-        if self.revision:
-            return self.revision.job, None
-        return links.unpack(state.packed) if state.packed else Job(), None
-
     def _after(self, step: Step) -> Job:
         """The page only ever has masked values, so those in its changes stand for the job's own."""
         if step.move:
             return apply(self.job, changes_for(self.job, step.move, self.last_built))
         changes = changes_for_field(*step.field) if step.field else step.changes or {}
         job = apply(self.job, changes)
+        if job.conf.get(PATTERN_KEY) != self.job.conf.get(PATTERN_KEY):
+            self.require_secrets()
         return (
             parse_job(unmasked(job.as_json(), self.job.as_json()))
             if any(masked_places(changes))
@@ -88,15 +96,39 @@ class Bench:
 
     @property
     def source(self) -> Source | None:
-        """A stored one is fetched only when it is needed, which it is not in mid-drag."""
-        return self._pasted or (self.revision.source if self.revision else None)
+        return self.start.source
+
+    def require_secrets(self) -> None:
+        """Refuse a viewer who may not have the stored job's secrets, if it has any."""
+        profile, revision = self.profile, self.revision
+        if not (profile and revision) or access.may_download_secrets(self.actor, profile.team_id):
+            return
+        source = revision.source
+        if (
+            masked_job(revision.job) != revision.job
+            or masked_job(self.base) != self.base
+            or (source and masked_text(source) != source.text)
+        ):
+            access.require_secrets(self.actor, profile.team_id, profile.key)
 
     @cached_property
     def cluster(self) -> Cluster | None:
+        """In the place of one that is gone comes the profile's own."""
         name, own = self.state.cluster, self.profile.cluster if self.profile else None
+        if not name:
+            return None
         if own and own.name == name and self.actor.sees_everything:
             return own
-        return snapshots.cluster_named(self.actor, name) if name else None
+        visible = Cluster.visible_to(self.actor)
+        return visible.filter(name=name).first() or (own and visible.filter(pk=own.pk).first())
+
+    @property
+    def cluster_name(self) -> str:
+        return self.cluster.name if self.cluster else ""
+
+    @property
+    def has_lost_cluster(self) -> bool:
+        return self.cluster_name != self.state.cluster
 
     @cached_property
     def target(self) -> Target | None:
@@ -131,22 +163,4 @@ class Bench:
         return own or self.job.operator or "kubeflow"
 
     def export(self) -> exporting.Export:
-        return exporting.export(self.job, self.format, self.source, self.base)
-
-    @property
-    def query(self) -> str | None:
-        """None for a what-if that is too large for an address."""
-        state, changes = self.state, json.dumps(self.changes, separators=(",", ":"))
-        example = next(
-            (name for name in examples.TITLES if examples.text_of(name) == state.source), None
-        )
-        parts: Json
-        if example:
-            parts = {"example": example}
-        elif self.revision and not self.readings:
-            parts = {"profile": self.revision.profile_id, "revision": self.revision.number}
-        else:
-            parts = {"job": links.pack(self.base)}
-        parts |= {"changes": changes} if self.changes else {}
-        query = urlencode(parts | {"cluster": state.cluster, "basis": state.basis})
-        return query if len(query) <= links.LONGEST_LINK_CHARS else None
+        return exporting.export(self.job, self.format, self.source, self.base, target=self.target)

@@ -3,6 +3,7 @@
 from sizing.core import keys
 from sizing.core.changes import value_at
 from sizing.core.job import ROLES, Job, RoleName
+from sizing.core.names import namespace_of
 from sizing.core.quantity import MEMORY, MIB
 from sizing.core.result import Result
 from sizing.core.values import InvalidInput, Json, Value
@@ -98,6 +99,7 @@ def _position(slider: Slider, values: dict[Control, int | None], mark: int | Non
 def texts(job: Job, result: Result) -> dict[str, str]:
     data = job.as_json()
     fields = {name: value_at(data, tuple(name.split("."))) or "" for name in _JOB_FIELDS}
+    fields["namespace"] = namespace_of(job) or ""
     return fields | {
         name: result.conf.get(key) or value_at(data, tuple(name.split("."))) or ""
         for name, key in _CPU_FIELDS.items()
@@ -110,6 +112,8 @@ def changes_for_field(name: str, text: str) -> Json:
         return {"conf": {_CPU_FIELDS[name]: value}, section: {field: None}}
     if name not in _JOB_FIELDS:
         raise InvalidInput(name, "Unknown field.")
+    if name == "namespace":
+        return {"namespace": value, "conf": {keys.NAMESPACE: None}}
     if name == "scheduler.name":
         return {
             "scheduler": {"name": value},

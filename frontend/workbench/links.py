@@ -7,7 +7,6 @@ import msgspec
 
 from sizing.core.job import Job
 from sizing.core.job_json import parse_job
-from sizing.core.redaction import masked_job
 from sizing.core.values import InvalidInput
 
 # gunicorn takes a request line of up to 8,190 bytes.
@@ -16,8 +15,8 @@ LONGEST_LINK_CHARS = 8000
 _LARGEST_JOB_BYTES = 2**20
 
 
-def pack(job: Job) -> str:
-    return base64.urlsafe_b64encode(zlib.compress(msgspec.json.encode(masked_job(job)))).decode()
+def pack(masked: Job) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(msgspec.json.encode(masked))).decode()
 
 
 def unpack(text: str) -> Job:

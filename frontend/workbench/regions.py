@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from frontend.charts import gauges
 from frontend.charts.bars import bars_of
-from frontend.workbench import controls
+from frontend.workbench import controls, sharing
 from frontend.workbench.bench import Bench
+from frontend.workbench.state import State
 from sizing.checking.proposing import proposals_for
 from sizing.core.build import build_workload
 from sizing.core.diagnosis import Diagnosis, diagnose
@@ -23,6 +24,7 @@ from sizing.core.values import InvalidInput, Json
 from sizing.formats.masking import masked_diff, masked_text
 from sizing.formats.source import Source, Unreadable
 from sizing.services import runs
+from sizing.services.comparing import differences_between
 
 _Context = dict[str, Any]
 
@@ -44,28 +46,35 @@ def view_of(bench: Bench) -> Json:
     }
     if not is_dragging:
         contexts |= {
-            "origin": {"readings": bench.readings, "chosen": bench.state.job_index},
+            "origin": {"readings": bench.readings, "chosen": bench.base.declared.source_index},
+            "notices": {"bench": bench},
+            "newer": _newer(bench),
             "file": _file(bench),
             "proposals": _proposals(bench),
         }
     regions = {name: _rendered(name, each) for name, each in contexts.items()}
     regions |= {name: _rendered("role", each) for name, each in _roles(bench, diagnosis)}
+    link = None if is_dragging else sharing.link_query(bench)
     return {
         "regions": regions,
         "sliders": to_builtins(_sliders(bench)),
-        "fields": controls.texts(bench.job, result),
+        "fields": controls.texts(result.job or bench.job, result),
         # The sliders of a job with no pods follow from its steps, so the page must keep those.
         "changes": bench.changes if result.totals else None,
         "format": None if is_dragging else bench.format,
-        "query": None if is_dragging else bench.query,
-        "title": bench.profile.key if bench.profile else bench.job.name or "Unnamed job",
+        "query": link,
+        "address": None if is_dragging else sharing.address_query(bench, link),
+        "cluster": bench.cluster_name,
+        "job_index": bench.base.declared.source_index if bench.readings else None,
+        "title": bench.profile.key if bench.profile else result.name or "Unnamed job",
     }
 
 
-def view_of_unreadable(error: Unreadable) -> Json:
+def view_of_unreadable(state: State, error: Unreadable) -> Json:
     return {
         "regions": {"origin": _rendered("origin", {"error": error})},
         "is_unreadable": True,
+        "address": sharing.draft_query(state),
     }
 
 
@@ -73,6 +82,14 @@ def _rendered(name: str, context: _Context) -> str:
     """Localising its hundreds of numbers would slow every move of a slider, and change none."""
     template = Engine.get_default().get_template(f"workbench/{name}.html")
     return template.render(Context(context, use_l10n=False))
+
+
+def _newer(bench: Bench) -> _Context:
+    profile, opened = bench.profile, bench.revision
+    if not (profile and opened) or opened.number == profile.revision:
+        return {}
+    differences = differences_between(opened.job, profile.head.job)
+    return {"opened": opened, "newest": profile.head, "differences": differences}
 
 
 def _sliders(bench: Bench) -> dict[str, controls.Position]:

@@ -21,18 +21,34 @@ class Step(Value, frozen=True):
     changes: Json | None = None
 
 
+Steps = Annotated[list[Step], Meta(max_length=MAX_STEPS)]
+# Null is the profile's own job, or else the first.
+JobIndex = Annotated[int, Meta(ge=0)] | None
+
+
+class Earlier(Value, frozen=True):
+    """The text as it was before it was edited, and the steps that were made on it."""
+
+    source: str
+    job_index: JobIndex
+    steps: Steps
+    # Another text took its place, which may be of another job.
+    is_replaced: bool = False
+
+
 class State(Value, frozen=True):
     """A `source` wins over a `profile`'s own job, and that over a job `packed` into a link."""
 
     source: str = ""
     source_name: Annotated[str, Meta(max_length=255)] = ""
-    job_index: Annotated[int, Meta(ge=0)] = 0
+    job_index: JobIndex = None
     # NAME=VALUE, one a line.
     variables: str = ""
     profile: int | None = None
     revision: int | None = None
     packed: str = ""
-    steps: Annotated[list[Step], Meta(max_length=MAX_STEPS)] = []
+    earlier: Earlier | None = None
+    steps: Steps = []
 
     cluster: str = ""
     basis: Basis = "now"
@@ -48,6 +64,12 @@ class State(Value, frozen=True):
     shows_inside: bool = True
     shows_peaks: bool = True
 
+    # The profile's, when the page was opened.
+    opened_key: str = ""
+    opened_cluster: str = ""
+    # A newer revision that the user has seen, and what is to become of it.
+    adds_to: int | None = None
+    replaces: int | None = None
     key: str = ""
     team: str = ""
     note: str = ""

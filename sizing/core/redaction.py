@@ -1,8 +1,8 @@
 """Masking a job's secrets, and putting them back. `secrets` says what one is."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
@@ -123,8 +123,11 @@ class Redactor:
                     annotations=self.mapping(role.annotations),
                     template=self.template(role.template),
                 )
-        if job.server:
-            parts["server"] = replace(job.server, template=self.template(job.server.template))
+        for field, pod in (("server", job.server), ("submit", job.submit)):
+            if pod:
+                parts[field] = replace(pod, template=self.template(pod.template))
+        if causes := job.declared.container_causes:
+            parts["declared"] = replace(job.declared, container_causes=self.template(causes))
         shown: Job = _in_every_text(replace(job, **parts))
         return shown
 
@@ -141,18 +144,18 @@ def _direct_memory(options: str) -> str:
     return "".join(f" {each.strip()}" for each in _DIRECT_MEMORY.findall(options))
 
 
-def _in_every_text(data: Any) -> Any:
+def _in_every_text(data: Any, masked: Callable[[str], str] = without_secrets) -> Any:
     """Any field may hold a URL with a password, even one that is added later."""
     if not data:
         return data
     if isinstance(data, str):
-        return without_secrets(data)
+        return masked(data)
     if isinstance(data, dict):
-        return {_in_every_text(key): _in_every_text(value) for key, value in data.items()}
+        return {masked(key): _in_every_text(value, masked) for key, value in data.items()}
     if isinstance(data, list | tuple):
-        return type(data)(map(_in_every_text, data))
+        return type(data)(_in_every_text(each, masked) for each in data)
     if isinstance(data, msgspec.Struct):
-        return type(data)(*map(_in_every_text, msgspec.structs.astuple(data)))
+        return type(data)(*_in_every_text(msgspec.structs.astuple(data), masked))
     return data
 
 
@@ -197,8 +200,19 @@ def masked_findings(findings: Iterable[Finding], job: Job, shown: Job) -> list[F
     ]
 
 
-def masked_job(job: Job) -> Job:
-    return Redactor(job.conf).job(job)
+def masked_job(job: Job, also: Sequence[str] = ()) -> Job:
+    """`also` are values that the caller knows to be secrets."""
+    shown = Redactor(job.conf).job(job)
+    if not also:
+        return shown
+    known = re.compile("|".join(rf"(?<![^\W_]){re.escape(each)}(?![^\W_])" for each in also))
+    return replace(
+        shown,
+        **{
+            name: _in_every_text(getattr(shown, name), partial(known.sub, MASK))
+            for name in ("app", "conf", *ROLES)
+        },
+    )
 
 
 def masked_places(data: object, place: str = "") -> Iterator[str]:

@@ -20,6 +20,8 @@ Control = Literal[
 ]
 Hold = Literal["pod", "heap"]
 
+LARGEST_MOVE = 2**30
+
 # A wanted pod's remainder lands in its overhead, which is then this close to Spark's own.
 _ROUNDING_MIB = 2
 
@@ -29,7 +31,7 @@ class Move(Value, frozen=True):
 
     role: RoleName
     control: Control
-    value: Annotated[int, Meta(ge=0, le=2**30)] | None
+    value: Annotated[int, Meta(ge=0, le=LARGEST_MOVE)] | None
     hold: Hold = "pod"
 
 

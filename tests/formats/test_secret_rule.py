@@ -113,6 +113,7 @@ EVERYWHERE = {
     "scheduler": {"queue": URL},
     "conf": {
         "spark.master": f"k8s://{URL}",
+        f"spark.db.password={SECRET}": "",
         "spark.kubernetes.driver.volumes.nfs.a.options.server": URL,
         "spark.driver.extraJavaOptions": f"-Ddb.pass={SECRET} -XX:MaxDirectMemorySize=1g",
     },
@@ -126,6 +127,7 @@ EVERYWHERE = {
             ],
         },
     },
+    "submit": {"template": {"containers": [{"env": [{"name": "DB_PASS", "value": SECRET}]}]}},
     "declared": {"unresolved": {"spec.deps": URL}, "unread_fields": [URL]},
 }
 

@@ -1,5 +1,6 @@
 // The what-if is a list of steps. The server replays it, and sends back the parts to redraw.
 import { Refused, request } from "./connection.js";
+import { isEditOf, keepDraft, keptDraft } from "./drafts.js";
 import { follow, showRefusal } from "./forms.js";
 import { redrawRegions, update } from "./regions.js";
 import { copy } from "./site.js";
@@ -10,13 +11,18 @@ const RETRY_MS = 2000;
 const byId = (id) => document.getElementById(id);
 const root = byId("workbench");
 const start = JSON.parse(root.dataset.start);
-const state = start.state;
-let view = start.view;
+const draft = keptDraft(root.dataset.owner);
+const state = { ...start.state, ...draft };
+let view = draft ? {} : start.view;
 const undoStack = [];
 // The input whose moves replace the last step, rather than add one.
 let gesture = null;
 let isAsking = false;
 let isOutdated = false;
+// Whether the last thing done was to edit the text, which Undo takes back as a whole.
+let isEditingText = false;
+// Why a step was left out. It is shown until the next.
+let refusedStep = "";
 
 function post(url, extra = {}) {
   const headers = { "X-CSRFToken": root.dataset.csrf, "Content-Type": "application/json" };
@@ -32,17 +38,19 @@ function showTrouble(message) {
 async function refresh() {
   isOutdated = true;
   update(byId("undo"), { disabled: !undoStack.length });
-  update(byId("reset"), { disabled: !state.steps.length });
+  update(byId("reset"), { disabled: !hasWhatIf() });
   if (isAsking) return;
   isAsking = true;
   root.setAttribute("aria-busy", "true");
   while (isOutdated) {
     isOutdated = false;
+    const sentSteps = state.steps;
+    keep();
     try {
       show(await (await post(root.dataset.view)).json());
     } catch (error) {
       view = { ...view, changes: null };
-      if (error instanceof Refused) showTrouble(`${error.message} Undo takes the last step back.`);
+      if (error instanceof Refused) showRefused(error, sentSteps);
       else isOutdated = await new Promise((retry) => setTimeout(retry, RETRY_MS, true));
     }
   }
@@ -50,13 +58,32 @@ async function refresh() {
   root.removeAttribute("aria-busy");
 }
 
+// A step that is refused is left out, or every later one would be refused with it.
+function showRefused({ field, message }, sentSteps) {
+  const step = sentSteps[/^steps\[(\d+)\]/.exec(field)?.[1]];
+  if (!step) return showTrouble(message);
+  state.steps = state.steps.filter((each) => each !== step);
+  gesture = null;
+  refusedStep = `That change is left out. ${message}`;
+  isOutdated = true;
+}
+
+function keep(address) {
+  if (!state.is_dragging) keepDraft(root.dataset.owner, state, address);
+}
+
+function hasWhatIf() {
+  return Boolean(state.steps.length || state.earlier);
+}
+
 function show(answer) {
   const anchorTop = gesture?.getBoundingClientRect().top;
-  showTrouble("");
+  showTrouble(refusedStep);
   redrawRegions(answer.regions ?? {});
   const inert = root.classList.toggle("unreadable", Boolean(answer.is_unreadable));
   for (const part of root.querySelectorAll(".follows")) update(part, { inert });
   view = answer;
+  if (!isOutdated) keep(answer.address);
   if (answer.is_unreadable) return;
   update(byId("title"), { textContent: answer.title });
   if (!isOutdated) showInputs(answer);
@@ -64,7 +91,7 @@ function show(answer) {
   if (gesture) scrollBy(0, gesture.getBoundingClientRect().top - anchorTop);
 }
 
-function showInputs({ sliders, fields, format, query }) {
+function showInputs({ sliders, fields, format, cluster, job_index }) {
   placeSliders(sliders, gesture);
   for (const input of root.querySelectorAll("[data-field]")) {
     const isBeingTyped = input === document.activeElement && input.dataset.shown !== input.value;
@@ -73,28 +100,46 @@ function showInputs({ sliders, fields, format, query }) {
     update(input.dataset, { shown: input.value });
   }
   if (format) root.querySelector("[data-state=format]").value = format;
-  const isPasted = query?.startsWith("job=");
-  if (query && !isPasted && (undoStack.length || location.search)) {
-    history.replaceState(null, "", `?${query}`);
+  // The server chooses where the state names no job, or a cluster that is gone.
+  state.job_index ??= job_index;
+  state.cluster = cluster;
+  for (const select of root.querySelectorAll("[data-state=cluster]")) select.value = cluster;
+}
+
+// The browser would put back what was in the fields, whether or not the state still says so.
+function showState() {
+  for (const input of root.querySelectorAll("input, select, textarea")) input.autocomplete = "off";
+  byId("source").value = state.source;
+  for (const name of ["variables", "error", "basis"]) {
+    for (const input of root.querySelectorAll(`[data-state=${name}]`)) input.value = state[name];
   }
+  for (const name of ["budget_cpu", "budget_memory"]) byId("propose")[name].value = state[name];
 }
 
 // Steps mean nothing without the job that they were made on, so Undo brings that back too.
 function remember() {
-  const { steps, source, source_name, packed, job_index } = state;
-  undoStack.push({ steps, source, source_name, packed, job_index });
+  const { steps, earlier, source, source_name, job_index } = state;
+  undoStack.push({ steps, earlier, source, source_name, job_index });
+  isEditingText = false;
+  refusedStep = "";
 }
 
 function dropSteps() {
-  if (state.steps.length) remember();
-  state.steps = [];
+  if (hasWhatIf()) remember();
+  Object.assign(state, { steps: [], earlier: null });
+}
+
+// Once the server has answered, its sum of the steps stands for them all.
+function sumSteps() {
+  if (isAsking || !view.changes) return;
+  const steps = Object.keys(view.changes).length ? [{ changes: view.changes }] : [];
+  Object.assign(state, { steps, earlier: null });
 }
 
 function addStep(step) {
   remember();
-  // Once the server has answered, its sum of the steps stands for them all.
-  const earlier = !isAsking && view.changes ? [{ changes: view.changes }] : state.steps;
-  state.steps = [...earlier, step];
+  sumSteps();
+  state.steps = [...state.steps, step];
   state.proposes = false;
   refresh();
 }
@@ -120,11 +165,37 @@ function endGesture() {
   refresh();
 }
 
-function setSource(text, name) {
-  dropSteps();
-  Object.assign(state, { source: text, source_name: name, packed: "", format: "" });
-  if (!state.profile) history.replaceState(null, "", location.pathname);
+// On the way to a number that is too large, its first digits were sent, and are taken back.
+function refuseNumber(input) {
+  const problem = input.validity.rangeOverflow ? "is too large" : "is no whole number from 0 up";
+  const message = `${input.ariaLabel}: ${input.value || "that"} ${problem}, so it is left out.`;
+  if (gesture === input) Object.assign(state, undoStack.pop());
+  refusedStep = message;
+}
+
+// The server carries the what-if over to the new text, unless that is of another job.
+function setSource(text, name, isReplaced) {
+  if (!isEditingText || isReplaced) remember();
+  isEditingText = true;
+  if (state.steps.length) {
+    sumSteps();
+    const { source, job_index, steps } = state;
+    const earlier = state.earlier ?? { source, job_index, steps: [] };
+    state.earlier = { ...earlier, steps: [...earlier.steps, ...steps] };
+  }
+  if (isReplaced) {
+    Object.assign(state, { job_index: null, format: "" });
+    state.earlier &&= { ...state.earlier, is_replaced: true };
+  }
+  Object.assign(state, { source: text, source_name: name, steps: [] });
   refresh();
+}
+
+// A text area holds every line ending as \n.
+function editSource({ value }) {
+  const text = state.source.includes("\r\n") ? value.replaceAll("\n", "\r\n") : value;
+  if (isEditOf(state.source, text)) setSource(text, state.source_name, false);
+  else setSource(value, "", true);
 }
 
 // A text area would change the file's line endings, so its text goes to the server as it is.
@@ -133,7 +204,7 @@ async function openFile(file) {
     const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
     const text = decoder.decode(await file.arrayBuffer());
     byId("source").value = text;
-    setSource(text, file.name);
+    setSource(text, file.name, true);
   } catch {
     showTrouble(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
   }
@@ -154,13 +225,20 @@ async function download() {
 }
 
 async function copyLink(button) {
-  const { query } = await (await post(root.dataset.view)).json();
-  if (query) copy(button, `${location.origin}${location.pathname}?${query}`);
-  else showTrouble("This job does not fit into a link. Save it as a profile first.");
+  try {
+    const { query, is_unreadable } = await (await post(root.dataset.view)).json();
+    if (query) copy(button, `${location.origin}${location.pathname}?${query}`);
+    else if (is_unreadable) showTrouble("The text cannot be read, so there is no job to link to.");
+    else showTrouble("This job does not fit into a link. Save it as a profile first.");
+  } catch (error) {
+    if (error instanceof Refused) showTrouble(error.message);
+  }
 }
 
 function undo() {
   Object.assign(state, undoStack.pop());
+  isEditingText = false;
+  refusedStep = "";
   byId("source").value = state.source;
   endGesture();
 }
@@ -182,17 +260,21 @@ function setState(input) {
 const HANDLERS = {
   input: {
     "[data-slider] input": move,
-    "#source": (area) => setSource(area.value, state.source_name),
+    "#source": editSource,
     "[data-state]": setState,
   },
   change: {
     "[data-slider] input": (input) => {
       const move = moveOf(input, null);
-      if (input.value === "" && move.control === "max_executors") addStep({ move });
+      if (input.type === "number" && !input.checkValidity()) refuseNumber(input);
+      else if (input.value === "" && move.control === "max_executors") addStep({ move });
       endGesture();
     },
     "[name=hold]": () => placeSliders(null),
-    "#source-file": (input) => input.files[0] && openFile(input.files[0]),
+    "#source-file": async (input) => {
+      if (input.files[0]) await openFile(input.files[0]);
+      input.value = ""; // Or the same file could not be opened again.
+    },
     "[data-field]": (input) => {
       input.dataset.shown = input.value;
       addStep({ field: [input.dataset.field, input.value] });
@@ -232,14 +314,25 @@ byId("propose").addEventListener("submit", (event) => {
 
 byId("save").addEventListener("submit", async (event) => {
   event.preventDefault();
-  const fields = Object.fromEntries(new FormData(event.target));
+  const { target: form, submitter } = event;
+  if (form.hasAttribute("aria-busy")) return;
+  form.setAttribute("aria-busy", "true");
+  const fields = Object.fromEntries(new FormData(form));
+  if (submitter?.name) fields[submitter.name] = Number(submitter.value);
   try {
-    follow(await (await post(root.dataset.save, fields)).json());
+    const answer = await (await post(root.dataset.save, fields)).json();
+    keepDraft(root.dataset.owner, state.profile ? null : state);
+    follow(answer);
   } catch (error) {
     const lost = { message: "The server cannot be reached, so nothing was saved." };
-    showRefusal(event.target, error instanceof Refused ? error : lost);
+    showRefusal(form, error instanceof Refused ? error : lost);
+    if (error.field === "revision") refresh(); // That brings what to do about the newer one.
   }
+  form.removeAttribute("aria-busy");
 });
+
+// A link to a part of the page makes a history entry of its own.
+addEventListener("hashchange", () => view.address && view !== start.view && keep(view.address));
 
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
@@ -255,6 +348,10 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping) undo();
 });
 
-for (const input of root.querySelectorAll("[data-state=basis]")) input.value = state.basis;
-byId("reset").disabled = !state.steps.length;
-showInputs(view);
+showState();
+if (draft) refresh();
+else {
+  byId("reset").disabled = !hasWhatIf();
+  byId("no-draft")?.removeAttribute("hidden");
+  showInputs(view);
+}

@@ -77,7 +77,7 @@ def _fit_lines(fit: Fit) -> Iterator[str]:
     for row in fit.quotas:
         if row.binds:
             figures = f"needs {row.need}, with {row.used} of {row.hard} in use"
-            yield one_line(f"  {'binds':<17}{row.quota} {row.key}: {figures}")
+            yield one_line(f"  {row.mark:<17}{row.quota} {row.key}: {figures}")
     if fit.copies and fit.copies.at_once:
         yield f"  {'at once':<17}{fit.copies.at_once} of this job"
 
