@@ -1,5 +1,8 @@
 """A kubeconfig's context, loaded as kubectl would where the Python client differs."""
 
+# The client's loader has no types.
+# mypy: allow-untyped-calls
+
 import json
 import os
 import re
@@ -44,10 +47,11 @@ def load_kubeconfig(configuration: Any, paths: str, context: str | None, may_pro
     return str(loader.current_context["context"].get("namespace", "default"))
 
 
-class _Loader(kube_config.KubeConfigLoader):  # type: ignore[misc]
+class _Loader(kube_config.KubeConfigLoader):
     """The client's own waits for a plugin for ever, and after a failure goes on as nobody."""
 
     may_prompt = False
+    _user: Any
 
     def _load_from_exec_plugin(self) -> bool:
         if "exec" not in self._user:

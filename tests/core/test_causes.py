@@ -31,6 +31,9 @@ REPORTS = [
     ("result-size", "results of 4 tasks (2.0 GiB) is bigger than spark.driver.maxResultSize"),
     ("off-heap", TASK + "VeloxRuntimeError: Exceeded memory pool cap of 3.00GB"),
     ("off-heap", "CometNativeException: Resources exhausted: Additional allocation failed"),
+    ("off-heap", "Execution error: Failed to acquire 4096 bytes, only got 0. Reserved: 81920"),
+    ("no-node-type", "no instance type had enough resources or had a required offering"),
+    ("queue", "Request 'a1' does not fit in queue 'root.etl' (requested map[vcore:4000])"),
     ("python-memory", "numpy.core._exceptions._ArrayMemoryError: Unable to allocate 3.1 GiB"),
     ("direct-memory", "org.apache.arrow.memory.OutOfMemoryException: Failure allocating buffer."),
     ("metaspace", TASK + OOM + "Metaspace"),
@@ -166,6 +169,7 @@ def test_execution_memory_is_off_the_heap_where_the_job_says_so():
         # 4096 of heap and 1638 of overhead. Under 8Gi, 4096 were outside the heap.
         (KILLED, "8Gi", 8192 + 2048),
         (KILLED, "5734Mi", 4096 + 2560),
+        (KILLED, "10G", 9536 + 2752),
         (TASK + HEAP, "6Gi", 6144 + 2048 + 819),
     ],
 )
@@ -213,3 +217,18 @@ def test_what_no_memory_is_known_to_mend_gets_none(text):
 def test_a_lack_of_inodes_is_not_answered_with_more_bytes():
     found, _ = diagnosed(LOST + "The node was low on resource: inodes.")
     assert ("inodes" in found.title, found.pool, found.changes) == (True, None, {})
+
+
+def test_a_drivers_earlier_wait_for_a_node_does_not_hide_an_executors_death():
+    waited = "Warning FailedScheduling pod/load-driver 0/3 nodes: 3 Insufficient cpu.\n"
+    assert diagnosed(waited + TASK + HEAP)[0].cause == "heap"
+
+
+def test_under_a_local_master_the_driver_gets_the_off_heap_memory_and_the_room_for_it():
+    conf = OFF_HEAP | {"spark.kubernetes.driver.master": "local[2]"}
+    found, after = diagnosed("Exception in task 1.0: SparkOutOfMemoryError", conf=conf)
+    assert (found.cause, found.role) == ("off-heap", "driver")
+    assert (after.conf["spark.memory.offHeap.size"], after.driver.memory_mib.overhead) == (
+        "4608m",
+        4608,
+    )

@@ -1,5 +1,6 @@
 """From a failed job's error to the pod and the pool at fault, and a change that answers it."""
 
+import math
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -71,8 +72,7 @@ def diagnose(text: str, workload: Workload, role_name: RoleName | None = None) -
     failures = [_placed(each, workload) for each in failures_in(text)]
     if not failures or not workload.roles:
         return None
-    # A job outlives its executors, but not its driver.
-    failure = next((each for each in failures if each.role == (role_name or "driver")), failures[0])
+    failure = _chosen(failures, role_name)
     cause = _cause_of(failure, workload, role_name)
     named = role_name or failure.role
     if named is None:
@@ -91,6 +91,16 @@ def diagnose(text: str, workload: Workload, role_name: RoleName | None = None) -
     return Diagnosis(cause, named, not (role_name or failure.role), *facts)
 
 
+def _chosen(failures: list[Failure], role_name: RoleName | None) -> Failure:
+    """The named pod's failure, or else the driver's death: a job outlives only its executors."""
+    if role_name:
+        preferred = [each for each in failures if each.role in (role_name, None)]
+    else:
+        died = [each for each in failures if each.symptom not in _BEFORE_STARTING]
+        preferred = [each for each in died if each.role == "driver"]
+    return (preferred or failures)[0]
+
+
 def _placed(failure: Failure, workload: Workload) -> Failure:
     """Correct a failure's pod by what its cause and the job allow."""
     role = _OWN_ROLES.get(failure.symptom, failure.role)
@@ -104,8 +114,8 @@ def _cause_of(failure: Failure, workload: Workload, role_name: RoleName | None) 
     if failure.symptom != "execution-memory":
         return failure.symptom
     # With off-heap memory on, Spark's tasks take their pages from there alone.
-    executor = workload.executor if (role_name or failure.role) != "driver" else None
-    return "off-heap" if executor and executor.size.memory_mib.off_heap else "heap"
+    runs_tasks = workload.executor is None or (role_name or failure.role) != "driver"
+    return "off-heap" if runs_tasks and memory.off_heap_mib(workload) else "heap"
 
 
 def _applicable(answer: Answer, workload: Workload, role: SparkRole) -> Answer:
@@ -121,7 +131,8 @@ def _applicable(answer: Answer, workload: Workload, role: SparkRole) -> Answer:
     has_limit = workload.job.role(role.name).memory_limit is not None
     if not has_limit or growth_mib <= 0 or "memory_limit" in answer.changes.get(role.name, {}):
         return answer
-    limit = format_briefly(MEMORY, role.size.container.limits[MEMORY] + growth_mib * MIB)
+    limit_mib = math.ceil(role.size.container.limits[MEMORY] / MIB)
+    limit = format_briefly(MEMORY, (limit_mib + growth_mib) * MIB)
     return replace(
         answer,
         change=f"{answer.change} Raise the memory limit with it, to {limit}.",

@@ -75,9 +75,9 @@ def limit_range(workload: Workload, role: SparkRole, text: str) -> Answer:
 def _memory_within(workload: Workload, role: SparkRole, side: str, bound: int) -> Json:
     container, size = role.size.container, format_briefly(MEMORY, bound)
     request, limit = container.requests[MEMORY], container.limits[MEMORY]
-    is_out = (lambda n: n > bound) if side == "maximum" else (lambda n: n < bound)
-    wish = {"pod_memory": size} if is_out(request) else {}
-    if workload.job.role(role.name).memory_limit and is_out(limit):
+    clamp = min if side == "maximum" else max
+    wish = {"pod_memory": size} if clamp(request, bound) != request else {}
+    if workload.job.role(role.name).memory_limit and clamp(limit, bound) != limit:
         wish["memory_limit"] = size
     return {role.name: wish} if wish else {}
 

@@ -30,8 +30,8 @@ _TASK = re.compile(
 )
 _POD = re.compile(
     r"(?P<executor>-exec-\d+(?![\w-])|spark-kubernetes-executor|SPARK_EXECUTOR_ID"
-    r"|Controlled By: +Pod/|(spark-role\W{1,4}|pod set )executor|\b[Ee]xecutor (pod|container))"
-    r"|-driver(?![\w-])|(spark-role\W{1,4}|pod set )driver|\b[Dd]river (pod|container)"
+    r"|Controlled By: +Pod/|(spark-role\W{1,4}|pod set )executor|\b[Ee]xecutor (pod|container|cpu))"
+    r"|-driver(?![\w-])|(spark-role\W{1,4}|pod set )driver|\b[Dd]river (pod|container|cpu)"
 )
 _DRIVERS_WORK = re.compile(
     r"thread \W?(Thread\[(#\d+,)?)?(main|broadcast-exchange|task-result-getter|dag-scheduler"

@@ -58,7 +58,7 @@ def container_kill(workload: Workload, role: SparkRole, text: str) -> Answer:
     answer = _more_overhead(workload, role, f"The {role.name} ran out of overhead", why)
     if not (spare_mib and workload.job.role(role.name).memory_limit):
         return answer
-    raised = format_briefly(MEMORY, limit + (_raised_mib(room_mib) - room_mib) * MIB)
+    raised = format_briefly(MEMORY, (limit // MIB + _raised_mib(room_mib) - room_mib) * MIB)
     return replace(
         answer,
         change=f"{answer.change} Raise the memory limit, at which it was killed, to {raised}.",
@@ -136,24 +136,32 @@ def metaspace(workload: Workload, role: SparkRole, text: str) -> Answer:
     return _higher_cap(workload, role, flag, cap_mib or _USUAL_METASPACE_MIB, title, why)
 
 
+def off_heap_mib(workload: Workload) -> int:
+    """The pool's size, which a driver has too, though its pod gets no room for it."""
+    if workload.conf.get(keys.OFF_HEAP_ENABLED, "").strip().lower() != "true":
+        return 0
+    return (parse_size_bytes(workload.conf.get(keys.OFF_HEAP, "0"), 1, True) or 0) // MIB_BYTES
+
+
 def off_heap(workload: Workload, role: SparkRole, text: str) -> Answer:
-    pools, title = role.size.memory_mib, f"The {role.name} ran out of off-heap memory"
-    if role.name == "driver":
-        why = "Spark adds no room for off-heap memory to a driver's pod: it comes out of overhead."
-        return _more_overhead(workload, role, title, why)
-    size = format_size(_raised_mib(pools.off_heap) if pools.off_heap else pools.heap)
-    if pools.off_heap:
+    pools, now_mib = role.size.memory_mib, off_heap_mib(workload)
+    new_mib = _raised_mib(now_mib) if now_mib else pools.heap
+    conf = {keys.OFF_HEAP_ENABLED: "true", keys.OFF_HEAP: format_size(new_mib)}
+    if now_mib:
         why = (
-            f"Sorts, joins and native engines work in its {pools.off_heap} MiB off the heap, which "
-            f"{role.size.task_slots} task slots share. More heap or overhead would not help; fewer "
-            "cores, or more partitions, would."
+            f"Sorts, joins and native engines work in its {now_mib} MiB off the heap, which its "
+            "tasks share. More heap would not help; fewer cores, or more partitions, would."
         )
-        change = f"Raise {keys.OFF_HEAP} from {pools.off_heap}m to {size}."
+        change = f"Raise {keys.OFF_HEAP} from {now_mib}m to {format_size(new_mib)}."
     else:
         why = "A native engine works off the heap, and this job gives it no memory there."
-        change = f"Turn {keys.OFF_HEAP_ENABLED} on, and set {keys.OFF_HEAP} to {size}."
-    changes = {"conf": {keys.OFF_HEAP_ENABLED: "true", keys.OFF_HEAP: size}}
-    return Answer("off_heap", title, why, change, _keeping_heap(workload, role, changes))
+        change = f"Turn {keys.OFF_HEAP_ENABLED} on with a size of {format_size(new_mib)}."
+    if role.name == "driver":
+        overhead = format_size(max(pools.overhead, now_mib) + new_mib - now_mib)
+        conf[keys.DRIVER.overhead] = overhead
+        change += f" A driver holds that in its overhead, so raise that to {overhead}."
+    title = f"The {role.name} ran out of off-heap memory"
+    return Answer("off_heap", title, why, change, _keeping_heap(workload, role, {"conf": conf}))
 
 
 def heap(workload: Workload, role: SparkRole, text: str) -> Answer:

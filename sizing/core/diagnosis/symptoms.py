@@ -46,6 +46,7 @@ _TABLE: tuple[tuple[Symptom, tuple[str, ...]], ...] = (
             r"ThrowOnOomMemoryTarget\$OutOfMemoryException",
             "Exceeded memory pool cap",
             "CometOutOfMemoryError",
+            r"Failed to acquire \d+ bytes(, only got| where)",
             r"Resources exhausted: (Additional allocation failed|Failed to (acquire|allocate))",
         ),
     ),
@@ -131,7 +132,7 @@ _TABLE: tuple[tuple[Symptom, tuple[str, ...]], ...] = (
     ("sigkill", (_EXIT_CODE + r"137\b",)),
     ("python-crash", ("Python worker exited unexpectedly",)),  # PythonRunner.scala
     # The API server's core/validation, and its limitranger and resourcequota plugins
-    ("cpu-above-limit", ("(must|should) be less than or equal to cpu limit",)),
+    ("cpu-above-limit", ("be less than or equal to cpu limit",)),
     ("memory-above-limit", ("must be less than or equal to memory limit",)),
     (
         "limit-range",
@@ -153,7 +154,7 @@ _TABLE: tuple[tuple[Symptom, tuple[str, ...]], ...] = (
     (
         "no-node-type",  # Karpenter and Cluster Autoscaler
         (
-            "no instance type (satisfied|has|met|which)",
+            "no instance type (satisfied|has|had|met|which)",
             "filtered out all (available )?instance types",
             "wouldn't fit if a new node is added",
             r"didn't trigger scale-up:[^\n]{0,500}Insufficient",

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from sizing.core.findings import Code, Finding, finding
 from sizing.core.fit.snapshot import Namespace, Snapshot
-from sizing.core.gang import KUEUE, VOLCANO, YUNIKORN, scheduler_of
+from sizing.core.gang import scheduler_of
+from sizing.core.job import KUEUE, VOLCANO, YUNIKORN
 from sizing.core.workload import Workload
 
 
