@@ -17,6 +17,7 @@ from sizing.core.changes import apply
 from sizing.core.findings import Code, Finding, Location, finding
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
+from sizing.core.names import namespace_of
 from sizing.core.result import encode_json
 from sizing.core.values import Json
 from sizing.eventlog import advice as advising
@@ -76,7 +77,7 @@ def advise(
     runs, unreadable = _read(paths)
     job = job or advising.newest_job(runs)
     advised = advising.advise(
-        runs, replace(job, namespace=job.namespace or given["namespace"]), target
+        runs, replace(job, namespace=namespace_of(job) or given["namespace"]), target
     )
     advised = replace(advised, findings=(*unreadable, *advised.findings))
     if output == "json":
