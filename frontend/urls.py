@@ -17,6 +17,7 @@ from frontend.views import (
 urlpatterns = [
     path("", workbench.page, name="workbench"),
     path("workbench/view/", workbench.view, name="workbench-view"),
+    path("workbench/text/", workbench.text, name="workbench-text"),
     path("workbench/download/", workbench.download, name="workbench-download"),
     path("workbench/save/", workbench.save, name="workbench-save"),
     path("jobs/", jobs.listing, name="jobs"),

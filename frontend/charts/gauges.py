@@ -23,7 +23,7 @@ class Gauge(Value, frozen=True):
     limit_x: float
     # The same figures in words, by what they are.
     figures: dict[str, str]
-    binds: bool = False
+    mark: str = ""
     note: str = ""
 
 
@@ -48,7 +48,7 @@ def quota_gauge(row: QuotaRow) -> Gauge:
         parts=_parts([("used", used), ("job", need - missing), ("over", missing)], scale),
         limit_x=100 * hard / scale,
         figures={name: readable(row.key, amount) for name, amount in amounts},
-        binds=row.binds,
+        mark=row.mark,
         note=row.quota,
     )
 

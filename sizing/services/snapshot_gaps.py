@@ -11,7 +11,8 @@ _MOST_NAMED = 8
 
 def gaps(older: Snapshot, newer: Snapshot, may_name: Callable[[str], bool]) -> list[str]:
     """What `newer` lacks, in words. A namespace that may not be named is only counted."""
-    named, unnamed = [], 0
+    named: list[str] = []
+    unnamed = 0
     for name, before in older.namespaces.items():
         lost = _lost_rules(before, _in(newer, name))
         rules = [f"the quota {each.name}" for each in lost.quotas]
@@ -23,7 +24,8 @@ def gaps(older: Snapshot, newer: Snapshot, may_name: Callable[[str], bool]) -> l
     if unnamed:
         named.append(f"quotas or LimitRanges of {_counted(unnamed, 'other namespace')}")
     if older.nodes and not newer.nodes:
-        named.append(_counted(len(older.nodes.names), "node"))
+        with_pods = " with their pods" if _has_pods(older) else ""
+        named.append(_counted(len(older.nodes.names), "node") + with_pods)
     elif _has_pods(older) and not _has_pods(newer):
         named.append("the pods on the nodes")
     if older.priority_classes and not newer.priority_classes:

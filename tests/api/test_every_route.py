@@ -27,7 +27,8 @@ OPEN_TO_VIEWERS = {
         f"api/v1/{name}/"
         for name in ("size", "check", "export/<str:format_name>", "propose", "diagnose", "tokens")
     ),
-    *("workbench/view/", "workbench/download/", "tokens/create/", "password/", "logout/"),
+    *("workbench/view/", "workbench/text/", "workbench/download/"),
+    *("tokens/create/", "password/", "logout/"),
 }
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 # In the name of everything that the owning team has.

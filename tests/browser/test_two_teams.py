@@ -97,7 +97,7 @@ def test_an_editor_keeps_a_quota_and_removes_the_cluster_knowing_its_jobs(page, 
     form.get_by_role("button", name="Upload").click()
     expect(form.get_by_role("alert")).to_contain_text("lacks the quota compute of etl")
     page.errors.clear()  # The browser logs the 409.
-    form.get_by_label("What it lacks").select_option("keep")
+    form.get_by_label("Keep or drop").select_option("keep")
     form.get_by_role("button", name="Upload").click()
     expect(page.get_by_text("1 namespace and 2 nodes")).to_be_visible()
 

@@ -151,6 +151,14 @@ def test_removing_names_what_depends_on_it_but_not_to_other_teams(shared, root, 
     assert bob.ok("GET", "profiles/")["results"][0]["cluster"] is None
 
 
+def test_a_refused_plan_does_not_fit_once_its_cluster_is_gone(prod, ann):
+    path = f"plans/{add_plan(ann, 'anns', 'etl')['id']}/"
+    assert ann.ok("GET", path)["result"]["verdict"] == "refused"
+    ann.submit("/clusters/prod/remove/")
+    assert ann.ok("GET", path)["result"]["verdict"] == "unknown"
+    assert "prod" in ann.text(f"/{path}")
+
+
 def test_what_a_team_without_a_grant_still_aims_at_it_is_only_counted(shared, root, ann, bob):
     add_plan(bob, "bobs", "payroll")
     root.submit("/teams/ml/grants/", cluster="prod", namespace="payroll", remove="1")

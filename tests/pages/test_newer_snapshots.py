@@ -88,7 +88,7 @@ def snapshot(*objects):
         ([QUOTA, LIMITS, *NODES, POD], ["the priority classes"]),
         ([QUOTA, LIMITS, CLASS, *NODES], ["the pods on the nodes"]),
         ([QUOTA, CLASS, *NODES, POD], ["the LimitRange sizes of etl"]),
-        ([QUOTA, LIMITS, CLASS], ["2 nodes"]),
+        ([QUOTA, LIMITS, CLASS], ["2 nodes with their pods"]),
         ([CLASS, *NODES, POD], ["the quota compute of etl", "the LimitRange sizes of etl"]),
     ],
 )
