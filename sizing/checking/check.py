@@ -70,10 +70,15 @@ class Survey:
     """Reads files one at a time, and keeps count of those that hold no job."""
 
     def __init__(self, files: list[File], gate: Gate) -> None:
-        self.skipped = Skipped()
+        self.chart_templates: set[str] = set()
+        self._unrelated = 0
         self._gate = gate
         self._files = [file for file in files if not gate.policy.excludes(file.pattern_path)]
         self._neighbours = Neighbours(files, gate.elsewhere)
+
+    @property
+    def skipped(self) -> Skipped:
+        return Skipped(self._unrelated, len(self.chart_templates))
 
     def __iter__(self) -> Iterator[tuple[File, Contents]]:
         options = self._gate.read_options()
@@ -82,9 +87,9 @@ class Survey:
         for file in self._files:
             contents = self._read(file, options)
             if contents and contents.is_chart_template:
-                self.skipped = Skipped(self.skipped.unrelated, self.skipped.chart_templates + 1)
+                self.chart_templates.add(file.path)
             elif not contents or not (contents.readings or contents.failures):
-                self.skipped = Skipped(self.skipped.unrelated + 1, self.skipped.chart_templates)
+                self._unrelated += 1
             elif contents.readings and contents.readings[0].format == "properties":
                 held_back.append((file, contents))
             else:
@@ -111,7 +116,7 @@ class Survey:
 
     def nothing_found(self) -> Result:
         is_one = len(self._files) == 1
-        error = no_job(is_chart_template=is_one and self.skipped.chart_templates == 1)
+        error = no_job(is_chart_template=is_one and bool(self.chart_templates))
         return self._gate.unreadable(self._files[0] if is_one else File(".", bytes), error)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from sizing.checking.diff import beyond
+from sizing.checking.reports.inert import is_inert, one_line
 from sizing.checking.reports.table import finding_lines
-from sizing.checking.reports.wording import one_line
 from sizing.core.findings import Refusal
 from sizing.core.job import Job
 from sizing.core.size import size
@@ -58,8 +58,11 @@ def write_export(
         lines = (line for found in refusal.findings for line in finding_lines(found))
         click.echo("\n".join(["Nothing was written.", *lines]), err=True)
         sys.exit(1)
+    if out is None and not is_inert(exported.text) and not disk.is_output_a_file():
+        message = "The file holds text that a terminal or a CI runner would obey."
+        raise click.UsageError(f"{message} Write it with --out.")
     disk.emit(exported.text, out, edit_of=source if exported.is_edit else None)
     for note in exported.notes:
-        click.echo(note, err=True)
+        click.echo(one_line(note), err=True)
     if exported.not_carried:
         click.echo(one_line(f"Not carried over: {', '.join(exported.not_carried)}"), err=True)

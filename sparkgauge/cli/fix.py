@@ -6,7 +6,8 @@ import click
 
 from sizing.checking import fix as fixing
 from sizing.checking.check import check
-from sizing.checking.reports.wording import counted, one_line, summary_of
+from sizing.checking.reports.inert import inert, one_line
+from sizing.checking.reports.wording import counted, summary_of
 from sizing.formats.masking import masked_diff
 from sparkgauge.cli import disk, options
 
@@ -26,7 +27,7 @@ def fix(paths: tuple[str, ...], is_preview: bool, **given: Any) -> None:
     fixes = list(fixing.fix(files, gate))
     for each in fixes:
         if is_preview:
-            disk.emit(masked_diff(each.before, each.text))
+            disk.emit(inert(masked_diff(each.before, each.text)))
         else:
             disk.emit(each.text, Path(each.file.path), edit_of=each.before)
         for found in each.mended:
