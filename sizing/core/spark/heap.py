@@ -5,12 +5,11 @@ one survivor space.
 """
 
 from sizing.core import keys
-from sizing.core.spark.memory import MemoryPools
+from sizing.core.spark.memory import RESERVED_KEY, MemoryPools, read_reserved_bytes
+from sizing.core.spark.memory import RESERVED_MIB as RESERVED_MIB
 from sizing.core.spark.settings import Settings
 from sizing.core.spark.sizes import MIB_BYTES
 from sizing.core.values import Value
-
-RESERVED_MIB = 300
 
 
 class HeapRegions(Value, frozen=True):
@@ -35,22 +34,24 @@ class TaskShare(Value, frozen=True):
 class HeapRule(Value, frozen=True):
     unified_fraction: float
     storage_fraction: float
+    reserved_bytes: int
 
     def regions(self, heap_mib: int) -> HeapRegions:
-        usable_mib = heap_mib - RESERVED_MIB
-        unified_bytes = int(usable_mib * MIB_BYTES * self.unified_fraction)
+        reserved_mib = self.reserved_bytes // MIB_BYTES
+        unified_bytes = int((heap_mib * MIB_BYTES - self.reserved_bytes) * self.unified_fraction)
         unified_mib = unified_bytes // MIB_BYTES
         storage_mib = int(unified_bytes * self.storage_fraction) // MIB_BYTES
-        return HeapRegions(
-            RESERVED_MIB, usable_mib - unified_mib, unified_mib - storage_mib, storage_mib
-        )
+        user_mib = heap_mib - reserved_mib - unified_mib
+        return HeapRegions(reserved_mib, user_mib, unified_mib - storage_mib, storage_mib)
 
     def explain(self, heap_mib: int, regions: HeapRegions) -> dict[str, str]:
         unified_mib = regions.execution + regions.storage
-        unified = f"({heap_mib} - {RESERVED_MIB}) x {self.unified_fraction:g} = {unified_mib}"
+        reserved_mib = regions.reserved
+        cause = "Spark always" if reserved_mib == RESERVED_MIB else RESERVED_KEY
+        unified = f"({heap_mib} - {reserved_mib}) x {self.unified_fraction:g} = {unified_mib}"
         return {
-            "reserved": f"Spark always sets {RESERVED_MIB} MiB aside",
-            "user": f"{heap_mib} - {RESERVED_MIB} reserved - {unified_mib} shared by execution "
+            "reserved": f"{cause} sets {reserved_mib} MiB aside",
+            "user": f"{heap_mib} - {reserved_mib} reserved - {unified_mib} shared by execution "
             f"and storage = {regions.user}",
             "execution": f"{unified}, less {regions.storage} storage = {regions.execution}",
             "storage": f"{unified}, x {self.storage_fraction:g} = {regions.storage}",
@@ -65,7 +66,11 @@ def read_heap_rule(settings: Settings) -> HeapRule:
     if storage is not None and not 0 <= storage < 1:
         fix = "Write a share from 0 to below 1; the default is 0.5."
         raise settings.refuse(keys.STORAGE_FRACTION, "is out of range", fix)
-    return HeapRule(0.6 if unified is None else unified, 0.5 if storage is None else storage)
+    return HeapRule(
+        0.6 if unified is None else unified,
+        0.5 if storage is None else storage,
+        read_reserved_bytes(settings),
+    )
 
 
 def task_share(pools: MemoryPools, regions: HeapRegions, slots: int, cores: int) -> TaskShare:

@@ -3,19 +3,26 @@
 Follows BasicDriverFeatureStep and ResourceProfile.getResourcesForClusterManager.
 """
 
+import math
+import re
+
 from sizing.core import keys
 from sizing.core.bad_values import bad_value
 from sizing.core.findings import Code, set_key
 from sizing.core.job import Job, RoleName
 from sizing.core.spark.settings import Settings
-from sizing.core.spark.sizes import is_jvm_heap
+from sizing.core.spark.sizes import MIB_BYTES, format_size, is_jvm_heap
 from sizing.core.values import Value
 
 DEFAULT_HEAP_MIB = 1024
-MIN_HEAP_MIB = 450
+# UnifiedMemoryManager sets this much aside, and wants a heap of one and a half times as much.
+RESERVED_MIB = 300
+MIN_HEAP_MIB = RESERVED_MIB * 3 // 2
 MIN_OVERHEAD_MIB = 384
 JVM_FACTOR = 0.1
 NON_JVM_FACTOR = 0.4
+RESERVED_KEY = "spark.testing.reservedMemory"
+_TESTING_KEY = "spark.testing"
 
 
 class MemoryPools(Value, frozen=True):
@@ -65,20 +72,33 @@ class MemoryRule(Value, frozen=True):
 
 def read_heap_mib(settings: Settings, role: RoleName) -> int:
     key = keys.KEYS[role].heap
-    if (text := settings.conf.get(key)) is None:
-        return DEFAULT_HEAP_MIB
+    text = settings.conf.get(key, "1g")
     if text.strip().isdigit():
         raise settings.refuse_size(key, "has no unit, so the pod takes it as MiB, the JVM as bytes")
-    heap_mib = settings.size_mib(key) or 0
+    heap_mib = (settings.size_mib(key) or 0) if key in settings.conf else DEFAULT_HEAP_MIB
     if role == "driver" and not is_jvm_heap(text):
         units = "Kubernetes' units" if "i" in text.lower() else "that unit"
         raise settings.refuse_size(key, f"reaches -Xmx as typed, and the JVM does not know {units}")
-    if heap_mib < MIN_HEAP_MIB:
-        problem = f"is below the {MIN_HEAP_MIB} MiB that Spark needs to start"
+    if heap_mib < (least_mib := least_heap_mib(settings)):
+        problem = f"is below the {least_mib} MiB that Spark needs to start"
+        enough = format_size(max(least_mib, 512))
         raise bad_value(
-            Code.HEAP_TOO_SMALL, key, text, problem, "Set 512m or more.", set_key(key, "512m")
+            Code.HEAP_TOO_SMALL, key, text, problem, f"Set {enough} or more.", set_key(key, enough)
         )
     return heap_mib
+
+
+def read_reserved_bytes(settings: Settings) -> int:
+    """The part of the heap that Spark keeps for itself, as UnifiedMemoryManager reads it."""
+    if (text := settings.conf.get(RESERVED_KEY)) is None:
+        return 0 if _TESTING_KEY in settings.conf else RESERVED_MIB * MIB_BYTES
+    if not re.fullmatch(r"\+?[0-9]{1,15}", text):
+        raise settings.refuse(RESERVED_KEY, "is not a number of bytes", "Write it with no unit.")
+    return int(text)
+
+
+def least_heap_mib(settings: Settings) -> int:
+    return max(math.ceil(read_reserved_bytes(settings) * 1.5 / MIB_BYTES), 1)
 
 
 def read_memory_rule(settings: Settings, job: Job, role: RoleName) -> MemoryRule:

@@ -19,6 +19,8 @@ class SparkRules(Value, frozen=True):
     creates_network_policy: bool = False
     fails_on_refused_executors: bool = False
     has_fractional_task_cpus: bool = False
+    has_load_defaults_option: bool = False
+    has_extra_properties_option: bool = False
 
     @property
     def name(self) -> str:
@@ -30,12 +32,17 @@ _CHANGES: dict[tuple[int, int], dict[str, bool]] = {
     (3, 3): {},
     (3, 4): {"shuffle_tracking_by_default": True},
     (3, 5): {"has_reliable_shuffle_plugins": True},
-    (4, 0): {"has_min_overhead_setting": True, "checks_default_java_options": True},
+    (4, 0): {
+        "has_min_overhead_setting": True,
+        "checks_default_java_options": True,
+        "has_load_defaults_option": True,
+    },
     (4, 1): {"checks_executor_cpu_limit": True},
     (4, 2): {
         "accepts_kubernetes_units": True,
         "creates_network_policy": True,
         "fails_on_refused_executors": True,
+        "has_extra_properties_option": True,
     },
     (4, 3): {"has_fractional_task_cpus": True},
 }
