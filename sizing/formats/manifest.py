@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from msgspec.structs import replace
+
 from sizing.core import keys
 from sizing.core.changes import value_at
 from sizing.core.job import ROLES, Job
@@ -16,7 +18,7 @@ from sizing.formats.sheet import Edit, Place, Reading, Sheet
 from sizing.formats.source import Source, Unreadable
 from sizing.formats.yamltext import render
 from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.patch import patched
+from sizing.formats.yamltext.patch import patched, without_key
 from sizing.formats.yamltext.tree import Document, Path
 
 METADATA_FIELDS: dict[Key, Path] = {
@@ -188,9 +190,19 @@ class Manifest:
         self.sheet.declared["unread_fields"] = [dotted(path) for path in paths if path not in seen]
 
     def reading(self, format_name: str, job: Job, write: Callable[[Draft, Edit], None]) -> Reading:
-        self.document.refuse_repeats()
+        repeats = {
+            f"An earlier {dotted(path)}": (mapping, key)
+            for path, mapping, key in self.document.overridden_keys(self.root)
+        }
+        if repeats:  # kubectl keeps the last of two equal keys.
+            self.sheet.landmarks |= {name: key.line for name, (_, key) in repeats.items()}
+            overridden = job.declared.overridden | dict.fromkeys(repeats, "the last one")
+            job = replace(job, declared=replace(job.declared, overridden=overridden))
 
         def rewrite(edit: Edit) -> str:
+            for name, repeat in repeats.items():
+                if name not in edit.job.declared.overridden:
+                    return without_key(self.source.text, self.document, *repeat)
             whole = self.document.root.data()
             draft = Draft(value_at(whole, self.root), groups_keys=not edit.is_fresh)
             for place in edit.stale:

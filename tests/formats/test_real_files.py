@@ -78,7 +78,6 @@ def test_a_placeholder_that_bears_on_size_is_named_or_filled(placeholder):
         merge_conflict=(TEXT.replace("  driver:", "<<<<<<< HEAD\n  driver:"), "merge conflict", 25),
         json_comment=(f"// etl\n{json.dumps(DATA, indent=1)}", "// comments", 1),
         empty_item=(kubeflow("driver:", "  sidecars:", "  -"), "should be a mapping", 10),
-        twice=(kubeflow("driver:", "  cores: 1", "  cores: 2"), "given twice", 10),
         no_blank_after_colon=(kubeflow("driver:", "  memory:2g"), "should be a mapping", 8),
         size_in_a_jinja_block=(
             kubeflow("driver:", "  {% if big %}", "  memory: 8g", "  {% endif %}"),

@@ -30,6 +30,12 @@ def patched(text: str, document: Document, wanted: Any) -> str:
     raise Unreadable(f"The change takes over {_MAX_ROUNDS} edits.", "Export a fresh file.")
 
 
+def without_key(text: str, document: Document, mapping: Node, key: Node) -> str:
+    """Remove one of two equal keys, which no difference in the data could ask for."""
+    index = [each for each, _ in mapping.pairs or ()].index(key)
+    return spliced(text, [_Patcher(text, document).removal(mapping, index)])
+
+
 def _line_end(text: str, position: int) -> int:
     """Before the line break, so after any comment."""
     if position and text[position - 1] == "\n":  # a block scalar owns its last line break
@@ -109,7 +115,7 @@ class _Patcher:
             if is_merge(key) and is_merge_unwanted and len(pairs) == 1:
                 yield Splice(key.start, value.end, self._pairs_text(node, wanted))
             elif is_merge_unwanted if is_merge(key) else (key.target or key).text not in wanted:
-                yield self._removal(node, index)
+                yield self.removal(node, index)
                 if node.is_flow:  # Each removal there takes a neighbour's comma.
                     return
 
@@ -152,7 +158,7 @@ class _Patcher:
             return render.flow(values, self._quote)[1:-1]
         return "\n".join(render.block_lines(values, self._indent(parent))).lstrip(" ")
 
-    def _removal(self, node: Node, index: int) -> Splice:
+    def removal(self, node: Node, index: int) -> Splice:
         pairs, text = node.pairs or [], self._text
         key, value = pairs[index]
         line_start = text.rfind("\n", 0, key.start) + 1

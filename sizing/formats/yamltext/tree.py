@@ -107,10 +107,27 @@ class Document:
                 break
         return line
 
+    def overridden_keys(self, under: Path) -> Iterator[tuple[Path, Node, Node]]:
+        """Each key that a later, equal one overrides: its path, its mapping and its node."""
+        losers = {first for first, _ in self.repeats}
+        for path, mapping in _mappings(self.root, ()) if losers else ():
+            if path[: len(under)] == under:
+                keys = (key for key, _ in mapping.pairs or () if key in losers)
+                yield from (((*path[len(under) :], key.text or ""), mapping, key) for key in keys)
+
     def refuse_repeats(self) -> None:
         for first, second in self.repeats:
             message = f"{quoted(second.text or '')} is given twice, here and on line {first.line}."
             raise Unreadable(message, "Remove one of the two.", second.line)
+
+
+def _mappings(node: Node, path: Path) -> Iterator[tuple[Path, Node]]:
+    for index, item in enumerate(node.items or ()):
+        yield from _mappings(item, (*path, index))
+    if node.pairs:
+        yield path, node
+        for name, (_, value) in node.entries.items():
+            yield from _mappings(value, (*path, name))
 
 
 def parse(text: str) -> list[Document]:
