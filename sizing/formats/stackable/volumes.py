@@ -28,8 +28,14 @@ def secret_volumes(spec: Json) -> list[Json]:
 
 
 def _secret_volume(secret_class: str) -> Json:
-    claim = {"storageClassName": _SECRET_STORAGE_CLASS, "resources": {"requests": {"storage": "1"}}}
-    return {"name": secret_class, "ephemeral": {"volumeClaimTemplate": {"spec": claim}}}
+    spec = {
+        "accessModes": ["ReadWriteOnce"],
+        "storageClassName": _SECRET_STORAGE_CLASS,
+        "resources": {"requests": {"storage": "1"}},
+    }
+    metadata = {"annotations": {f"{_SECRET_STORAGE_CLASS}/class": secret_class}}
+    claim = {"metadata": metadata, "spec": spec}
+    return {"name": secret_class, "ephemeral": {"volumeClaimTemplate": claim}}
 
 
 def volumes_of(spec: Json, section: str) -> list[Json]:
