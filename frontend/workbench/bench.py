@@ -15,6 +15,7 @@ from sizing.core.job import Job
 from sizing.core.job_json import parse_job
 from sizing.core.redaction import PATTERN_KEY, masked_job, masked_places, unmasked
 from sizing.core.result import Result
+from sizing.core.secrets import is_secret_name
 from sizing.core.size import size
 from sizing.core.values import InvalidInput, Json
 from sizing.core.what_if import Move, changes_for
@@ -22,7 +23,7 @@ from sizing.core.workload import Workload
 from sizing.formats import exporting
 from sizing.formats.masking import masked_text
 from sizing.formats.source import Source, Unreadable
-from sizing.models import Actor, Cluster
+from sizing.models import Actor, Cluster, Revision
 from sizing.services import access, profiles, snapshots
 from sizing.services.access import one
 
@@ -41,6 +42,8 @@ class Bench:
                 if is_newest
                 else one(self.profile.revisions.all(), number=state.revision)
             )
+        if state.source.strip():
+            self.require_secrets()  # The text is read with the stored job's variables and files.
         self.start = StartingPoint(state, self.revision)
         self.base, self.readings = self.start.job, self.start.readings
         # The newest job on the way that had pods, and the moves made since.
@@ -88,11 +91,12 @@ class Bench:
         job = apply(self.job, changes)
         if job.conf.get(PATTERN_KEY) != self.job.conf.get(PATTERN_KEY):
             self.require_secrets()
-        return (
-            parse_job(unmasked(job.as_json(), self.job.as_json()))
-            if any(masked_places(changes))
-            else job
-        )
+        if not any(masked_places(changes)):
+            return job
+        restored = parse_job(unmasked(job.as_json(), self.job.as_json()))
+        if set(masked_places(job.as_json())) - set(masked_places(masked_job(restored).as_json())):
+            self.require_secrets()  # The change moves one into sight.
+        return restored
 
     @property
     def source(self) -> Source | None:
@@ -103,12 +107,7 @@ class Bench:
         profile, revision = self.profile, self.revision
         if not (profile and revision) or access.may_download_secrets(self.actor, profile.team_id):
             return
-        source = revision.source
-        if (
-            masked_job(revision.job) != revision.job
-            or masked_job(self.base) != self.base
-            or (source and masked_text(source) != source.text)
-        ):
+        if _holds_secrets(revision):
             access.require_secrets(self.actor, profile.team_id, profile.key)
 
     @cached_property
@@ -164,3 +163,13 @@ class Bench:
 
     def export(self) -> exporting.Export:
         return exporting.export(self.job, self.format, self.source, self.base, target=self.target)
+
+
+def _holds_secrets(revision: Revision) -> bool:
+    if masked_job(revision.job) != revision.job:
+        return True
+    source = revision.source
+    return source is not None and (
+        masked_text(source) != source.text
+        or any(is_secret_name(*each) for each in source.options.variables.items())
+    )

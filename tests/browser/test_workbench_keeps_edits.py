@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_workbench import POD_FIELD, enter, paste, pod_size
@@ -168,3 +171,12 @@ def test_a_file_keeps_its_name_while_it_is_edited_and_no_longer(page, tmp_path):
     assert download_name(page) == "mine.yml"
     job_box(page).fill(SCRIPT)
     assert download_name(page) == "nightly.sh"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "latin-1"])
+def test_a_file_that_is_not_utf_8_opens_with_its_letters(page, tmp_path, encoding):
+    (tmp_path / "etl.yml").write_text(f"{manifest()}# Zoë's\n", encoding)
+    page.goto("/")
+    page.get_by_label("Open a file").set_input_files(tmp_path / "etl.yml")
+    expect(job_box(page)).to_have_value(re.compile("# Zoë's"))
+    expect(pod_size(page)).to_have_text("5734Mi")

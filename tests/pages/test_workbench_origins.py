@@ -4,6 +4,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from frontend.workbench import links
+from sizing.core.secrets import MASK
 from sizing.models import Profile
 from tests.pages.test_workbench import POD, SECRET_SOURCE, started
 from tests.support.client import api_of, make_user
@@ -103,6 +104,7 @@ def test_a_viewer_gets_a_stored_secret_only_where_viewers_may(
     configure(viewers_download_secrets=is_allowed)
     editor = api_of(make_user("ed", data="editor"))
     own = manifest(name="own", conf="spark.redaction.regex: pin, spark.pin: hunter2")
+    own += "  arguments: [--password, hunter2]\n"
     secret, plain, own = (
         editor.ok("POST", "profiles/", {"source": source})["id"]
         for source in (SECRET_SOURCE, manifest(name="plain"), own)
@@ -116,9 +118,12 @@ def test_a_viewer_gets_a_stored_secret_only_where_viewers_may(
     assert not is_refused("download", profile=plain)
     assert not is_refused("view", profile=secret, steps=[POD])
     unmasking = {"changes": {"conf": {"spark.redaction.regex": None}}}
+    renaming = {"changes": {"app": {"arguments": ["--day", MASK]}}}
     refused = [
         is_refused("download", profile=secret),
         is_refused("save", profile=secret, key="copy", team="mine"),
         is_refused("view", profile=own, steps=[unmasking]),
+        is_refused("view", profile=own, steps=[renaming]),
+        is_refused("view", profile=secret, source=manifest(name='"{{ DB_PASS }}"')),
     ]
-    assert refused == [not is_allowed] * 3
+    assert refused == [not is_allowed] * 5

@@ -198,15 +198,16 @@ function editSource({ value }) {
   else setSource(value, "", true);
 }
 
-// A text area would change the file's line endings, so its text goes to the server as it is.
+// The server decodes it, as it does any other file.
 async function openFile(file) {
   try {
-    const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-    const text = decoder.decode(await file.arrayBuffer());
+    const headers = { "X-CSRFToken": root.dataset.csrf, "Content-Type": "application/octet-stream" };
+    const response = await request(root.dataset.text, { method: "POST", headers, body: file });
+    const { text } = await response.json();
     byId("source").value = text;
     setSource(text, file.name, true);
-  } catch {
-    showTrouble(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+  } catch (error) {
+    showTrouble(`${file.name} was not opened. ${error instanceof Refused ? error.message : ""}`);
   }
 }
 
