@@ -50,15 +50,6 @@ def words(text: str | None) -> list[str]:
     return [each.strip() for each in (text or "").split(",") if each.strip()]
 
 
-def prices_in(request: HttpRequest) -> dict[str, Any] | None:
-    stated = {
-        name: text
-        for name, text in posted(request, "cpu_hour", "gib_hour", "gpu_hour").items()
-        if text
-    }
-    return stated | {"currency": request.POST.get("currency") or "$"} if stated else None
-
-
 def choices(actor: Actor) -> dict[str, Iterable[object]]:
     """For the selects of team and cluster."""
     return {"teams": writable_teams(actor), "clusters": list(Cluster.visible_to(actor))}

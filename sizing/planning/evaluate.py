@@ -89,7 +89,7 @@ def evaluate(
         prices=prices,
         cost_month=round(sum(each.cost_month or 0 for each in outcomes), 2) if prices else None,
         nodes=node_choices(demand, settings, known, prices),
-        quota=render.dump(*(quota_manifest(each, name) for each in needed)),
+        quota=_manifests(needed, name, len(items) - len(loads) + len(settings.deleted_jobs)),
         notes=notes,
     )
 
@@ -110,6 +110,13 @@ def _alone_in(namespace: Namespace | None, snapshot: Snapshot) -> Target:
     namespaces = {ANY_NAMESPACE: namespace or Namespace()}
     alone = replace(snapshot, namespaces=namespaces, covers_unlisted=True, nodes=None)
     return Target(alone, "empty")
+
+
+def _manifests(quotas: list[Quota], namespace: str | None, jobs_left_out: int) -> str:
+    """The file travels without the page, so it says itself that it may be too small."""
+    text = render.dump(*(quota_manifest(each, namespace) for each in quotas))
+    warning = f"# Jobs left out, as they were deleted or could not be counted: {jobs_left_out}\n"
+    return warning + text if jobs_left_out else text
 
 
 def _deletions(settings: PlanSettings) -> Iterator[str]:

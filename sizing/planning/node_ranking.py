@@ -1,5 +1,6 @@
 """How many nodes of each kind a plan's busiest moments need, and what is stranded on them."""
 
+import sys
 from collections.abc import Iterable
 
 from sizing.core.cost import Prices
@@ -105,4 +106,9 @@ def _on_node(requests: Amounts, room: Amounts) -> dict[str, int]:
 
 
 def _fitting(free: Amounts, demand: Amounts) -> int:
-    return min([free.get(name, 0) // amount for name, amount in demand.items()])
+    """How many such pods the room holds. It is the packing's inner loop, so it makes no list."""
+    fewest = sys.maxsize
+    for name, amount in demand.items():
+        if (count := free.get(name, 0) // amount) < fewest:
+            fewest = count
+    return fewest

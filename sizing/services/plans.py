@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.utils import timezone
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from sizing.core.changes import merge_patch
 from sizing.core.names import is_namespace
@@ -115,6 +115,7 @@ def delete(actor: Actor, plan_id: int) -> None:
 
 
 def _save(actor: Actor, plan: Plan, fields: PlanFields) -> Plan:
+    earlier = _parts(plan) if plan.pk else None
     before, stated = settings_of(plan), merge_patch(plan.settings, fields.settings)
     if fields.target is not UNSET:
         target = fields.target or PlanTarget()
@@ -125,7 +126,6 @@ def _save(actor: Actor, plan: Plan, fields: PlanFields) -> Plan:
         }
     settings = convert(stated, PlanSettings, "settings")
     _check(settings, before)
-    action = "plan.update" if plan.pk else "plan.create"
     plan.name = plan.name if fields.name is UNSET else fields.name.strip()
     plan.revision, plan.updated_at = plan.revision + 1, timezone.now()
     if not plan.pk:
@@ -135,8 +135,19 @@ def _save(actor: Actor, plan: Plan, fields: PlanFields) -> Plan:
     kept = before.shifted_from if fields.items is UNSET else {}
     plan.settings = msgspec.to_builtins(_with_records(plan, settings, kept))
     plan.save()
-    record(actor, plan.team_id, action, plan)
+    if earlier is None:
+        record(actor, plan.team_id, "plan.create", plan)
+    else:
+        changed = (name for name, value in _parts(plan).items() if value != earlier[name])
+        record(actor, plan.team_id, "plan.update", plan, ", ".join(changed))
     return plan
+
+
+def _parts(plan: Plan) -> Json:
+    """All that a person can change in a plan, by the name that the activity gives it."""
+    settings = asdict(replace(settings_of(plan), shifted_from={}))
+    jobs = list(plan.items.values_list("profile_id", "count", "shift_minutes"))
+    return {"name": plan.name, "cluster": plan.cluster_id, "jobs": jobs, **settings}
 
 
 def _cluster_for(actor: Actor, plan: Plan, name: str | None) -> Cluster | None:
@@ -182,7 +193,7 @@ def _replace_items(plan: Plan, items: list[Item]) -> None:
         plan.team.profiles.filter(pk__in=wanted).values_list("pk", flat=True)
     ):
         raise InvalidInput("items", f"The plan's team has no profile {min(missing)}.")
-    plan.items.all().delete()
+    PlanItem.objects.filter(plan=plan).delete()
     PlanItem.objects.bulk_create(
         PlanItem(
             plan=plan, profile_id=each.profile, count=each.count, shift_minutes=each.shift_minutes

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sizing.models import Plan
+from sizing.models import AuditEvent, Plan
 from tests.pages.plan_page import Page, StoredPlan
 from tests.planning.plans import sized
 from tests.support.objects import quota
@@ -95,6 +95,13 @@ def test_saving_the_settings_stores_each_and_keeps_other_quota_keys(plan):
     assert settings == [0, "Asia/Tokyo", True]
     plan.open().save("update", {"at_maximum": None})
     assert plan.get()["settings"]["at_maximum"] is False
+
+
+def test_the_activity_says_what_changed(plan):
+    plan.open().save("update", {"name": "Days", "pods": "9"})
+    plan.open().save("stagger")
+    events = AuditEvent.objects.filter(action="plan.update").order_by("id")
+    assert [each.detail for each in events] == ["name, quota", "jobs"]
 
 
 def test_stale_settings_put_nothing_back(plan):

@@ -81,3 +81,10 @@ def test_the_jobs_namespace_picks_the_quota_of_a_cluster_with_several():
     cluster = Target(snapshot_of(objects, "objects"), cluster="prod")
     result = plan(planned(job=sized(namespace="etl"), count=2), memory=None, cluster=cluster)
     assert (result.verdict, result.demand[0].hard) == ("partial", "5")
+
+
+def test_the_quota_says_that_it_leaves_jobs_out():
+    unsized = planned(job={"conf": {"spark.executor.memory": "1.5g"}})
+    assert plan(planned()).quota.startswith("apiVersion")
+    first_line = plan(planned(), unsized, deleted_jobs=("old",)).quota.splitlines()[0]
+    assert first_line == "# Jobs left out, as they were deleted or could not be counted: 2"
