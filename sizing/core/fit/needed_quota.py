@@ -6,6 +6,7 @@ from sizing.core.fit.charges import pod_charge
 from sizing.core.fit.snapshot import Quota
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
+from sizing.core.names import namespace_of
 from sizing.core.quantity import ONE, format_briefly, parse_quantity
 from sizing.core.result import Result
 from sizing.core.values import Json
@@ -13,7 +14,7 @@ from sizing.core.values import Json
 
 def needed_quotas(job: Job, result: Result, target: Target | None) -> list[Json]:
     """Each quota that is too small, whole and raised; with no quota, one for the job alone."""
-    name, namespace = target.namespace_for(job) if target else (job.namespace, None)
+    name, namespace = target.namespace_for(job) if target else (namespace_of(job), None)
     if namespace and namespace.quotas and result.fit:
         raised: dict[str, dict[str, int]] = {}
         for row in result.fit.quotas:
