@@ -6,7 +6,7 @@ from sizing.core.job import ROLES, Conf, Job, RoleName
 from sizing.core.pod import Pod, build_pod
 from sizing.core.quantity import MEMORY, MIB, describe_amount, format_briefly, whole_units
 from sizing.core.requirements import NOTHING, Requirements
-from sizing.core.spark.memory import MIN_HEAP_MIB, MemoryRule, read_heap_mib, read_memory_rule
+from sizing.core.spark.memory import MemoryRule, least_heap_mib, read_heap_mib, read_memory_rule
 from sizing.core.spark.settings import Settings, parse_cpu_millis
 from sizing.core.spark.versions import SparkRules
 from sizing.core.template import parse_pod_memory, read_template
@@ -98,8 +98,8 @@ def _derive_memory(
         _check_fixed_heap(rule, heap_mib, container_mib, role)
     else:
         heap_mib = largest_heap_mib(rule, container_mib)
-        if heap_mib < MIN_HEAP_MIB:
-            raise _too_small(rule, role, text, sidecars)
+        if heap_mib < (least_mib := least_heap_mib(given)):
+            raise _too_small(rule, role, text, sidecars, least_mib)
         derived.conf[of.heap] = f"{heap_mib}m"
         derived.reasons[of.heap] = (
             f"the largest heap that fits {container_mib} MiB: "
@@ -160,16 +160,18 @@ def _check_fixed_heap(rule: MemoryRule, heap_mib: int, container_mib: int, role:
     )
 
 
-def _too_small(rule: MemoryRule, role: RoleName, text: str, sidecars: int) -> Refusal:
-    smallest_mib = rule.pools(MIN_HEAP_MIB).total + -(-sidecars // MIB)
+def _too_small(
+    rule: MemoryRule, role: RoleName, text: str, sidecars: int, least_mib: int
+) -> Refusal:
+    smallest_mib = rule.pools(least_mib).total + -(-sidecars // MIB)
     smallest = format_briefly(MEMORY, smallest_mib * MIB)
     overhead = rule.overhead
     kept = set_key(overhead.fixed_key, f"{overhead.fixed_mib}m") if overhead.fixed_key else {}
     return Refusal(
         finding(
             Code.HEAP_TOO_SMALL,
-            f"{role}.pod_memory is {text}, which leaves less than the {MIN_HEAP_MIB} MiB heap that "
-            f"Spark needs: everything else in the pod takes {smallest_mib - MIN_HEAP_MIB} MiB.",
+            f"{role}.pod_memory is {text}, which leaves less than the {least_mib} MiB heap that "
+            f"Spark needs: everything else in the pod takes {smallest_mib - least_mib} MiB.",
             f"Ask for {smallest} or more.",
             f"{role}.pod_memory",
             {role: {"pod_memory": smallest}, **kept},

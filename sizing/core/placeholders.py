@@ -12,7 +12,10 @@ PLACEHOLDER = re.compile(
 
 def is_open(text: str) -> bool:
     """Whether a template engine, a shell or Kustomize has yet to fill in some of the text."""
-    return any(mark in text for mark in ("{{", "{%", "$(")) or PLACEHOLDER.search(text) is not None
+    return (
+        any(mark in text for mark in ("{{", "{%", "$(", "`"))
+        or PLACEHOLDER.search(text) is not None
+    )
 
 
 def variable_name(placeholder: re.Match[str]) -> str:

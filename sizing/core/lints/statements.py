@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding
 from sizing.core.job import ROLES, Job, language_of_file
-from sizing.core.placeholders import PLACEHOLDER
+from sizing.core.placeholders import is_open
 from sizing.core.spark.versions import NEWEST, RELEASES, parse_release
 from sizing.core.values import quoted
 from sizing.core.workload import Workload
@@ -91,7 +91,7 @@ def on_version_and_master(workload: Workload) -> Iterator[Finding]:
             "spark_version",
         )
     master = workload.conf.get(keys.MASTER, "k8s").strip()
-    if not master.startswith(("k8s", "local")) and not PLACEHOLDER.search(master):
+    if not master.startswith(("k8s", "local")) and not is_open(master):
         yield finding(
             Code.NOT_KUBERNETES,
             f"The master is {quoted(master.partition(':')[0])}, not Kubernetes. These are the "
