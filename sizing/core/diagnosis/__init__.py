@@ -14,7 +14,6 @@ from sizing.core.diagnosis.symptoms import Cause
 from sizing.core.findings import Refusal
 from sizing.core.job import RoleName
 from sizing.core.quantity import MEMORY, MIB, format_briefly
-from sizing.core.redaction import MASK
 from sizing.core.values import Json, Value
 from sizing.core.workload import SparkRole, Workload
 
@@ -120,9 +119,8 @@ def _cause_of(failure: Failure, workload: Workload, role_name: RoleName | None) 
 
 def _applicable(answer: Answer, workload: Workload, role: SparkRole) -> Answer:
     """Move a stated memory limit with the pod, and withhold changes that would break the job."""
-    # A change that restates a masked secret would store the mask.
-    if not answer.changes or MASK in str(answer.changes):
-        return replace(answer, changes={})
+    if not answer.changes:
+        return answer
     try:
         changed: SparkRole = getattr(build_workload(apply(workload.job, answer.changes)), role.name)
     except Refusal:

@@ -10,6 +10,7 @@ from sizing.core.changes import combine
 from sizing.core.diagnosis.answer import Answer
 from sizing.core.findings import set_key
 from sizing.core.quantity import MEMORY, MIB, describe_amount, format_briefly
+from sizing.core.secrets import MASK
 from sizing.core.spark.sizes import MIB_BYTES, format_size, parse_size_bytes
 from sizing.core.values import Json
 from sizing.core.workload import SparkRole, Workload
@@ -126,6 +127,9 @@ def metaspace(workload: Workload, role: SparkRole, text: str) -> Answer:
     else:
         flag = "MaxMetaspaceSize"
         cap_mib = _stated_cap_mib(workload, role, flag) or 0
+    if MASK in workload.conf.get(key := f"spark.{role.name}.extraJavaOptions", ""):
+        change = f"Raise -XX:{flag} and the overhead by hand: {key} holds a secret, and is hidden."
+        return Answer("overhead", title, why, change)
     if cap_mib:
         why += f" -XX:{flag} caps them at {cap_mib} MiB."
     else:
