@@ -13,6 +13,7 @@ from sizing.core.values import InvalidInput, Json
 from sizing.formats import flat
 from sizing.formats.flat import Field
 from sizing.formats.manifest import Manifest
+from sizing.formats.properties import describes_a_job
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import Unreadable
 from sizing.formats.stackable.schema import check_resources
@@ -55,7 +56,7 @@ def read(manifest: Manifest, is_named: bool) -> Reading | None:
     if _is_own_job(data, is_named):
         return _read_job(manifest)
     if data and all(name.startswith("spark.") for name in data):
-        return _read_settings(manifest, ())
+        return _read_settings(manifest, ()) if describes_a_job(data, is_named) else None
     if is_named and data.keys() == {"sparkConf"}:
         return _read_settings(manifest, ("sparkConf",))
     return None

@@ -1,7 +1,7 @@
 """spark-defaults.conf, which Spark reads as Java properties."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from sizing.core import keys
@@ -32,6 +32,12 @@ FORMAT = "properties"
 
 _SETTING_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+spark\.[^\s=:]++(?:[ \t]*+=|[ \t]++[^\s:]|:\S)")
 _YAML_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+[\w-]++:(\s|$)")
+_DAEMON_KEY = re.compile(r"spark\.(history|worker|deploy|master)\.")
+# Misspelt ones too, since those are worth a finding.
+_SIZE_KEY = re.compile(
+    r"(?i)spark\.(?!sql\.|hadoop\.).*(mem|core|instance|executors|allocation|podTemplate)"
+)
+_JOB_KEY = re.compile(r"spark\.(app\.name|master|submit\.|kubernetes\.|driver\.|executor\.)")
 _KEY_AND_SEPARATOR = re.compile(r"[ \t\f]*(?:[^\s=:\\]|\\.)*([ \t\f]*[=:]?[ \t\f]*)")
 _NEEDS_ESCAPE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]|^[ =:]")
 
@@ -61,14 +67,26 @@ def settings_in(text: str) -> Conf:
     return {key: value for key, value, _ in _entries(text)}
 
 
-def read(source: Source, find_file: FindFile) -> Reading:
+def describes_a_job(names: Collection[str], is_named: bool) -> bool:
+    """Settings that size nothing may be a History Server's, or just a site's credentials."""
+    own = [name for name in names if not _DAEMON_KEY.match(name)]
+    if any(name in keys.SIZING_KEYS or _SIZE_KEY.match(name) for name in own):
+        return True
+    return len(own) == len(names) and (is_named or any(map(_JOB_KEY.match, own)))
+
+
+def read(source: Source, code: str, find_file: FindFile, is_named: bool) -> Iterator[Reading]:
+    """`code` is the source's text without what was copied along with it."""
+    entries = list(_entries(code))
+    if not describes_a_job([key for key, _, _ in entries], is_named):
+        return
     sheet = Sheet(source.options, 1)
     state_directive(sheet, find_directive(source.text))
-    for key, value, place in _entries(source.text):
+    for key, value, place in entries:
         text = fill(value, source.options.variables, use_defaults=key in keys.SIZING_KEYS)
         sheet.state(flat.NAME if key == keys.APP_NAME else key, text, place)
     read_named_files(sheet, find_file)
-    return Reading(FORMAT, sheet.job(), sheet, partial(_rewrite, source.text, sheet))
+    yield Reading(FORMAT, sheet.job(), sheet, partial(_rewrite, source.text, code, sheet))
 
 
 def blank(job: Job) -> str:
@@ -82,12 +100,12 @@ def _escaped(value: str) -> str:
     return text.replace("{", "\\u007b") if has_chart_tags(text) else text
 
 
-def _rewrite(text: str, sheet: Sheet, edit: Edit) -> str:
+def _rewrite(text: str, code: str, sheet: Sheet, edit: Edit) -> str:
     from javaproperties import escape
 
     splices, newline = directive_splices(text, edit), newline_of(text)
     splices += [Splice(*place.handle) for place in edit.stale]
-    last = max((place.handle for _, _, place in _entries(text)), default=(len(text), len(text)))
+    last = max((place.handle for _, _, place in _entries(code)), default=(len(text), len(text)))
     style = _KEY_AND_SEPARATOR.match(text, last[0])
     separator = style[1] if style and style[1].strip() else " "
     added = []

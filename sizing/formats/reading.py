@@ -6,11 +6,14 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
+from sizing.core.placeholders import PLACEHOLDER, how_to_fill
 from sizing.core.values import Json, Value, quoted
 from sizing.formats import apache, kubeflow, plain, pod_group, properties, spark_submit, stackable
 from sizing.formats.kubeflow import application as kubeflow_application
 from sizing.formats.kubeflow import connect
+from sizing.formats.languages import PROGRAM, is_other_program, is_script
 from sizing.formats.manifest import Manifest
+from sizing.formats.pasted import code_in
 from sizing.formats.sheet import Reading
 from sizing.formats.source import FindFile, Source, Unreadable
 from sizing.formats.stackable import application as stackable_application
@@ -30,7 +33,8 @@ _GROUPS = sorted({group for group, _ in _READERS})
 _KINDS = sorted({kind for _, kind in _READERS})
 _OTHER_KINDS = ("SparkApplicationTemplate", "SparkConnectServer")
 _ABOUT_SPARK = re.compile(
-    r"kind\W+(Scheduled)?Spark(Application|Connect)\b|spark\.(executor|driver)\.|pod_memory"
+    r"kind\W+(Scheduled)?Spark(Application|Connect)\b|pod_memory"
+    r"|spark\.(executor|driver)\.[\w.]++[\"']?:[\s\"]"
 )
 _CHART_SOURCE = re.compile(r"^# Source: (\S[^\r\n]*)", re.MULTILINE)
 
@@ -47,9 +51,11 @@ class Contents(Value, frozen=True):
 
 def is_about_spark(text: str) -> bool:
     text = text.replace("\0", "")
-    if _ABOUT_SPARK.search(text) or properties.is_properties(text):
+    if is_other_program(text):
+        return False
+    if any(is_script(code) and PROGRAM.search(code) for code in code_in(text)):
         return True
-    return spark_submit.is_script(text) and spark_submit.PROGRAM.search(text) is not None
+    return bool(_ABOUT_SPARK.search(text)) or properties.is_properties(text)
 
 
 def read_source(
@@ -92,7 +98,10 @@ def read_strictly(source: Source) -> list[Reading]:
 
 def no_job(*, is_chart_template: bool) -> Unreadable:
     if is_chart_template:
-        return Unreadable("This is a raw chart template.", "Check what `helm template` prints.")
+        return Unreadable(
+            "This is a raw chart template, which has no sizes until it is rendered.",
+            "Give what `helm template` prints for its chart, with your values.",
+        )
     return Unreadable(
         "No Spark job was found.",
         "Give a SparkApplication, a spark-submit command, spark-defaults.conf, or a job as JSON.",
@@ -115,23 +124,29 @@ def _outcomes(source: Source, find: FindFile, is_named: bool) -> Iterator[Readin
     if "\0" in text:
         message = "The file is not text, or is UTF-16 that is damaged or has no byte-order mark."
         raise Unreadable(message, "Save it as UTF-8.", text.count("\n", 0, text.index("\0")) + 1)
-    if spark_submit.is_script(text):
-        yield from spark_submit.read(source, find)
-    elif text.startswith("#!"):
-        return
-    elif has_chart_tags(without_comments(text)) and not _CHART_SOURCE.search(text):
+    if not is_other_program(text):
+        for code in code_in(text):
+            yield from _outcomes_of_code(source, code, find, is_named)
+
+
+def _outcomes_of_code(
+    source: Source, code: str, find: FindFile, is_named: bool
+) -> Iterator[Reading | Unreadable]:
+    if is_script(code):
+        yield from spark_submit.read(source, code, find)
+    elif has_chart_tags(without_comments(code)) and not _CHART_SOURCE.search(code):
         raise _ChartTemplate
-    elif properties.is_properties(text):
-        yield properties.read(source, find)
-    elif has_go_blocks(text) and not is_plain_yaml(text):
+    elif properties.is_properties(code):
+        yield from properties.read(source, code, find, is_named)
+    elif has_go_blocks(code) and not is_plain_yaml(code):
         raise _ChartTemplate
     else:
-        yield from _yaml_outcomes(source, is_named)
+        yield from _yaml_outcomes(source, code, is_named)
 
 
-def _manifests(source: Source) -> Iterator[tuple[Manifest, tuple[str, int] | None]]:
+def _manifests(source: Source, text: str) -> Iterator[tuple[Manifest, tuple[str, int] | None]]:
     """Each object, with the origin that Helm wrote above its document."""
-    text, previous_end = source.text, 0
+    previous_end = 0
     for document in parse(text):
         root, origin = document.root, None
         if comment := _CHART_SOURCE.search(text, previous_end, root.start):
@@ -140,8 +155,8 @@ def _manifests(source: Source) -> Iterator[tuple[Manifest, tuple[str, int] | Non
         yield from ((each, origin) for each in _objects(source, document, (), root.data()))
 
 
-def _yaml_outcomes(source: Source, is_named: bool) -> Iterator[Reading | Unreadable]:
-    found = list(_manifests(source))
+def _yaml_outcomes(source: Source, code: str, is_named: bool) -> Iterator[Reading | Unreadable]:
+    found = list(_manifests(source, code))
     groups = {
         str(each.peek(("metadata", "name"))): each
         for each, _ in found
@@ -174,6 +189,14 @@ def _read_object(manifest: Manifest, is_named: bool) -> Reading | None:
     group, kind = _type_of(manifest.data)
     if reader := _READERS.get((group, kind)):
         return reader(manifest)
+    placeholder = PLACEHOLDER.search(f"{group} {kind}")
+    if placeholder and (kind in _KINDS or group in _GROUPS):
+        message = f"The placeholder {placeholder[0]} hides what kind of object this is."
+        raise Unreadable(message, how_to_fill(placeholder), manifest.sheet.line)
+    for first, second in manifest.document.repeats if kind not in _KINDS else ():
+        if first.text == "kind" and _ABOUT_SPARK.match(manifest.source.text, first.start):
+            message = f"This {kind} replaces the job above it, as no --- stands between them."
+            raise Unreadable(message, "Put a line of --- between the two.", second.line)
     if kind in _KINDS:
         message = f"No known operator has a {kind} with the apiVersion {quoted(group)}."
         fix = f"Write one of {', '.join(_GROUPS)}, with its version."

@@ -1,6 +1,9 @@
-"""spark-submit commands in shell scripts. Flags beat --conf, whatever their order."""
+"""spark-submit commands in shell scripts.
 
-import re
+As in SparkSubmitArguments, whatever their order: flags beat --conf, which beats the properties
+files, which beat the site's defaults, which beat the environment.
+"""
+
 import shlex
 from collections.abc import Iterator
 from functools import partial
@@ -10,55 +13,52 @@ from msgspec.structs import replace
 from sizing.core import keys
 from sizing.core.job import ROLES, Job, language_of_file
 from sizing.core.names import as_label
+from sizing.core.spark.versions import nearest_rules, parse_release
 from sizing.core.values import quoted
 from sizing.formats import flat
 from sizing.formats.directive import directive_for, find_directive, state_directive
+from sizing.formats.languages import PROGRAM
+from sizing.formats.languages import is_script as is_script
 from sizing.formats.pod_templates import pod_file, read_named_files
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Place, Reading, Sheet
 from sizing.formats.shell.commands import Script
+from sizing.formats.shell.dialects import dialect_of
+from sizing.formats.shell.environment import KEY_OF_VARIABLE
 from sizing.formats.shell.submit_call import (
     CONF_FLAGS,
-    FILE_FLAGS,
+    EXTRA_PROPERTIES_FLAG,
     FLAGS,
+    LOAD_DEFAULTS_FLAG,
+    PROPERTIES_FLAG,
     UNREAD_FLAGS,
     Call,
     Option,
     calls_in,
     late_options,
 )
-from sizing.formats.shell.submit_edits import rewrite
+from sizing.formats.shell.submit_edits import CallEditor
+from sizing.formats.shell.variables import Word
 from sizing.formats.source import (
     MAX_FILE_BYTES,
     FindFile,
+    ReadOptions,
     Source,
     Unreadable,
     check_script_size,
 )
 from sizing.formats.yamltext import render
-from sizing.formats.yamltext.jinja import without_comments
 
 FORMAT = "spark-submit"
-PROGRAM = re.compile(r"spark[23]?-submit|SPARK_SUBMIT")
-
-_HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?\w")
-_YAML_LINE = re.compile(r"(?m)^\ufeff?(?:\{\s*+\"|\[\s*+\{|(?:- +)?\"?[\w.-]++\"?:(?:\s|$))")
 
 
-def is_script(text: str) -> bool:
-    if text.lstrip("\ufeff").startswith("#!"):
-        return bool(re.match(r"\ufeff?#![^\n]*sh\b", text))
-    # A here-document may hold YAML, such as a pod template.
-    if not PROGRAM.search(text) or _YAML_LINE.search(_HERE_DOCUMENT.split(text, 1)[0]):
-        return False
-    return PROGRAM.search(without_comments(text)) is not None
-
-
-def read(source: Source, find_file: FindFile) -> Iterator[Reading]:
-    if not PROGRAM.search(source.text):
+def read(source: Source, code: str, find_file: FindFile) -> Iterator[Reading]:
+    """`code` is the source's text without what was copied along with it."""
+    if not PROGRAM.search(code):
         return
-    check_script_size(source.text)
-    script, directive = Script(source.text, source.options.variables), find_directive(source.text)
+    check_script_size(code)
+    dialect, directive = dialect_of(code), find_directive(source.text)
+    script = Script(code, source.options.variables, dialect)
     found_chars = 0
 
     def find(name: str) -> str | None:
@@ -71,19 +71,28 @@ def read(source: Source, find_file: FindFile) -> Iterator[Reading]:
         return text
 
     for call in calls_in(script.commands):
-        yield _read_call(source, script, call, directive, find)
+        sheet = _sheet_of(source.options, script, call, directive, find)
+        rewrite = partial(CallEditor(source.text, code, dialect, call).rewrite, sheet)
+        yield Reading(FORMAT, sheet.job(deploy_mode="client"), sheet, rewrite)
 
 
-def _read_call(
-    source: Source, script: Script, call: Call, directive: tuple[str, int], find_file: FindFile
-) -> Reading:
-    flags, options = {each.flag for each in call.options}, source.options
-    if "--properties-file" in flags and "--load-spark-defaults" not in flags:
+def _sheet_of(
+    options: ReadOptions,
+    script: Script,
+    call: Call,
+    directive: tuple[str, int],
+    find_file: FindFile,
+) -> Sheet:
+    flags = {each.flag for each in call.options}
+    if PROPERTIES_FLAG in flags and LOAD_DEFAULTS_FLAG not in flags:
         options = replace(options, defaults={})
     sheet = Sheet(options, call.program.line)
     state_directive(sheet, directive)
-    for option in sorted(call.options, key=lambda o: (o.flag not in FILE_FLAGS, o.flag in FLAGS)):
-        _state_option(sheet, option, find_file)
+    _state_properties_files(sheet, call, find_file)
+    for option in sorted(call.options, key=lambda each: each.flag in FLAGS):
+        _state_option(sheet, option)
+    _state_environment(sheet, script, call)
+    _refuse_newer_options(sheet, call)
     if call.rest:
         main, *arguments = call.rest
         sheet.state(flat.MAIN_FILE, main.text, Place("the main file", main.line, (main,)))
@@ -96,8 +105,56 @@ def _read_call(
     _remark_on_options(sheet, script, call)
     sheet.declared["unread_fields"] = sorted(flags & set(UNREAD_FLAGS))
     read_named_files(sheet, find_file)
-    job = sheet.job(deploy_mode="client")
-    return Reading(FORMAT, job, sheet, partial(rewrite, source.text, call, sheet))
+    return sheet
+
+
+def _state_properties_files(sheet: Sheet, call: Call, find_file: FindFile) -> None:
+    """The last --properties-file, and over it every --extra-properties-file in turn."""
+    bases = [each for each in call.options if each.flag == PROPERTIES_FLAG]
+    extras = [each for each in call.options if each.flag == EXTRA_PROPERTIES_FLAG]
+    for option in bases:  # Stated only so that the earlier ones are reported as overridden.
+        sheet.state(PROPERTIES_FLAG, option.value, _place_of(option))
+        find_file(option.value)
+    sheet.values.pop(PROPERTIES_FLAG, None)
+    for option in (*bases[-1:], *extras):
+        place = _place_of(option)
+        if (text := find_file(option.value)) is None:
+            sheet.remark("unresolved", place, f"the file {quoted(option.value)}")
+        for key, value in settings_in(text or "").items():
+            sheet.state(flat.NAME if key == keys.APP_NAME else key, value)
+            sheet.landmarks[key] = place.line
+
+
+def _state_environment(sheet: Sheet, script: Script, call: Call) -> None:
+    """The environment is the weakest source of all, below even the site's defaults."""
+    for name, key in KEY_OF_VARIABLE.items():
+        if key in sheet.values or key in sheet.options.defaults:
+            continue
+        word = call.environment.get(name)
+        doubt = word and script.doubt(call.command, word)
+        if not word and script.is_exported_later(call.command, name):
+            doubt = f"${name}, which may be exported before the function is called"
+            if name in sheet.options.variables:
+                word, doubt = Word(sheet.options.variables[name], sheet.line, None), None
+        if word:
+            sheet.state(key, word.text)
+            sheet.landmarks[key] = word.line or sheet.line
+        if doubt and key != keys.MASTER:
+            sheet.remark("unresolved", Place(name, sheet.line_of(key)), doubt)
+
+
+def _refuse_newer_options(sheet: Sheet, call: Call) -> None:
+    version = sheet.values.get(flat.SPARK_VERSION) or sheet.options.spark_version
+    if not (release := parse_release(version or "")):
+        return
+    rules = nearest_rules(release)
+    is_known = {
+        LOAD_DEFAULTS_FLAG: rules.has_load_defaults_option,
+        EXTRA_PROPERTIES_FLAG: rules.has_extra_properties_option,
+    }
+    for option in call.options:
+        if not is_known.get(option.flag, True):
+            sheet.remark("refused", _place_of(option), f"Spark {rules.name} has no such option")
 
 
 def _remark_on_options(sheet: Sheet, script: Script, call: Call) -> None:
@@ -125,16 +182,15 @@ def _tells_language(sheet: Sheet) -> bool:
     return bool(sheet.options.language or sheet.values.keys() & {flat.LANGUAGE, flat.MAIN_CLASS})
 
 
-def _state_option(sheet: Sheet, option: Option, find_file: FindFile) -> None:
-    place = Place(_name_of(option), option.words[-1].line, option.words)
+def _place_of(option: Option) -> Place:
+    return Place(_name_of(option), option.words[-1].line, option.words)
+
+
+def _state_option(sheet: Sheet, option: Option) -> None:
+    place = _place_of(option)
     if option.flag in FLAGS:
+        sheet.landmarks.pop(str(option.key), None)
         sheet.state(FLAGS[option.flag], option.value, place)
-    elif option.flag in FILE_FLAGS:
-        if (text := find_file(option.value)) is None:
-            sheet.remark("unresolved", place, f"the file {quoted(option.value)}")
-        for key, value in settings_in(text or "").items():
-            sheet.state(flat.NAME if key == keys.APP_NAME else key, value)
-            sheet.landmarks.setdefault(key, place.line)
     elif option.flag in CONF_FLAGS:
         key, equals, value = option.value.partition("=")
         if key and equals:

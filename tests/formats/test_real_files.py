@@ -72,7 +72,6 @@ def test_a_placeholder_that_bears_on_size_is_named_or_filled(placeholder):
     ("text", "cause", "line"),
     **cases(
         tab=(kubeflow("driver:\n\tcores: 1"), "tab", 9),
-        fence=(f"```yaml\n{TEXT}```\n", "Markdown fence", 1),
         no_break_space=(TEXT.replace("mode: ", "mode:\xa0"), "no-break space", 12),
         indented_with_no_break_spaces=(TEXT + "\xa0" * 4 + "memoryOverhead: 9g", "no-break", 40),
         merge_conflict=(TEXT.replace("  driver:", "<<<<<<< HEAD\n  driver:"), "merge conflict", 25),

@@ -5,9 +5,13 @@ import re
 from msgspec.structs import replace
 
 from sizing.core.values import MAX_DEPTH, Value
+from sizing.formats.shell.builtins import DECLARERS, run_builtin
+from sizing.formats.shell.dialects import Dialect
+from sizing.formats.shell.environment import KEY_OF_VARIABLE, Environment
 from sizing.formats.shell.variables import Variables, Word, too_deep
 from sizing.formats.shell.words import WordReader
-from sizing.formats.source import BOM
+from sizing.formats.source import BOM, Unreadable
+from sizing.formats.yamltext.jinja import reveal
 
 # A comment in backticks is the one kind that can stand between a command's continued lines.
 _GAP = re.compile(r"(?:[ \t\r]|\\\r?\n|`#[^`\n]*+`)*+(?:#[^\n]*)?")
@@ -15,11 +19,10 @@ _GAP = re.compile(r"(?:[ \t\r]|\\\r?\n|`#[^`\n]*+`)*+(?:#[^\n]*)?")
 _ARITHMETIC = re.compile(r"\(\([^()\n]*+\)\)")
 _GAP_IN_ARRAY = re.compile(r"(?:\s|\\\r?\n|#[^\n]*)*+")
 _SEPARATOR = re.compile(r"&&|\|\||;;|[;&|()\n]")
-_REDIRECTION = re.compile(r"[0-9&]?(<<<|<<-?|>>|[<>]&?)[ \t]*")
+_REDIRECTION = re.compile(r"[0-9&]?(<<<|<<-?|>>|[<>](?!\()&?)[ \t]*")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(\(?)")
 _BROKEN_CONTINUATION = re.compile(r"\\[ \t]+(?:#[^\n]*)?\r?\n")
 _LINE = re.compile(r"^.*", re.MULTILINE)
-_DECLARERS = frozenset({"export", "local", "readonly", "declare", "typeset"})
 _OPENERS = frozenset({"if", "case", "for", "while", "until"})
 _CLOSERS = frozenset({"fi", "esac", "done"})
 _LEADERS = frozenset({"then", "do", "else", "elif", "if", "while", "until", "!"})
@@ -34,20 +37,24 @@ class Command(Value, frozen=True):
     # How many assignments came before the last `source`, and before the function that it is in.
     sourced_at: int = -1
     function_at: int = -1
+    environment: Environment = {}
 
 
 class Script:
-    def __init__(self, text: str, given: dict[str, str]) -> None:
+    def __init__(self, text: str, given: dict[str, str], dialect: Dialect = Dialect.POSIX) -> None:
+        text = dialect.as_posix(text)
         self.commands: list[Command] = []
         self.written_files: dict[str, str] = {}
         self._variables = Variables(given)
-        self._reader = WordReader(text, self._variables)
+        self._reader = WordReader(text, self._variables, dialect)
         self._text = text
         # Here-documents that start after this line: the delimiter, whether it is quoted, and
         # the files that the command writes.
         self._pending: list[tuple[str, bool, list[str]]] = []
         self._sourced_at = -1
         self._functions_at = [-1]
+        # The depth of the variables' scopes inside each open parenthesis.
+        self._subshells: list[int] = []
         self._scan(int(text.startswith(BOM)), len(text), 0)
 
     def doubt(self, command: Command, word: Word) -> str | None:
@@ -55,36 +62,61 @@ class Script:
         for name, at in word.uses.items():
             if at <= command.sourced_at:
                 return f"${name}, which a sourced file may set"
-            if at <= command.function_at and self._variables.assigned_at.get(name, 0) > at:
+            if at <= command.function_at and self._variables.last_assigned_at.get(name, 0) > at:
                 return f"${name}, which may be set again before the function is called"
         return None
 
+    def is_exported_later(self, command: Command, name: str) -> bool:
+        """Whether the command is in a function, whose caller may have exported the variable."""
+        assigned_at = self._variables.last_assigned_at.get(name, 0)
+        return 0 <= command.function_at < assigned_at
+
     def _scan(self, start: int, end: int, depth: int) -> None:
-        reader, separator = self._reader, ""
+        reader, variables, is_conditional = self._reader, self._variables, False
         if depth > MAX_DEPTH:
             raise too_deep(reader.line_at(start))
         reader.position = start
         while reader.position < end:
-            is_conditional = separator in ("&&", "||")
-            if is_conditional:
-                self._variables.enter_branch()
+            reader.end = end
             separator = self._command(end)
             resume, inner, reader.substitutions = reader.position, reader.substitutions, []
             for span in inner:
+                variables.enter_scope()
                 self._scan(*span, depth + 1)
+                variables.leave_subshell()
             reader.position = resume
-            if is_conditional:
-                self._variables.leave_branch(reader.line_at(resume))
-            if separator == ";;":
-                self._next_branch()
-            elif separator == "\n":
-                self._read_here_documents()
+            # In `a && b && c`, c runs only if b did, so the two are one branch.
+            if is_conditional and separator not in ("&&", "|"):
+                variables.leave_branch(reader.line_at(resume))
+                is_conditional = False
+            if separator in ("&&", "||") and not is_conditional:
+                variables.enter_scope()
+                is_conditional = True
+            self._after(separator)
+        if is_conditional:
+            variables.leave_branch(reader.line_at(end))
+
+    def _after(self, separator: str) -> None:
+        variables = self._variables
+        if separator == ";;":
+            variables.next_branch()
+        elif separator == "\n":
+            self._read_here_documents()
+        elif separator == "(":
+            variables.enter_scope()
+            self._subshells.append(variables.depth)
+        # Any other closing parenthesis ends a pattern of a `case`.
+        elif separator == ")" and self._subshells[-1:] == [variables.depth]:
+            self._subshells.pop()
+            variables.leave_subshell()
 
     def _command(self, end: int) -> str:
         """Reads one command, and returns the separator after it."""
         reader, text = self._reader, self._text
         words: list[Word] = []
         targets: list[str] = []
+        assigned: list[str] = []
+        prefixed: Environment = {}
         separator, broken_line = "", None
         while not separator and self._skip(_GAP) < end:
             if match := _REDIRECTION.match(text, reader.position):
@@ -94,17 +126,35 @@ class Script:
             elif match := _SEPARATOR.match(text, reader.position):
                 separator, reader.position = match[0], match.end()
             elif (match := _ASSIGNMENT.match(text, reader.position)) and _declares(words):
+                if not words and not assigned:
+                    self._variables.enter_scope()
+                assigned.append(match[1])
                 self._assignment(match)
             else:
+                if assigned and not words:
+                    prefixed, assigned = self._take_back(assigned), []
                 if _BROKEN_CONTINUATION.match(text, reader.position):
                     broken_line = reader.line_at(reader.position)
                 words = self._with_next_word(words)
         if words:
-            self.commands.append(
-                Command(words, broken_line, self._sourced_at, self._functions_at[-1])
-            )
+            scope = self._sourced_at, self._functions_at[-1]
+            self.commands.append(Command(words, broken_line, *scope, self._exported() | prefixed))
+            run_builtin(self._variables, words, assigned)
             self._note_scope(words)
+        elif assigned:
+            self._variables.keep_scope()
         return separator
+
+    def _take_back(self, assigned: list[str]) -> Environment:
+        """Assignments before a command reach its environment, and nothing else."""
+        for name in assigned:
+            self._variables.export(name)
+        environment = self._exported()
+        self._variables.leave_subshell()
+        return environment
+
+    def _exported(self) -> Environment:
+        return {name: word for name in KEY_OF_VARIABLE if (word := self._variables.exported(name))}
 
     def _with_next_word(self, words: list[Word]) -> list[Word]:
         read = self._reader.read()
@@ -131,16 +181,12 @@ class Script:
 
     def _is_keyword(self, word: str) -> bool:
         if word in _OPENERS:
-            self._variables.enter_branch()
+            self._variables.enter_scope()
         elif word in _CLOSERS:
             self._variables.leave_branch(self._reader.line_at(self._reader.position))
         elif word in ("else", "elif"):
-            self._next_branch()
+            self._variables.next_branch()
         return word in _LEADERS or word in _CLOSERS
-
-    def _next_branch(self) -> None:
-        self._variables.leave_branch(self._reader.line_at(self._reader.position))
-        self._variables.enter_branch()
 
     def _assignment(self, match: re.Match[str]) -> None:
         reader = self._reader
@@ -155,18 +201,25 @@ class Script:
             reader.position += 1
         else:
             value = self._operand()
-        self._variables.assign(match[1], value, appends=bool(match[2]))
+        line = reader.line_at(match.start())
+        self._variables.assign(match[1], value, line, appends=bool(match[2]))
         self._variables.take_uses()
 
     def _operand(self) -> str:
         position = self._reader.position
         if self._text[position : position + 1] in " \t\r\n;&|()<>":
             return ""
-        return " ".join(word.text for word in self._reader.read(splits=False))
+        return self._reader.read_value()
 
     def _redirection(self, match: re.Match[str], targets: list[str]) -> None:
         self._reader.position = match.end()
-        operand = self._operand()
+        operand = reveal(self._operand())
+        if match[1] in (">", ">>") and operand.startswith("--"):
+            message = (
+                f"The {match[1]} here would write to a file named {operand.partition('=')[0]}."
+            )
+            fix = "Remove it, if it is a prompt that was copied with the command."
+            raise Unreadable(message, fix, self._reader.line_at(match.start()))
         self._variables.take_uses()
         if match[1] in ("<<", "<<-"):
             is_literal = self._text[match.end() : match.end() + 1] in "'\"\\"
@@ -178,7 +231,7 @@ class Script:
         reader = self._reader
         for delimiter, is_literal, targets in self._pending:
             lines = _LINE.finditer(self._text, reader.position)
-            match = next((line for line in lines if line[0].strip("\t\r") == delimiter), None)
+            match = next((line for line in lines if line[0].strip() == delimiter), None)
             body = self._text[reader.position : match.start() if match else None]
             reader.position = match.end() if match else len(self._text)
             if not is_literal and targets:
@@ -189,8 +242,8 @@ class Script:
 
     def _expanded(self, match: re.Match[str]) -> str:
         value = self._variables.expand(match[0])
-        return match[0] if value is None else value
+        return match[0] if value is None else reveal(value)
 
 
 def _declares(words: list[Word]) -> bool:
-    return not words or words[0].text in _DECLARERS
+    return not words or words[0].text in DECLARERS

@@ -12,10 +12,13 @@ from sizing.core.values import Value
 from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.shell.commands import Command, Script
+from sizing.formats.shell.environment import Environment, passed_through
 from sizing.formats.shell.variables import Word
 from sizing.formats.source import Unreadable
 
-_PROGRAM_WORD = re.compile(r"(?:.*/)?spark[23]?-submit(?:\.sh)?|\$\{?SPARK_SUBMIT(?:_BIN|_CMD)?\}?")
+_PROGRAM_WORD = re.compile(
+    r"(?:.*[/\\!])?spark[23]?-submit(?:\.sh|\.cmd)?|\$\{?SPARK_SUBMIT(?:_BIN|_CMD)?\}?"
+)
 _PROGRAM_IN_TEXT = re.compile(r"spark[23]?-submit\s")
 # Commands that mention a program without running it.
 _MENTIONERS = frozenset({"echo", "printf", "which", "type", "test", "[", "[[", "ls", "ln", "chmod"})
@@ -46,10 +49,13 @@ FLAGS: dict[str, Key] = {
     "--keytab": "spark.kerberos.keytab",
 }
 CONF_FLAGS = ("--conf", "-c")
-FILE_FLAGS = ("--properties-file", "--extra-properties-file")
+PROPERTIES_FLAG, EXTRA_PROPERTIES_FLAG = FILE_FLAGS = "--properties-file", "--extra-properties-file"
+LOAD_DEFAULTS_FLAG = "--load-spark-defaults"
 UNREAD_FLAGS = ("--proxy-user", "--remote")
-_SWITCHES = ("--verbose", "-v", "--supervise", "--load-spark-defaults")
+_SWITCHES = ("--verbose", "-v", "--supervise", LOAD_DEFAULTS_FLAG)
 _NO_JOB_FLAGS = ("--version", "--help", "-h", "--kill", "--status")
+# How far to look past unknown words for an option or the main file.
+_MAX_UNKNOWN_WORDS = 20
 _OPTIONS = {*FLAGS, *CONF_FLAGS, *FILE_FLAGS, *UNREAD_FLAGS}
 
 
@@ -71,6 +77,7 @@ class Call(Value, frozen=True):
     rest: list[Word]
     # Words among the options that are neither known nor understood.
     strays: list[Word]
+    environment: Environment
 
 
 def calls_in(commands: list[Command]) -> Iterator[Call]:
@@ -87,8 +94,14 @@ def _inside(command: Command) -> list[Command]:
     runs_it = before and (before[0].text in ("eval", "ssh") or before[-1].text in ("-c", "-lc"))
     if not runs_it or before[0].text in _MENTIONERS or not _PROGRAM_IN_TEXT.search(last.text):
         return []
+    outer = passed_through(command.environment, before)
     return [
-        Command([replace(word, line=last.line, span=None) for word in each.words], None)
+        Command(
+            [replace(word, line=last.line, span=None) for word in each.words],
+            None,
+            environment=outer
+            | {n: replace(w, line=last.line) for n, w in each.environment.items()},
+        )
         for each in Script(last.text, {}).commands
     ]
 
@@ -98,7 +111,8 @@ def _call(command: Command) -> Call | None:
     at = next((at for at, word in enumerate(words) if _PROGRAM_WORD.fullmatch(word.text)), None)
     if at is None or words[0].text in _MENTIONERS or at + 1 == len(words):
         return None
-    call, rest = Call(command, words[at], [], [], []), words[:at:-1]
+    environment = passed_through(command.environment, words[:at])
+    call, rest = Call(command, words[at], [], [], [], environment), words[:at:-1]
     while rest:
         word = rest.pop()
         flag, equals, value = word.text.partition("=")
@@ -128,7 +142,9 @@ def _may_be_options(word: Word, later: list[Word]) -> bool:
     """An unknown word is the main file, unless it looks like a list or a main file follows."""
     if re.search(r"(?i)[@*]|opt|conf|extra|flags", word.text):
         return True
-    return bool(later) and (later[-1].text in _OPTIONS or bool(language_of_file(later[-1].text)))
+    known = (each.text for each in later[: -_MAX_UNKNOWN_WORDS - 1 : -1] if not each.is_unknown)
+    following = next(known, "")
+    return following.partition("=")[0] in _OPTIONS or bool(language_of_file(following))
 
 
 def _check_continuation(command: Command, following: Command | None, call: Call) -> None:

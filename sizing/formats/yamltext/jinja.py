@@ -44,8 +44,13 @@ def hide(text: str) -> tuple[str, frozenset[int]]:
             continue
         if depth > 0:
             governed.add(number)
-        lines[number - 1] = _TAG.sub(lambda match: match[0].translate(_HIDE), line)
+        lines[number - 1] = _TAG.sub(lambda match: conceal(match[0]), line)
     return "\n".join(lines), frozenset(governed)
+
+
+def conceal(text: str) -> str:
+    """As many characters, none of which means anything to a parser."""
+    return text.translate(_HIDE)
 
 
 def reveal(text: str) -> str:

@@ -14,6 +14,7 @@ _CAUSES = {
     r" *+\t\s*+[^\s\"{}\]]": ("This line is indented with a tab.", "Indent with spaces."),
     r" *+```": ("This line is a Markdown fence.", "Remove it, and the one that closes it."),
     r"\s*+//": ("Neither JSON nor YAML has // comments.", "Remove it."),
+    r".*(<%|%\{|\[%)": ("This line is part of a template.", "Give the rendered file."),
     r"<{7} |={7}\s*$|>{7} ": ("This line marks a merge conflict.", "Resolve the conflict."),
 }
 
