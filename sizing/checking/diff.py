@@ -10,6 +10,7 @@ from sizing.checking.check import Gate, Survey
 from sizing.checking.files import File
 from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding
+from sizing.core.names import namespace_of
 from sizing.core.quantity import CPU, MEMORY, Amounts, describe_amount
 from sizing.core.result import Result
 from sizing.core.values import Value
@@ -87,7 +88,7 @@ def _path(checked: _Checked) -> object:
 
 def _name(checked: _Checked) -> object:
     job = checked.result.job
-    return (job.namespace, job.name) if job and job.name else None
+    return (namespace_of(job), job.name) if job and job.name else None
 
 
 def _change(before: _Checked | None, after: _Checked | None, gate: Gate) -> JobChange | None:

@@ -8,8 +8,9 @@ from sizing.core import keys
 from sizing.core.build import build_workload
 from sizing.core.changes import apply, difference
 from sizing.core.findings import Code, Refusal, finding
-from sizing.core.gang import VOLCANO, exact_gang, scheduler_of, states_own_gang
-from sizing.core.job import ROLES, Job
+from sizing.core.gang import exact_gang, scheduler_of, states_own_gang
+from sizing.core.job import ROLES, VOLCANO, Job
+from sizing.core.names import namespace_of
 from sizing.core.values import Value, as_text
 from sizing.formats import apache, flat, kubeflow, plain, pod_group, stackable
 from sizing.formats.flat import Flat
@@ -48,11 +49,21 @@ def pods_of(job: Job) -> object:
 
 def reading_of(source: Source, job: Job) -> Reading:
     """The job's place in the file that it came from."""
-    readings = read_strictly(_with_fallbacks(source, job))
+    return counterpart(read_strictly(_with_fallbacks(source, job)), job)
+
+
+def counterpart(readings: list[Reading], job: Job) -> Reading:
+    """Finds a job among a file's: by its name and namespace, its name, and then its place."""
+
+    def likeness(each: Reading) -> tuple[bool, bool, bool]:
+        is_namesake = each.job.name == job.name
+        is_same = is_namesake and namespace_of(each.job) == namespace_of(job)
+        return is_same, is_namesake, each.job.declared.source_index == index
+
     index = job.declared.source_index
-    at_index = readings[index : index + 1]
-    named = [each for each in (*at_index, *readings) if each.job.name == job.name]
-    return (named or at_index or readings)[0]
+    if index < len(readings) and all(likeness(readings[index])):
+        return readings[index]
+    return max(readings, key=likeness)
 
 
 def _with_fallbacks(source: Source, job: Job) -> Source:
