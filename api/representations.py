@@ -11,12 +11,21 @@ from sizing.core.values import Value
 from sizing.formats.masking import masked_text
 from sizing.models import Actor, Cluster, Profile, Revision, Upload
 from sizing.models.clusters import ALL_NAMESPACES
-from sizing.services import snapshots
-from sizing.services.digests import Judge
+from sizing.services import profiles, snapshots
+
+
+class OriginView(Value, frozen=True):
+    """The file that a profile was last imported from. `index` counts that file's jobs from 0."""
+
+    path: str
+    index: int
+    key: str
+    # Whether the profile's job has been changed since.
+    is_edited: bool
 
 
 class ProfileView(Value, frozen=True):
-    """The figures from runs are null until there are some."""
+    """In a list, `source` is cut to the job's own part. Figures from runs are null without any."""
 
     id: int
     key: str
@@ -29,6 +38,7 @@ class ProfileView(Value, frozen=True):
     revision: int
     job: Job
     source: str | None
+    origin: OriginView | None
     result: Result
     is_demo: bool
     updated_at: datetime
@@ -47,16 +57,16 @@ class RevisionView(Value, frozen=True):
 
 
 class ProfileViews:
-    """Masks each source once, however many of a page's jobs share it."""
+    """Reads each file once, however many of a page's jobs share it."""
 
-    def __init__(self) -> None:
-        self._judge = Judge()
-        self._masked: dict[int | None, str | None] = {None: None}
+    def __init__(self, *, is_list: bool = False) -> None:
+        self._is_list = is_list
+        self._batch = profiles.Batch()
 
     def _source(self, revision: Revision) -> str | None:
-        if revision.source_text_id not in self._masked and revision.source:
-            self._masked[revision.source_text_id] = masked_text(revision.source)
-        return self._masked[revision.source_text_id]
+        if self._is_list and (file := self._batch.sources.file_of(revision)):
+            return masked_text(file.alone(revision.job))
+        return masked_text(revision.source) if revision.source else None
 
     def profile(self, profile: Profile) -> ProfileView:
         return ProfileView(
@@ -71,7 +81,8 @@ class ProfileViews:
             revision=profile.revision,
             job=masked_job(profile.head.job),
             source=self._source(profile.head),
-            result=self._judge.result(profile),
+            origin=_origin_view(profile),
+            result=self._batch.judge.result(profile),
             is_demo=profile.is_demo,
             updated_at=profile.updated_at,
             run_minutes=profile.run_minutes,
@@ -84,6 +95,13 @@ class ProfileViews:
         return RevisionView(
             each.number, each.author, each.note, each.created_at, job, self._source(each)
         )
+
+
+def _origin_view(profile: Profile) -> OriginView | None:
+    if (origin := profiles.origin_of(profile)) is None:
+        return None
+    index = origin.job.declared.source_index
+    return OriginView(origin.source_path, index, origin.key, profile.is_edited)
 
 
 class RefreshError(Value, frozen=True):

@@ -13,10 +13,20 @@ from api.views.sizing import ReadingQuery, Refused, check_format, refused
 from sizing.core.findings import Refusal
 from sizing.core.values import Value
 from sizing.models import Actor
-from sizing.services import catalogue, downloads, importing, profiles, snapshots, uploads
+from sizing.services import (
+    catalogue,
+    downloads,
+    exports,
+    import_files,
+    importing,
+    profiles,
+    snapshots,
+    uploads,
+)
 from sizing.services.access import one, team_to_write
 from sizing.services.catalogue import Selection
-from sizing.services.comparing import Difference, differences_between
+from sizing.services.comparing import Difference, between_revisions
+from sizing.services.digests import Judge
 from sizing.services.profiles import ProfileFields, Tag
 
 Number = Annotated[int, Meta(ge=1, le=2**31 - 1)]
@@ -26,12 +36,9 @@ class Profiles(APIView):
     @operation("profiles_list", {200: Page[ProfileView]}, query=(Selection, Paging))
     def get(self, request: Request, actor: Actor, selection: Selection, paging: Paging) -> object:
         """Search, filter and sort the profiles."""
-        rows = (
-            catalogue.select(actor, selection)
-            .select_related("newest")
-            .prefetch_related("newest__source_text")
-        )
-        return paged(request, paging, rows, ProfileViews().profile)
+        rows = catalogue.select(actor, selection).select_related("newest", "origin")
+        rows = rows.prefetch_related("newest__source_text")
+        return paged(request, paging, rows, ProfileViews(is_list=True).profile)
 
     @operation("profiles_create", {201: ProfileView}, body=ProfileFields)
     def post(self, request: Request, actor: Actor) -> ProfileView:
@@ -71,7 +78,7 @@ class Revisions(APIView):
     def get(self, request: Request, actor: Actor, paging: Paging, id: int) -> object:
         """A profile's revisions, newest first."""
         rows = profiles.find(actor, id).revisions.prefetch_related("source_text")
-        return paged(request, paging, rows, ProfileViews().revision)
+        return paged(request, paging, rows, ProfileViews(is_list=True).revision)
 
 
 class OneRevision(APIView):
@@ -84,8 +91,8 @@ class OneRevision(APIView):
 class Restore(APIView):
     @operation("revisions_restore", {200: ProfileView})
     def post(self, request: Request, actor: Actor, id: int, number: int) -> ProfileView:
-        """Save an earlier revision's job and source as a new revision."""
-        return ProfileViews().profile(profiles.restore(actor, id, number))
+        """Save an earlier revision's job, source, schedule, tags and cluster as a new one."""
+        return ProfileViews().profile(profiles.restore(actor, id, number)[0])
 
 
 class DiffQuery(Value, frozen=True):
@@ -107,7 +114,7 @@ class Diff(APIView):
         other = profiles.find(actor, query.other_profile) if query.other_profile else profile
         number = other.revision if query.other_profile else max(new.number - 1, 1)
         old = one(other.revisions.all(), number=query.other_revision or number)
-        return Differences(differences_between(old.job, new.job))
+        return Differences(between_revisions(old, new))
 
 
 class ExportQuery(Value, frozen=True):
@@ -125,9 +132,9 @@ class ProfileExport(APIView):
         check_format(format_name)
         revision = one(profile.revisions.all(), number=query.revision or profile.revision)
         try:
-            return downloads.exported(
-                catalogue.export_revision(profile, revision, format_name, is_fresh=query.fresh)
-            )
+            source = None if query.fresh else revision.source
+            export = exports.export_revision(actor, revision, format_name, source, Judge())
+            return downloads.exported(export)
         except Refusal as refusal:
             return refused(refusal)
 
@@ -148,7 +155,7 @@ class Archive(APIView):
     ) -> HttpResponse:
         """The selected profiles as a zip of files; the format `source` keeps each one's own."""
         check_format(format_name)
-        packed = catalogue.as_archive(catalogue.select(actor, selection), format_name)
+        packed = exports.as_archive(actor, catalogue.select(actor, selection), format_name)
         return downloads.download(packed, "jobs.zip", "application/zip")
 
 
@@ -177,7 +184,7 @@ class ImportQuery(Value, frozen=True):
 
 class ImportReport(Value, frozen=True):
     ok: bool
-    results: list[importing.Imported]
+    results: list[import_files.Imported]
 
 
 class Import(APIView):
@@ -190,7 +197,7 @@ class Import(APIView):
     def post(
         self, request: Request, actor: Actor, query: ImportQuery, reading: ReadingQuery
     ) -> Response:
-        """Create or update profiles by key. With 422, some file failed; the rest are stored."""
+        """Create or update profiles from files. With 422, some file failed; the rest are stored."""
         team, read = team_to_write(actor, query.team), reading.options()
         if query.cluster:
             snapshots.cluster_named(actor, query.cluster)
@@ -198,8 +205,8 @@ class Import(APIView):
         sent = parts_of(request)["file"]
         if query.background:
             return Response(upload_view(uploads.accept(actor, team, sent, options)), 202)
-        found = importing.read_jobs(
-            [(path, stream.read()) for path, stream in sent], options, lambda _: None
+        found = import_files.read_jobs(
+            [(path, stream.read()) for path, stream in sent], read, lambda _: None
         )
         results = importing.store(actor, team, found, options)
         is_ok = all(each.status != "failed" for each in results)

@@ -5,15 +5,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
+from frontend.charts.trend import trend_charts
 from frontend.views.common import choices, done, fields_as, posted, words
 from sizing.core.values import Value
-from sizing.eventlog import usage
 from sizing.formats.masking import masked_text
 from sizing.models import Role
 from sizing.services import profiles, runs
 from sizing.services.access import actor_of, one
-from sizing.services.comparing import differences_between
+from sizing.services.comparing import between_revisions
 from sizing.services.queries import query_as
+
+_REVISIONS_A_PAGE = 20
+_RUNS_A_PAGE = 50
 
 
 class Compared(Value, frozen=True):
@@ -27,27 +30,23 @@ def details(request: HttpRequest, id: int) -> HttpResponse:
     profile = profiles.find(actor, id)
     shown = one(profile.revisions.all(), number=query.revision or profile.revision)
     earlier = profile.revisions.filter(number=query.against or shown.number - 1).first()
-    summaries = [(run, runs.summary_of(run)) for run in profile.runs.all()[: runs.RECENT_RUNS]]
+    run_page = Paginator(profile.runs.all(), _RUNS_A_PAGE).get_page(request.GET.get("runs"))
+    figures = [runs.figures_of(run) for run in run_page]
     context = {
         "profile": profile,
+        "origin": profiles.origin_of(profile),
+        "plans": profiles.plans_of(profile),
         "may_edit": actor.has(Role.EDITOR, profile.team_id),
-        "page": Paginator(profile.revisions.defer("job_json"), 20).get_page(
+        "page": Paginator(profile.revisions.defer("job_json"), _REVISIONS_A_PAGE).get_page(
             request.GET.get("page")
         ),
         "shown": shown,
         "earlier": earlier,
-        "differences": differences_between(earlier.job, shown.job) if earlier else [],
+        "differences": between_revisions(earlier, shown) if earlier else [],
         "source": masked_text(shown.source) if shown.source else None,
-        "runs": [
-            (
-                run,
-                each,
-                usage.peaks_mib([each]),
-                usage.reserved_gib_hours(each),
-                usage.unused_gib_hours(each),
-            )
-            for run, each in summaries
-        ],
+        "run_page": run_page,
+        "runs": figures,
+        "trend": trend_charts(figures[::-1]),
     }
     return render(request, "jobs/details.html", context | choices(actor))
 
@@ -57,6 +56,9 @@ def update(request: HttpRequest, id: int) -> HttpResponse:
     stated = posted(
         request, "key", "cluster", "schedule", "time_zone", "duration_minutes", "revision"
     )
+    # The list sets clusters without a revision, which a page that was opened earlier must not undo.
+    if request.POST.get("shown_cluster") == (stated["cluster"] or ""):
+        del stated["cluster"]
     fields = fields_as(stated | {"tags": words(request.POST.get("tags"))}, profiles.ProfileFields)
     profiles.update(actor_of(request), id, fields)
     return done(request, "job", "Saved.", id=id)
@@ -64,16 +66,16 @@ def update(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def restore(request: HttpRequest, id: int, number: int) -> HttpResponse:
-    profile = profiles.restore(actor_of(request), id, number)
-    return done(
-        request, "job", f"Revision {number} is back, as revision {profile.revision}.", id=id
-    )
+    profile, caveat = profiles.restore(actor_of(request), id, number)
+    message = f"Revision {number} is back, as revision {profile.revision}. {caveat}"
+    return done(request, "job", message.strip(), id=id)
 
 
 @require_POST
 def delete(request: HttpRequest, id: int) -> HttpResponse:
-    profiles.delete(actor_of(request), id)
-    return done(request, "jobs", "The profile is deleted.")
+    plans = profiles.delete(actor_of(request), id)
+    lost = f" It has left these plans: {', '.join(plans)}." if plans else ""
+    return done(request, "jobs", f"The profile is deleted.{lost}")
 
 
 @require_POST

@@ -12,10 +12,10 @@ from sizing.core.quantity import MEMORY, MIB
 from sizing.core.values import InvalidInput
 from sizing.formats.exporting import FORMATS, SOURCE
 from sizing.models import Profile
-from sizing.services import catalogue, demo, downloads, profiles
+from sizing.services import catalogue, demo, downloads, exports, profiles
 from sizing.services.access import actor_of
 from sizing.services.catalogue import Selection
-from sizing.services.comparing import differences_between
+from sizing.services.comparing import between_revisions
 from sizing.services.digests import Judge
 from sizing.services.queries import query_as
 
@@ -50,18 +50,20 @@ def spreadsheet(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def archive(request: HttpRequest) -> HttpResponse:
-    rows = catalogue.select(actor_of(request), query_as(request.GET, Selection))
+    actor = actor_of(request)
+    rows = catalogue.select(actor, query_as(request.GET, Selection))
     name = request.GET.get("format", SOURCE)
-    packed = catalogue.as_archive(rows, name if name in FORMATS else SOURCE)
+    packed = exports.as_archive(actor, rows, name if name in FORMATS else SOURCE)
     return downloads.download(packed, "jobs.zip", "application/zip")
 
 
 @require_POST
 def aim(request: HttpRequest) -> HttpResponse:
     actor, cluster = actor_of(request), request.POST.get("aim") or None
-    count = catalogue.aim(
-        actor, catalogue.select(actor, query_as(request.POST, Selection)), cluster
-    )
+    selection = query_as(request.POST, Selection)
+    if not selection.id and "all" not in request.POST:
+        raise InvalidInput(None, "Tick the jobs whose cluster is to be set.", "required")
+    count = catalogue.aim(actor, catalogue.select(actor, selection), cluster)
     return done(
         request, back(request, "jobs"), f"{count:,} now judged against {cluster or 'no cluster'}."
     )
@@ -88,7 +90,7 @@ def compare(request: HttpRequest) -> HttpResponse:
         }
         for profile, result in zip(pair, results, strict=True)
     ]
-    differences = differences_between(pair[0].head.job, pair[1].head.job)
+    differences = between_revisions(pair[0].head, pair[1].head)
     return render(
         request, "jobs/compare.html", {"sides": sides, "pair": pair, "differences": differences}
     )

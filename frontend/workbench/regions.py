@@ -24,7 +24,7 @@ from sizing.core.values import InvalidInput, Json
 from sizing.formats.masking import masked_diff, masked_text
 from sizing.formats.source import Source, Unreadable
 from sizing.services import runs
-from sizing.services.comparing import differences_between
+from sizing.services.comparing import between_revisions
 
 _Context = dict[str, Any]
 
@@ -88,7 +88,7 @@ def _newer(bench: Bench) -> _Context:
     profile, opened = bench.profile, bench.revision
     if not (profile and opened) or opened.number == profile.revision:
         return {}
-    differences = differences_between(opened.job, profile.head.job)
+    differences = between_revisions(opened, profile.head)
     return {"opened": opened, "newest": profile.head, "differences": differences}
 
 

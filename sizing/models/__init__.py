@@ -10,7 +10,7 @@ from sizing.models.access import (
 )
 from sizing.models.clusters import Cluster, Grant, QuotaSample, StoredSnapshot
 from sizing.models.plans import Plan, PlanItem
-from sizing.models.profiles import Profile, Revision, Run, SourceText
+from sizing.models.profiles import Origin, Profile, Revision, Run, SourceText, StoredJob
 from sizing.models.work import TaskFailures, Upload, UploadChunk
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Identity",
     "LoginFailure",
     "Membership",
+    "Origin",
     "Plan",
     "PlanItem",
     "Profile",
@@ -29,6 +30,7 @@ __all__ = [
     "Role",
     "Run",
     "SourceText",
+    "StoredJob",
     "StoredSnapshot",
     "TaskFailures",
     "Team",

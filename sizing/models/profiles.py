@@ -38,6 +38,8 @@ class Profile(TeamOwned):
     revision = models.PositiveIntegerField(default=0)
     newest = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
     is_demo = models.BooleanField(default=False)
+    # Whether the newest revision's job differs from its origin's.
+    is_edited = models.BooleanField(default=False)
     updated_at = models.DateTimeField(default=timezone.now)
 
     # What lists show and sort by, kept in step by services.digests.
@@ -74,27 +76,20 @@ class Profile(TeamOwned):
         return self.newest
 
 
-class Revision(TeamOwned):
+class StoredJob(TeamOwned):
+    """A job, and the file that it was read from, if any."""
+
     team_path = "profile__team_id"
 
-    profile = models.ForeignKey(Profile, models.CASCADE, related_name="revisions")
-    number = models.PositiveIntegerField()
     job_json = models.TextField()
-    source_text = models.ForeignKey(SourceText, models.PROTECT, null=True, related_name="revisions")
+    source_text = models.ForeignKey(
+        SourceText, models.PROTECT, null=True, related_name="%(class)ss"
+    )
     source_path = models.TextField(blank=True)
     read_options_json = models.TextField(default="{}")
-    author = models.CharField(max_length=300)
-    note = models.CharField(max_length=300, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        ordering = ["-number"]
-        constraints = [
-            models.UniqueConstraint(fields=["profile", "number"], name="one_revision_number")
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.profile} r{self.number}"
+        abstract = True
 
     @cached_property
     def job(self) -> Job:
@@ -106,6 +101,36 @@ class Revision(TeamOwned):
             return None
         options = msgspec.json.decode(self.read_options_json, type=ReadOptions)
         return Source(self.source_path, self.source_text.text, options)
+
+
+class Revision(StoredJob):
+    profile = models.ForeignKey(Profile, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    author = models.CharField(max_length=300)
+    note = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # The profile's schedule, tags and cluster when the next revision was saved.
+    settings = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["profile", "number"], name="one_revision_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.profile} r{self.number}"
+
+
+class Origin(StoredJob):
+    """What the last import read for a profile, whatever has been saved since."""
+
+    profile = models.OneToOneField(Profile, models.CASCADE, related_name="origin")
+    # The key that the file gives the job. The profile's own may have been changed.
+    key = models.CharField(max_length=320)
+
+    def __str__(self) -> str:
+        return f"{self.key} in {self.source_path}"
 
 
 class Run(TeamOwned):

@@ -1,25 +1,19 @@
-"""Many profiles at once: searched, filtered and sorted, as a spreadsheet or as an archive."""
+"""Many profiles at once: searched, filtered and sorted, aimed at a cluster, or as a spreadsheet."""
 
 import csv
 import io
-import zipfile
 from typing import Annotated, Literal
 
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from msgspec import Meta
-from msgspec.structs import replace
 
-from sizing.core.findings import Refusal
-from sizing.core.job import Schedule
-from sizing.core.names import as_label
-from sizing.core.values import InvalidInput, Value, text_like
-from sizing.formats import exporting
-from sizing.models import Actor, Profile, Revision, Role
+from sizing.core.values import Value, text_like
+from sizing.models import Actor, Profile, Role
 from sizing.services import digests, snapshots
 from sizing.services.access import record
 
-MAX_ARCHIVED = 1000
+MAX_SELECTED = 1000
 
 _SORT_COLUMNS = {
     "key": "key",
@@ -43,7 +37,7 @@ class Selection(Value, frozen=True):
     """`q` searches keys and tags. `sort` takes a leading minus for descending order."""
 
     q: str | None = None
-    id: Annotated[list[Annotated[int, Meta(ge=0, le=2**62)]], Meta(max_length=MAX_ARCHIVED)] = []
+    id: Annotated[list[Annotated[int, Meta(ge=0, le=2**62)]], Meta(max_length=MAX_SELECTED)] = []
     key: str | None = None
     team: str | None = None
     cluster: str | None = None
@@ -122,57 +116,3 @@ def _cell(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"  # or a spreadsheet would run it as a formula
     return round(value, 3) if isinstance(value, float) else value
-
-
-def export_revision(
-    profile: Profile, revision: Revision, format_name: str, *, is_fresh: bool = False
-) -> exporting.Export:
-    """With its secrets. The profile's schedule goes into a manifest that has a place for it."""
-    job, own = revision.job, revision.job.declared.schedule
-    if profile.schedule and (own or format_name == "kubeflow-scheduled"):
-        schedule = Schedule(
-            profile.schedule, profile.time_zone or None, own.concurrency_policy if own else None
-        )
-        job = replace(job, declared=replace(job.declared, schedule=schedule))
-    original = None
-    if format_name == "changes":
-        earlier = profile.revisions.filter(number=revision.number - 1).first()
-        original = earlier.job if earlier else None
-    return exporting.export(job, format_name, None if is_fresh else revision.source, original)
-
-
-def as_archive(profiles: QuerySet[Profile], format_name: str) -> bytes:
-    """A job that cannot be written is listed in NOT-EXPORTED.txt."""
-    chosen = list(
-        profiles.select_related("newest").prefetch_related("newest__source_text")[
-            : MAX_ARCHIVED + 1
-        ]
-    )
-    if len(chosen) > MAX_ARCHIVED:
-        raise InvalidInput("id", f"Select at most {MAX_ARCHIVED:,} jobs.", "too-large")
-    packed, names, refused = io.BytesIO(), set(), []
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for profile in chosen:
-            head = profile.head
-            is_sourceless = format_name == exporting.SOURCE and head.source is None
-            try:
-                exported = export_revision(
-                    profile,
-                    head,
-                    (head.job.operator or "spark-submit") if is_sourceless else format_name,
-                )
-            except Refusal as refusal:
-                refused.append(f"{profile.key}: {refusal}\n")
-                continue
-            ending = as_label(exported.file_name.rpartition(".")[2])
-            stem = "/".join(as_label(part) or "job" for part in profile.key.split("/", 1))
-            name = (
-                f"{stem}-{profile.pk}.{ending}"
-                if f"{stem}.{ending}" in names
-                else f"{stem}.{ending}"
-            )
-            names.add(name)
-            archive.writestr(name, exported.text)
-        if refused:
-            archive.writestr("NOT-EXPORTED.txt", "".join(refused))
-    return packed.getvalue()

@@ -1,11 +1,15 @@
 """Two jobs side by side, or two revisions of one, with secrets masked."""
 
+from msgspec.structs import asdict, astuple
+
 from sizing.core.job import Job
 from sizing.core.redaction import MASK, masked_job
 from sizing.core.values import Value
 from sizing.formats import flat
 from sizing.formats.editing import differences
 from sizing.formats.yamltext import render
+from sizing.models import Revision
+from sizing.services.revisions import settings_at
 
 
 class Difference(Value, frozen=True):
@@ -14,7 +18,19 @@ class Difference(Value, frozen=True):
     new: str | None
 
 
-def differences_between(old: Job, new: Job) -> list[Difference]:
+def between_revisions(old: Revision, new: Revision) -> list[Difference]:
+    """What differs in two revisions' jobs, and in their profiles' settings where both are known."""
+    before, after = settings_at(old), settings_at(new)
+    pairs = zip(asdict(before).items(), astuple(after), strict=True) if before and after else ()
+    own = [
+        Difference(name, _shown(was or None), _shown(now or None))
+        for (name, was), now in pairs
+        if was != now
+    ]
+    return own + _between_jobs(old.job, new.job)
+
+
+def _between_jobs(old: Job, new: Job) -> list[Difference]:
     """A changed secret is listed, as masked on both sides."""
     before, after = flat.flatten(masked_job(old)), flat.flatten(masked_job(new))
     rows = []

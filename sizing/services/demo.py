@@ -67,9 +67,11 @@ def add(actor: Actor, team_name: str | None) -> None:
 def remove(actor: Actor) -> None:
     actor.require_editor()
     teams = writable_teams(actor)
+    names = Cluster.objects.filter(team__in=teams, is_demo=True).values_list("name", flat=True)
+    locked = [clusters.find_to_manage(actor, name) for name in names]
     Plan.objects.filter(team__in=teams, is_demo=True).delete()
     profiles.remove(Profile.objects.filter(team__in=teams, is_demo=True))
-    for cluster in Cluster.objects.filter(team__in=teams, is_demo=True):
+    for cluster in locked:
         clusters.disconnect(actor, cluster.name)
         record(actor, cluster.team_id, "demo.remove", "demo data")
 

@@ -6,12 +6,14 @@ from django.utils import timezone
 from msgspec.structs import asdict
 
 from sizing.core.fit.target import Target
+from sizing.core.names import namespace_of
 from sizing.core.quantity import CPU, GIB, MEMORY, MIB, ONE
 from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.models import Cluster, Profile
 from sizing.services import snapshots
 from sizing.services.leases import nudge
+from sizing.services.turns import Pacer, in_lock_order
 
 _BATCH = 50
 
@@ -45,7 +47,7 @@ class Judge:
             pools = asdict(role.memory_mib)
             pools["other"] = max(role.pod.requests[MEMORY] // MIB - pools.pop("total"), 0)
         return {
-            "namespace": (result.fit and result.fit.namespace) or job.namespace or "",
+            "namespace": (result.fit and result.fit.namespace) or namespace_of(job) or "",
             "operator": job.operator or "",
             "language": job.language,
             "executors": result.executor.count if result.executor else 0,
@@ -60,17 +62,25 @@ class Judge:
 
 
 def invalidate(profiles: QuerySet[Profile], **changes: object) -> None:
-    """A worker judges them again. Until then they keep their figures, but for `changes`."""
-    if profiles.update(judged_at=None, **changes):
+    """Has a worker judge them again. Until then they keep their figures, but for `changes`."""
+    locked = in_lock_order(profiles).values("pk")
+    with transaction.atomic():
+        count = Profile.objects.filter(pk__in=locked).update(judged_at=None, **changes)
+    if count:
         nudge("judge_profiles")
 
 
 def judge_waiting() -> None:
     waiting = Profile.objects.filter(judged_at=None).order_by("id").prefetch_related("newest")
+    pacer = Pacer()
     while True:
+        pacer.let_others_write()
         # The lock keeps a save, or an invalidation, from being overwritten with older figures.
         with transaction.atomic():
-            batch, judge = list(waiting.select_for_update(skip_locked=True)[:_BATCH]), Judge()
+            batch, judge = (
+                list(waiting.select_for_update(skip_locked=True, no_key=True)[:_BATCH]),
+                Judge(),
+            )
             for profile in batch:
                 Profile.objects.filter(pk=profile.pk).update(**judge.digest(profile))
         if len(batch) < _BATCH:

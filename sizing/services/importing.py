@@ -1,26 +1,22 @@
-"""Keeping profiles in step with files: created or updated by key, and untouched if unchanged."""
+"""Keeping profiles in step with files. A job whose text has not changed is left as it is."""
 
-from collections.abc import Callable, Iterator
-from typing import Annotated, Literal
+from collections.abc import Callable, Sequence
+from typing import Annotated
 
 from django.db import transaction
 from msgspec import UNSET, Meta
+from msgspec.structs import replace
 
-from sizing.checking.check import Gate, Survey
-from sizing.checking.files import File
-from sizing.checking.policy import Policy
-from sizing.core.findings import Location
 from sizing.core.values import InvalidInput, Value
-from sizing.formats.source import ReadOptions, Unreadable
-from sizing.models import Actor, Profile, Team
-from sizing.services import profiles
-from sizing.services.digests import Judge
-from sizing.services.intake import files_and_policy
-from sizing.services.profiles import MAX_KEY_CHARS, Content, ProfileFields, Tag
-
-MAX_JOBS = 5000
-
-Status = Literal["created", "updated", "unchanged", "skipped", "failed"]
+from sizing.formats.editing import differences
+from sizing.formats.source import ReadOptions
+from sizing.models import Actor, Origin, Profile, StoredJob, Team
+from sizing.services import origins, profiles
+from sizing.services.import_files import Imported, Status
+from sizing.services.origins import Found
+from sizing.services.profiles import Batch, Content, ProfileFields, Tag
+from sizing.services.sources import file_key, forget_unused
+from sizing.services.turns import in_lock_order, in_turns
 
 
 class ImportOptions(Value, frozen=True):
@@ -29,124 +25,149 @@ class ImportOptions(Value, frozen=True):
     reading: ReadOptions = ReadOptions()
 
 
-class Imported(Value, frozen=True):
-    """What became of one job, or of one file that gave none."""
-
-    status: Status
-    location: Location
-    key: str | None = None
-    id: int | None = None
-    revision: int | None = None
-    message: str | None = None
-
-
-class Found(Value, frozen=True):
-    location: Location
-    key: str
-    content: Content
-
-
-def read_jobs(
-    contents: list[tuple[str, bytes]], options: ImportOptions, on_progress: Callable[[float], None]
-) -> list[Found | Imported]:
-    files, policy = files_and_policy(contents)
-    survey = Survey(files, Gate(policy or Policy(), options.reading))
-    found: list[Found | Imported] = []
-    for each in _unique(_jobs_in(survey, files)):
-        found.append(each)
-        on_progress(min(len(found) / max(len(files), 1), 1))
-        if len(found) > MAX_JOBS + len(files):
-            raise InvalidInput("file", f"More than {MAX_JOBS:,} jobs in one import.", "too-large")
-    if all(isinstance(each, Imported) and each.status == "skipped" for each in found):
-        nothing = survey.nothing_found().findings[0]
-        return [
-            Imported(
-                "failed",
-                nothing.location or Location("."),
-                message=f"{nothing.message} {nothing.fix}",
-            )
-        ]
-    return found
-
-
-def _jobs_in(survey: Survey, files: list[File]) -> Iterator[Found | Imported]:
-    read = set()
-    for file, contents in survey:
-        read.add(file.path)
-        for index, reading in enumerate(contents.readings):
-            by_path = f"{file.path}#{index + 1}" if index else file.path
-            key = profiles.default_key(reading.job) or by_path[-MAX_KEY_CHARS:]
-            yield Found(reading.locate(file.path), key, Content(reading.job, contents.source))
-        yield from (_unreadable(file, error) for error in contents.failures)
-    for file in files:
-        if file.path not in read and file.may_hold_jobs:
-            yield Imported("skipped", Location(file.path), message="It holds no job of its own.")
-
-
-def _unreadable(file: File, error: Unreadable) -> Imported:
-    return Imported(
-        "failed", Location(file.path, error.line), message=f"{error.message} {error.fix}"
-    )
-
-
-def _unique(found: Iterator[Found | Imported]) -> Iterator[Found | Imported]:
-    """Two jobs under one key would overwrite each other at every import."""
-    first: dict[str, Location] = {}
-    for each in found:
-        if (
-            isinstance(each, Found)
-            and (earlier := first.setdefault(each.key, each.location)) is not each.location
-        ):
-            yield Imported(
-                "failed", each.location, each.key, message=f"{earlier} has the same key."
-            )
-        else:
-            yield each
-
-
-@transaction.atomic
 def store(
-    actor: Actor, team: Team, found: list[Found | Imported], options: ImportOptions
+    actor: Actor,
+    team: Team,
+    found: list[Found | Imported],
+    options: ImportOptions,
+    on_progress: Callable[[float], None] = lambda _: None,
 ) -> list[Imported]:
-    # One import at a time in a team, or two could each create the same key.
-    Team.objects.select_for_update(no_key=True).get(pk=team.pk)
-    judge = Judge()
-    return [
-        _store_one(actor, team, e, options, judge) if isinstance(e, Found) else e for e in found
-    ]
+    jobs = [each for each in found if isinstance(each, Found)]
+    importer = _Importer(actor, team, options, origins.match(team, jobs))
+    outcomes: dict[str, Imported] = {}
+    for turn in in_turns(jobs):
+        importer.read_earlier_files(turn)
+        with transaction.atomic():
+            for each, profile in zip(turn, importer.lock(turn), strict=True):
+                outcomes[each.key] = importer.store(each, profile)
+                on_progress(len(outcomes) / len(jobs))
+    forget_unused(importer.replaced_texts)
+    return [outcomes[each.key] if isinstance(each, Found) else each for each in found]
 
 
-def _store_one(
-    actor: Actor, team: Team, found: Found, options: ImportOptions, judge: Judge
-) -> Imported:
-    profile = team.profiles.select_for_update().filter(key=found.key).first() or Profile(
-        team=team, key=found.key
-    )
-    fields = ProfileFields(
-        cluster=options.cluster or UNSET,
-        tags=[*profile.tags, *options.tags],
-        note=f"Imported from {found.location.file}"[:300],
-    )
-    status: Status = "updated" if profile.pk else "created"
-    try:
-        if (
-            profile.pk
-            and _is_stored(profile, found.content)
-            and not profiles.assign(actor, profile, fields)
-        ):
-            status = "unchanged"
+class _Importer:
+    def __init__(
+        self, actor: Actor, team: Team, options: ImportOptions, matched: dict[str, int]
+    ) -> None:
+        self._actor, self._team, self._options, self._matched = actor, team, options, matched
+        self._matched_ids = set(matched.values())
+        # The profile that has each key of this turn.
+        self._holders: dict[str, int] = {}
+        self._batch = Batch()
+        self.replaced_texts: set[int | None] = set()
+
+    def read_earlier_files(self, turn: Sequence[Found]) -> None:
+        """Reads what these jobs are compared with before anything is locked, as that is slow."""
+        by_id = {self._matched[each.key]: each for each in turn if each.key in self._matched}
+        for origin in Origin.objects.filter(profile__in=by_id):
+            found = by_id[origin.profile_id]
+            found.file.own_text(found.job)
+            if file := self._batch.sources.file_of(origin, found.file):
+                file.own_text(origin.job)
+
+    def lock(self, turn: Sequence[Found]) -> list[Profile]:
+        """Gives each job's profile, or a new one."""
+        # One import at a time in a team, or two could each create the same key.
+        Team.objects.select_for_update(no_key=True).get(pk=self._team.pk)
+        keyed = self._team.profiles.filter(key__in=[each.key for each in turn])
+        self._holders = dict(keyed.values_list("key", "pk"))
+        free = {key: pk for key, pk in self._holders.items() if pk not in self._matched_ids}
+        ids = [self._matched.get(each.key) or free.get(each.key, 0) for each in turn]
+        rows = Profile.objects.filter(pk__in=ids).prefetch_related("newest", "origin", "cluster")
+        locked = {each.pk: each for each in in_lock_order(rows)}
+        return [
+            locked.get(pk) or Profile(team=self._team, key=each.key)
+            for each, pk in zip(turn, ids, strict=True)
+        ]
+
+    def store(self, found: Found, profile: Profile) -> Imported:
+        try:
+            status, message = self._store(found, profile)
+        except InvalidInput as error:
+            return Imported("failed", found.location, found.key, message=str(error))
+        return Imported(status, found.location, profile.key, profile.pk, profile.revision, message)
+
+    def _store(self, found: Found, profile: Profile) -> tuple[Status, str | None]:
+        origin, head = profiles.origin_of(profile), profile.newest
+        if not head and found.key in self._holders:
+            raise InvalidInput(None, "A profile from another file has been given this key.")
+        job = profiles.pinned(found.job, head.job if head else None)
+        content = Content(job, found.file.source)
+        columns = self._batch.sources.columns(self._team.pk, job, content.source)
+        fields = ProfileFields(
+            cluster=self._options.cluster or UNSET,
+            tags=[*profile.tags, *self._options.tags],
+            note=f"Imported from {found.location.file}"[:300],
+        )
+        outcome: tuple[Status, str | None]
+        if head and self._keeps_job(found, profile):
+            outcome = self._leave(profile, content, fields)
         else:
-            profiles.save(actor, profile, fields, found.content, judge)
-    except InvalidInput as error:
-        return Imported("failed", found.location, found.key, message=str(error))
-    return Imported(status, found.location, found.key, profile.pk, profile.revision)
+            fields, message = self._replacing(found, profile, fields)
+            profiles.save(self._actor, profile, fields, content, self._batch)
+            outcome = "updated" if head else "created", message
+        if origin:
+            self.replaced_texts.add(origin.source_text_id)
+        _update(origin or Origin(profile=profile), key=found.key, **columns)
+        _update(profile, is_edited=bool(differences(job, profile.head.job)))
+        return outcome
+
+    def _keeps_job(self, found: Found, profile: Profile) -> bool:
+        """Whether the file says nothing new. A job that is merely read better now is replaced."""
+        origin, head = profiles.origin_of(profile), profile.head
+        if not self._is_as_before(found, origin or head):
+            return False
+        is_stored = not differences(profiles.pinned(found.job, head.job), head.job)
+        return is_stored or profile.is_edited or origin is None
+
+    def _is_as_before(self, found: Found, earlier: StoredJob) -> bool:
+        """Both files go through today's reader, so that an upgrade is not taken for a change."""
+        file = self._batch.sources.file_of(earlier, found.file)
+        if not (file and (stated := file.stated(earlier.job))):
+            return False
+        texts = {
+            (text or "").strip() for text in (file.own_text(stated), found.file.own_text(found.job))
+        }
+        return len(texts) == 1 and not differences(stated, found.job)
+
+    def _leave(
+        self, profile: Profile, content: Content, fields: ProfileFields
+    ) -> tuple[Status, str | None]:
+        """Keeps the stored job. Its file may have moved, or other jobs in it changed."""
+        origin, head = profiles.origin_of(profile), profile.head
+        index = content.job.declared.source_index
+        job = replace(head.job, declared=replace(head.job.declared, source_index=index))
+        if follows_file := origin is None or file_key(origin) == file_key(head):
+            self.replaced_texts.add(head.source_text_id)
+            _update(head, **self._batch.sources.columns(self._team.pk, job, content.source))
+        is_edited = differences(content.job, head.job)
+        message = "The edit that was saved here is kept." if is_edited else None
+        if not profiles.changes_to(self._actor, profile, fields):
+            return "unchanged", message
+        kept = Content(job, content.source) if follows_file else Content(head.job, head.source)
+        profiles.save(self._actor, profile, fields, kept, self._batch)
+        return "updated", message
+
+    def _replacing(
+        self, found: Found, profile: Profile, fields: ProfileFields
+    ) -> tuple[ProfileFields, str | None]:
+        """Says what the file's job replaces. A key that came from the file follows a rename."""
+        origin, notes = profiles.origin_of(profile), []
+        if profile.newest and (profile.is_edited or origin is None):
+            notes.append(
+                f"The file replaced an edit by {profile.head.author}, "
+                f"which is still there as revision {profile.revision}."
+            )
+        if origin and origin.key != found.key:
+            notes.append(f"The file called it {origin.key} before.")
+            if profile.key == origin.key and found.key not in self._holders:
+                fields = replace(fields, key=found.key)
+        return fields, " ".join(notes) or None
 
 
-def _is_stored(profile: Profile, content: Content) -> bool:
-    head = profile.head
-    is_same_text = (
-        head.source is not None
-        and content.source is not None
-        and head.source.text == content.source.text
-    )
-    return is_same_text and head.job == profiles.pinned(content.job, head.job)
+def _update(row: Profile | StoredJob, **values: object) -> None:
+    """Writes only where something differs, since most of an import is unchanged."""
+    if changed := [name for name, value in values.items() if getattr(row, name) != value]:
+        for name in changed:
+            setattr(row, name, values[name])
+        row.save(update_fields=changed if row.pk else None)

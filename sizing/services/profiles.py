@@ -1,32 +1,36 @@
-"""Saving profiles. Every save is a new revision, and none is ever changed."""
+"""Saving profiles. Every save is a new revision, whose job never changes."""
 
-import hashlib
+from collections.abc import Collection
 from typing import Annotated, Any
 
-import msgspec
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from sizing.core.changes import apply
 from sizing.core.job import Job
 from sizing.core.job_json import parse_job
-from sizing.core.redaction import MASK, masked_places, unmasked
+from sizing.core.names import namespace_of
+from sizing.core.redaction import masked_places, unmasked
 from sizing.core.spark.versions import NEWEST
 from sizing.core.values import InvalidInput, Json, Value, quoted, text_like
 from sizing.formats import flat
 from sizing.formats.editing import differences, reading_of
+from sizing.formats.job_file import JobFile
 from sizing.formats.masking import masked_text
 from sizing.formats.reading import read_strictly
+from sizing.formats.sheet import Reading
 from sizing.formats.source import Source, Unreadable
-from sizing.models import Actor, Profile, Revision, Role, SourceText
+from sizing.models import Actor, Cluster, Origin, Profile, Revision, Role
 from sizing.planning.schedules import WEEK_MINUTES, rhythm_of, zone_named
-from sizing.services import snapshots
+from sizing.services import revisions, snapshots
 from sizing.services.access import one, record, team_to_write
 from sizing.services.digests import Judge
 from sizing.services.errors import conflict
+from sizing.services.sources import Sources, forget_unused
+from sizing.services.turns import in_lock_order
 
 MAX_KEY_CHARS = 320
 
@@ -66,6 +70,13 @@ class Content(Value, frozen=True):
     source: Source | None = None
 
 
+class Batch:
+    """What the saves of many profiles share, so that each file and cluster is read once."""
+
+    def __init__(self) -> None:
+        self.judge, self.sources = Judge(), Sources()
+
+
 def visible_to(actor: Actor) -> QuerySet[Profile]:
     return Profile.visible_to(actor).select_related("team", "cluster", "newest")
 
@@ -76,13 +87,18 @@ def find(actor: Actor, profile_id: int) -> Profile:
 
 def find_to_edit(actor: Actor, profile_id: int) -> Profile:
     """Locked until the transaction ends."""
-    profile = one(Profile.visible_to(actor).select_for_update(), pk=profile_id)
+    profile = one(in_lock_order(Profile.visible_to(actor)), pk=profile_id)
     actor.require(Role.EDITOR, profile.team_id)
     return profile
 
 
+def origin_of(profile: Profile) -> Origin | None:
+    """None for a profile that no import has touched."""
+    return getattr(profile, "origin", None) if profile.pk else None
+
+
 def default_key(job: Job) -> str | None:
-    key = " ".join(f"{job.namespace or 'default'}/{job.name}".split())[:MAX_KEY_CHARS]
+    key = " ".join(f"{namespace_of(job) or 'default'}/{job.name}".split())[:MAX_KEY_CHARS]
     return key if job.name else None
 
 
@@ -113,57 +129,95 @@ def update(
 
 
 @transaction.atomic
-def restore(actor: Actor, profile_id: int, number: int) -> Profile:
+def restore(actor: Actor, profile_id: int, number: int) -> tuple[Profile, str]:
+    """Saves an earlier revision again. Also gives what could not be brought back, if anything."""
     profile = find_to_edit(actor, profile_id)
     old = one(profile.revisions.all(), number=number)
-    fields = ProfileFields(note=f"Restored revision {number}")
-    return save(actor, profile, fields, Content(old.job, old.source))
+    fields, caveat = ProfileFields(note=f"Restored revision {number}"), ""
+    if (settings := revisions.settings_at(old)) is None:
+        caveat = "Its schedule, tags and cluster were not recorded, so the present ones stay."
+    else:
+        fields = replace(fields, **asdict(settings))
+        if settings.cluster and not Cluster.visible_to(actor).filter(name=settings.cluster):
+            fields = replace(fields, cluster=UNSET)
+            caveat = f"You have no cluster {settings.cluster} now, so the present one stays."
+    return save(actor, profile, fields, Content(old.job, old.source)), caveat
+
+
+def plans_of(profile: Profile) -> list[str]:
+    """The names of the plans that count on the profile."""
+    return list(profile.plan_items.order_by("plan__name").values_list("plan__name", flat=True))
 
 
 @transaction.atomic
-def delete(actor: Actor, profile_id: int) -> None:
+def delete(actor: Actor, profile_id: int) -> list[str]:
+    """Gives the names of the plans that have lost the job."""
     profile = find_to_edit(actor, profile_id)
-    record(actor, profile.team_id, "profile.delete", profile)
+    plans = plans_of(profile)
+    detail = f"was in the plans: {', '.join(plans)}" if plans else ""
+    record(actor, profile.team_id, "profile.delete", profile, detail)
     remove(Profile.objects.filter(pk=profile.pk))
+    return plans
 
 
 def remove(profiles: QuerySet[Profile]) -> None:
-    """A source may hold secrets, so it goes with the last revision that has it."""
-    texts = set(Revision.objects.filter(profile__in=profiles).values_list("source_text", flat=True))
+    texts = [
+        *profiles.values_list("revisions__source_text", flat=True),
+        *profiles.values_list("origin__source_text", flat=True),
+    ]
     profiles.delete()
-    SourceText.objects.filter(pk__in=texts - {None}, revisions=None).delete()
+    forget_unused(texts)
 
 
 def _content(fields: ProfileFields, head: Revision | None) -> Content:
     source = _source(fields, head)
-    is_new_source = source is not None and (head is None or source != head.source)
     try:
         job = parse_job(fields.job) if fields.job is not None else None
     except InvalidInput as error:
         raise error.under("job") from None
     stored = head.job if head else Job()
-    if source and is_new_source:
-        try:
-            known = job or (head.job if head else None)
-            stated = (reading_of(source, known) if known else read_strictly(source)[0]).job
-        except Unreadable as error:
-            raise InvalidInput("source", f"{error} {error.fix}") from None
+    if source and (head is None or source != head.source):
+        reading = _reading(source, job or (head.job if head else None), fields.key or None)
+        stated = reading.job
         job = stated if job is None else parse_job(unmasked(job.as_json(), stated.as_json()))
+        if head and head.source and not _is_same_file(reading, JobFile(head.source), stored):
+            source = replace(source, path="")
     job = apply(job or stored, fields.changes) if fields.changes else job or stored
     return Content(parse_job(unmasked(job.as_json(), stored.as_json())), source)
 
 
+def _is_same_file(reading: Reading, earlier: JobFile, job: Job) -> bool:
+    """Whether a new text may keep the earlier one's name."""
+    formats = {each.format for each in earlier.readings}
+    return reading.job.name == job.name and reading.format in formats
+
+
+def _reading(source: Source, known: Job | None, key: str | None) -> Reading:
+    """The profile's job among those of a file."""
+    try:
+        if known:
+            return reading_of(source, known)
+        return max(read_strictly(source), key=lambda each: default_key(each.job) == key)
+    except Unreadable as error:
+        raise InvalidInput("source", f"{error} {error.fix}") from None
+
+
 def _source(fields: ProfileFields, head: Revision | None) -> Source | None:
+    """A text that is sent back as it was shown, whole or cut to its job, changes nothing."""
     stored = head.source if head else None
-    if fields.source is UNSET or (stored and fields.source == masked_text(stored)):
+    if fields.source is UNSET:
         return stored
     if not fields.source:
         return None
-    return replace(stored, text=fields.source) if stored else Source("", fields.source)
+    if not (head and stored):
+        return Source("", fields.source)
+    shown = (stored, JobFile(stored).alone(head.job))
+    is_sent_back = any(fields.source == masked_text(each) for each in shown)
+    return stored if is_sent_back else replace(stored, text=fields.source)
 
 
 def pinned(job: Job, earlier: Job | None) -> Job:
-    """Or a new release's rules would change a stored job's pods."""
+    """Pins the Spark version, so that an upgrade does not resize saved jobs."""
     version = job.spark_version or (earlier and earlier.spark_version) or NEWEST.name
     return replace(job, spark_version=version)
 
@@ -173,32 +227,40 @@ def save(
     profile: Profile,
     fields: ProfileFields,
     content: Content,
-    judge: Judge | None = None,
+    batch: Batch | None = None,
 ) -> Profile:
-    """The caller has locked the profile, and checked the actor's role."""
+    """Adds a revision. The caller has locked the profile, and checked the actor's role."""
+    batch, earlier_key = batch or Batch(), profile.key
     earlier = profile.newest.job if profile.newest else None
-    job, source = pinned(content.job, earlier), content.source
+    job = pinned(content.job, earlier)
     if place := next(masked_places(job.as_json()), None):
         raise InvalidInput("job", f"{place} is masked, and no stored value stands behind it.")
-    if source and (MASK in source.text or "\0" in source.text):
-        raise InvalidInput("source", "It holds a mask or a NUL. Send the file itself.")
+    columns = batch.sources.columns(profile.team_id, job, content.source)
+    if earlier:
+        revisions.keep_settings(profile)
     _adopt_schedule(profile, job, earlier)
-    changed = assign(actor, profile, fields)
+    values = changes_to(actor, profile, fields)
+    for name, value in values.items():
+        setattr(profile, name, value)
+    _check_timing(profile, values)
+    changed = [name.replace("tag_lines", "tags") for name in values]
     changed += map(flat.name_of, differences(earlier, job)) if earlier else ()
+    origin = origin_of(profile)
+    profile.is_edited = bool(origin and differences(origin.job, job))
     profile.revision, profile.updated_at = profile.revision + 1, timezone.now()
     try:
         profile.save()
     except IntegrityError:
         raise conflict("key", f"The team has a profile {quoted(profile.key)} already.") from None
+    renamed = f"Renamed from {earlier_key}"[:300] if "key" in values else ""
     profile.newest = Revision.objects.create(
         profile=profile,
         number=profile.revision,
-        job_json=msgspec.json.encode(job).decode(),
         author=actor.name,
-        note=fields.note,
-        **_source_columns(profile.team_id, source),
+        note=fields.note or renamed,
+        **columns,
     )
-    for name, value in (judge or Judge()).digest(profile).items():
+    for name, value in batch.judge.digest(profile).items():
         setattr(profile, name, value)
     profile.save()
     detail = f"revision {profile.revision}" + (
@@ -221,8 +283,8 @@ def _adopt_schedule(profile: Profile, job: Job, earlier: Job | None) -> None:
         profile.schedule, profile.time_zone = own.cron[:200], (own.time_zone or "")[:64]
 
 
-def assign(actor: Actor, profile: Profile, fields: ProfileFields) -> list[str]:
-    """Returns the names of what changed."""
+def changes_to(actor: Actor, profile: Profile, fields: ProfileFields) -> dict[str, Any]:
+    """The columns that the fields would change, with their new values."""
     values: dict[str, Any] = {}
     if fields.key:
         values["key"] = fields.key
@@ -237,21 +299,10 @@ def assign(actor: Actor, profile: Profile, fields: ProfileFields) -> list[str]:
         values["cluster"] = (
             snapshots.cluster_named(actor, fields.cluster) if fields.cluster else None
         )
-    changed = [name for name, value in values.items() if getattr(profile, name) != value]
-    for name in changed:
-        setattr(profile, name, values[name])
+    return {name: value for name, value in values.items() if getattr(profile, name) != value}
+
+
+def _check_timing(profile: Profile, changed: Collection[str]) -> None:
     zone_named(profile.time_zone)
-    if profile.schedule and {"schedule", "time_zone"} & set(changed):
+    if profile.schedule and ("schedule" in changed or "time_zone" in changed):
         rhythm_of(profile.schedule, profile.time_zone)
-    return [name.replace("tag_lines", "tags") for name in changed]
-
-
-def _source_columns(team_id: int, source: Source | None) -> Json:
-    if source is None:
-        return {}
-    digest = hashlib.sha256(source.text.encode()).hexdigest()
-    text, _ = SourceText.objects.get_or_create(
-        team_id=team_id, digest=digest, defaults={"text": source.text}
-    )
-    options = msgspec.json.encode(source.options).decode()
-    return {"source_text": text, "source_path": source.path, "read_options_json": options}

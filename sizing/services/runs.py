@@ -13,6 +13,7 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
+from sizing.core.names import namespace_of
 from sizing.core.values import InvalidInput, Value, quoted, text_like
 from sizing.eventlog import usage
 from sizing.eventlog.logs import LogFile, UnreadableLog, logs_in
@@ -22,6 +23,7 @@ from sizing.models import Actor, Profile, Run, Team
 from sizing.planning.schedules import WEEK_MINUTES
 from sizing.services import profiles
 from sizing.services.access import one, record
+from sizing.services.turns import in_lock_order, in_turns
 
 # Advice, durations and rankings go by this many of the newest runs.
 RECENT_RUNS = 20
@@ -49,6 +51,16 @@ class Attached(Value, frozen=True):
     key: str | None = None
     run: int | None = None
     message: str | None = None
+
+
+class RunFigures(Value, frozen=True):
+    """What a list of runs shows of one."""
+
+    run: Run
+    summary: RunSummary
+    peak_heap_mib: int | None
+    reserved_gib_hours: float
+    unused_gib_hours: float | None
 
 
 ReadLog = tuple[str, RunSummary] | Attached
@@ -81,16 +93,16 @@ def read_logs(files: list[tuple[str, Path]], on_progress: Callable[[float], None
     return outcomes
 
 
-@transaction.atomic
 def attach(actor: Actor, team: Team, logs: list[ReadLog], options: RunOptions) -> list[Attached]:
     candidates = (
         team.profiles.filter(pk=options.profile) if options.profile else team.profiles.all()
     )
     named = [(each.head.job.name or "", each) for each in candidates.select_related("newest")]
-    outcomes, touched = [], set()
-    for log in logs:
+    outcomes: dict[int, Attached] = {}
+    matched: list[tuple[int, Profile, str, RunSummary]] = []
+    for at, log in enumerate(logs):
         if isinstance(log, Attached):
-            outcomes.append(log)
+            outcomes[at] = log
             continue
         name, summary = log
         matches = (
@@ -99,15 +111,21 @@ def attach(actor: Actor, team: Team, logs: list[ReadLog], options: RunOptions) -
             else _matching(named, summary, options.pattern)
         )
         if len(matches) == 1:
-            outcomes.append(_store(actor, matches[0], name, summary))
-            touched.add(matches[0].pk)
+            matched.append((at, matches[0], name, summary))
         else:
             keys = " and ".join(each.key for each in matches[:5]) or "No profile"
             message = f"{keys} matches {quoted(summary.app_name)}."
-            outcomes.append(Attached("skipped", name, summary.app_name, message=message))
-    for profile in Profile.objects.select_for_update().filter(pk__in=touched).order_by("pk"):
-        _update_figures(profile)
-    return outcomes
+            outcomes[at] = Attached("skipped", name, summary.app_name, message=message)
+    for turn in in_turns(matched):
+        with transaction.atomic():
+            touched = in_lock_order(Profile.objects.filter(pk__in={e[1].pk for e in turn}))
+            present = set(touched)
+            for at, profile, name, summary in turn:
+                gone = Attached("skipped", name, summary.app_name, message=f"{profile} is deleted.")
+                outcomes[at] = _store(actor, profile, name, summary) if profile in present else gone
+            for profile in present:
+                _update_figures(profile)
+    return [outcomes[at] for at in range(len(logs))]
 
 
 def _matching(named: list[tuple[str, Profile]], summary: RunSummary, pattern: str) -> list[Profile]:
@@ -120,9 +138,8 @@ def _matching(named: list[tuple[str, Profile]], summary: RunSummary, pattern: st
             and name in summary.app_name
             and fnmatchcase(summary.app_name, pattern.replace(NAME_FIELD, literal))
         ):
-            ranked.setdefault((len(name), profile.namespace == summary.job.namespace), []).append(
-                profile
-            )
+            is_at_home = profile.namespace == namespace_of(summary.job)
+            ranked.setdefault((len(name), is_at_home), []).append(profile)
     return ranked[max(ranked)] if ranked else []
 
 
@@ -157,6 +174,13 @@ def delete(actor: Actor, profile_id: int, run_id: int) -> None:
 
 def summary_of(run: Run) -> RunSummary:
     return msgspec.json.decode(run.summary_json, type=RunSummary)
+
+
+def figures_of(run: Run) -> RunFigures:
+    summary = summary_of(run)
+    peak_heap_mib = usage.peaks_mib([summary]).get(summary.task_role, {}).get("heap")
+    reserved, unused = usage.reserved_gib_hours(summary), usage.unused_gib_hours(summary)
+    return RunFigures(run, summary, peak_heap_mib, reserved, unused)
 
 
 def recent(profile: Profile) -> list[RunSummary]:

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from sizing.core.values import InvalidInput
 from sizing.models import Actor, Role, Team, Upload, UploadChunk
-from sizing.services import importing, runs
+from sizing.services import import_files, importing, runs
 from sizing.services.errors import Fault
 from sizing.services.intake import Sent
 from sizing.services.leases import Lease, count_failure, nudge
@@ -68,10 +68,10 @@ def read(upload_id: int) -> None:
         if upload.attempts > MAX_ATTEMPTS:
             raise InvalidInput(None, f"Reading it was cut short {MAX_ATTEMPTS} times.")
         with tempfile.TemporaryDirectory(prefix="sparkgauge-") as folder:
-            store = _prepare(upload, _spooled(upload, Path(folder), lease), lease)
+            results = _import(upload, _spooled(upload, Path(folder), lease), lease)
         with transaction.atomic():
             _finish(upload, lease)
-            row.update(results=msgspec.to_builtins(store()))
+            row.update(results=msgspec.to_builtins(results))
     except InvalidInput as error:
         _log.warning("upload refused", extra={"fields": {"upload": upload.pk}})
         count_failure("read_upload")
@@ -79,23 +79,22 @@ def read(upload_id: int) -> None:
             _finish(upload, lease, error.message)
 
 
-def _prepare(upload: Upload, files: list[tuple[str, Path]], lease: Lease) -> Callable[[], object]:
-    """Does the slow reading, and returns the quick step that stores what it found."""
+def _import(upload: Upload, files: list[tuple[str, Path]], lease: Lease) -> object:
+    """Reads and stores the files. Doing it again after a crash stores nothing twice."""
 
-    def on_progress(share: float) -> None:
-        lease.renew(percent=min(int(share * 100), 99))
+    def progress_from(start: int, end: int) -> Callable[[float], None]:
+        return lambda share: lease.renew(percent=int(start + share * (end - start)))
 
     # Its author's rights were checked when it was accepted.
     actor = Actor(upload.author, roles={upload.team_id: Role.EDITOR})
     if upload.kind == Upload.Kind.RUNS:
         run_options = msgspec.convert(upload.parameters, runs.RunOptions)
-        logs = runs.read_logs(files, on_progress)
-        return lambda: runs.attach(actor, upload.team, logs, run_options)
+        logs = runs.read_logs(files, progress_from(0, 99))
+        return runs.attach(actor, upload.team, logs, run_options)
     options = msgspec.convert(upload.parameters, importing.ImportOptions)
-    found = importing.read_jobs(
-        [(name, path.read_bytes()) for name, path in files], options, on_progress
-    )
-    return lambda: importing.store(actor, upload.team, found, options)
+    contents = [(name, path.read_bytes()) for name, path in files]
+    found = import_files.read_jobs(contents, options.reading, progress_from(0, 20))
+    return importing.store(actor, upload.team, found, options, progress_from(20, 99))
 
 
 def _spooled(upload: Upload, folder: Path, lease: Lease) -> list[tuple[str, Path]]:
