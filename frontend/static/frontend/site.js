@@ -2,6 +2,7 @@
 import { request } from "./connection.js";
 import "./forms.js";
 import { chooseSegment, redraw } from "./regions.js";
+import "./ticks.js";
 
 const POLL_MS = 1000;
 
@@ -38,22 +39,6 @@ document.addEventListener("click", ({ target }) => {
   }
   if (!target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
 });
-
-document.addEventListener("change", ({ target }) => {
-  if (!target.matches("[type=checkbox]") || !target.form) return;
-  const boxes = [...target.form.querySelectorAll("[type=checkbox][name=id]")];
-  if ("tickAll" in target.dataset) for (const box of boxes) box.checked = target.checked;
-  followTicks();
-});
-
-function followTicks() {
-  for (const button of document.querySelectorAll("[data-needs-ticks]")) {
-    const ticked = button.form.querySelectorAll("[name=id]:checked");
-    button.disabled = ticked.length !== +button.dataset.needsTicks;
-  }
-}
-// Going back restores the ticks, with no change event.
-addEventListener("pageshow", () => setTimeout(followTicks));
 
 // Parts marked data-poll wait for a worker, and are fetched again until it has finished.
 async function poll() {
