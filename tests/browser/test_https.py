@@ -13,9 +13,11 @@ def site(tmp_path_factory):
     """The server as seen through the proxy, and as seen from behind it."""
     folder = tmp_path_factory.mktemp("https")
     certificate, key = self_signed(folder)
+    # gunicorn would itself believe a proxy on loopback, which an ingress is not.
+    settings = {"SPARKGAUGE_PROXIES": 1, "FORWARDED_ALLOW_IPS": ""}
     with (
         TlsProxy(certificate, key) as proxy,
-        Installation(folder, SPARKGAUGE_URL=proxy.url, SPARKGAUGE_PROXIES=1) as installation,
+        Installation(folder, SPARKGAUGE_URL=proxy.url, **settings) as installation,
     ):
         proxy.upstream_port = installation.port
         outside = Http(proxy.url, installation.token)

@@ -52,6 +52,7 @@ def held_up(server, change, name, *statements):
             other.execute(statement, [name])
         changed = pool.submit(change, server.http, name)
         wait_for(lambda: other.execute(waits).fetchone() or changed.done(), "the change to wait")
+        assert not changed.done(), changed.exception()
         yield other
         other.commit()
         changed.result()

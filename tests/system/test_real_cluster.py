@@ -147,13 +147,18 @@ def test_the_snapshot_command_and_kubectl_give_the_same_verdict(plane, tmp_path)
     (tmp_path / "kubectl.yaml").write_text(
         plane.kubectl("get", "resourcequota,limitrange,node,pod", "-A", "-o", "yaml")
     )
+    kinds = ("resourcequota", "limitrange", "node", "pod", "pod")
+    for form in ("yaml", "json"):
+        outputs = [plane.kubectl("get", kind, "-A", "-o", form) for kind in kinds]
+        (tmp_path / f"appended.{form}").write_text("".join(outputs))
     fits = [
         json.loads(
             processes.run("check", "job.yaml", "--snapshot", name, "-o", "json", check=False).stdout
         )["results"][0]["fit"]
-        for name in ("ours.json", "kubectl.yaml")
+        for name in ("ours.json", "kubectl.yaml", "appended.yaml", "appended.json")
     ]
-    assert fits[0] | {"snapshot": None} == fits[1] | {"snapshot": None}
+    for other in fits[1:]:
+        assert fits[0] | {"snapshot": None} == other | {"snapshot": None}
     assert fits[0]["admission"]["executors"] == 2
     assert "hunter2" not in (tmp_path / "ours.json").read_text()
 
