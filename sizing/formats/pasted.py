@@ -42,10 +42,13 @@ _CONTINUED = re.compile(r"(?:[\\|]|&&| [`^])\s*+\Z")
 _HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?([A-Za-z_]\w*)")
 # What follows a prompted command is its output, unless it starts like this.
 _UNPROMPTED_COMMAND = re.compile(r"(?:\s|#.*+)*+(?:--\w|export |[A-Z_]++=|\S*spark-submit )")
+_PRINTER_AND_OBJECT = re.compile(r"(?:cat|kubectl|oc|helm) [^<\n]++\n(?:apiVersion:|kind:|---|\{)")
 _FILE_PRINTER = re.compile(
     r"(?i)\s*+(?:sudo )?(?:cat|type|get-content|gc|less|more|bat|head|tail) "
 )
 _OBJECT_LINE = re.compile(r"(?m)^[ \t-]*+\"?(?:apiVersion|kind|executor|driver|conf)\"?:")
+# A command that sends an object, in a here-document or as a request's body.
+_COMMAND_START = re.compile(r"(?:\s|#.*+)*+(?:cat|curl|kubectl|oc|aws|helm) ")
 _SETTINGS_START = re.compile(r"\s*+(?:[{\[]\s*+[\"{]|\"?(?:sparkConf|spark\.[\w.]++)\"?:)")
 _VARIABLE_LINE = re.compile(r"(?m)^[ \t]*+(?:export |set |\$env:|\$)?\w++ ?=")
 
@@ -60,14 +63,16 @@ class _Block(Value, frozen=True):
 
 def code_in(text: str) -> list[str]:
     """The text once for each kind of code in it, with all else blanked; or just the text."""
-    if has_shebang(text) or not re.search(r"[`~$%>#\u279c\u276f\u03bb]", text):
+    if has_shebang(text):
         return [text]
     mark = BOM * text.startswith(BOM)
     lines = text.removeprefix(mark).split("\n")
     fenced = list(_fenced(lines))
-    blocks = [each for first, body in fenced for each in _blocks(body, first)] if fenced else []
-    blocks = blocks or list(_blocks(_without_stray_fences(lines), 0))
-    if [each.lines for each in blocks] in ([], [lines]):
+    blocks = [each for first, body in fenced for each in _blocks(body, first)]
+    if not blocks:  # The code may stand above a closing fence that was copied alone.
+        above = lines[: fenced[0][0] - 1] if fenced else _without_stray_fences(lines)
+        blocks = list(_blocks(above, 0))
+    if [each.lines for each in blocks] == [lines] or not (blocks or fenced):
         return [text]
     kinds = dict.fromkeys(each.kind for each in blocks)
     return [mark + _only(lines, [each for each in blocks if each.kind == kind]) for kind in kinds]
@@ -137,7 +142,8 @@ def _prompt_ends(lines: list[str]) -> dict[int, int]:
     top = next((line for line in lines if line.strip()), "")
     margin, bare = len(top) - len(top.lstrip()), _BARE_PROMPT.match(top)
     sign = f"{bare[1]} " if bare and (bare[1] == ">" or _is_roots_prompt(lines)) else None
-    ends = {}
+    # The command above a manifest is often copied without its prompt.
+    ends = {0: 0} if _PRINTER_AND_OBJECT.match("\n".join(lines[:2])) else {}
     for index, line in enumerate(lines):
         if prompt := _PROMPT.match(line, margin if line[:margin].isspace() else 0):
             ends[index] = prompt.end()
@@ -194,6 +200,8 @@ def _kind_of(text: str) -> Kind | None:
         return "script"
     if properties.is_properties(text):
         return "properties"
-    if _OBJECT_LINE.search(text) or _SETTINGS_START.match(text):
+    if _SETTINGS_START.match(text) or (
+        _OBJECT_LINE.search(text) and not _COMMAND_START.match(text)
+    ):
         return "yaml"
     return "script" if _VARIABLE_LINE.search(text) else None

@@ -30,7 +30,9 @@ from sizing.formats.yamltext.jinja import has_chart_tags
 
 FORMAT = "properties"
 
-_SETTING_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+spark\.[^\s=:]++(?:[ \t]*+=|[ \t]++[^\s:]|:\S)")
+_SETTING_LINE = re.compile(
+    r"(?m)(?:^\ufeff?|\r)[ \t]*+spark\.[^\s=:]++(?:[ \t]*+=|[ \t]++[^\s:]|:\S)"
+)
 _YAML_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+[\w-]++:(\s|$)")
 _DAEMON_KEY = re.compile(r"spark\.(history|worker|deploy|master)\.")
 # Misspelt ones too, since those are worth a finding.

@@ -193,7 +193,9 @@ def _read_object(manifest: Manifest, is_named: bool) -> Reading | None:
     if placeholder and (kind in _KINDS or group in _GROUPS):
         message = f"The placeholder {placeholder[0]} hides what kind of object this is."
         raise Unreadable(message, how_to_fill(placeholder), manifest.sheet.line)
-    for first, second in manifest.document.repeats if kind not in _KINDS else ():
+    for first, second in (
+        manifest.document.repeats if kind not in _KINDS and not manifest.root else ()
+    ):
         if first.text == "kind" and _ABOUT_SPARK.match(manifest.source.text, first.start):
             message = f"This {kind} replaces the job above it, as no --- stands between them."
             raise Unreadable(message, "Put a line of --- between the two.", second.line)

@@ -57,6 +57,7 @@ PASTES = cases(
     kubectl=f"$ kubectl get sparkapp etl -o yaml\n{MANIFEST}",
     cat=f"[ann@edge ~]$ cat job.yaml\n{MANIFEST}[ann@edge ~]$ kubectl apply -f .\nit: [made\n",
     continued_kubectl=f"PS C:\\> kubectl get sparkapp `\n>> -o yaml\n{MANIFEST}",
+    no_prompt=f"kubectl get sparkapp etl -o yaml\n{MANIFEST}",
     only_the_last_prompt=f"{MANIFEST}ann@edge:~$ \n",
     fenced_manifest=f"Save this:\n```yaml\n{MANIFEST}```\nThen:\n```\nkubectl apply -f .\n```\n",
     printed_properties=f"\ufeff$ cat spark-defaults.conf\n{PROPERTIES}$ \n",
@@ -141,6 +142,7 @@ def test_what_only_looks_like_a_paste_is_left_as_it_is(text):
     **cases(
         prompts_in_a_real_script=("#!/bin/sh\n" + command("", "> "), "file named --deploy-mode"),
         lost_backslash=("$ spark-submit -v\n  --num-executors 7 a.py\n", "cut off"),
+        page_without_a_job=("Use it: so:\n```\ncurl -d '{\n \"conf\": 1}'\n```\n", "No Spark job"),
         commented_out=(command("# ", "#   "), "No Spark job"),
     ),
 )

@@ -148,6 +148,7 @@ def test_a_sites_defaults_lie_underneath_unless_a_properties_file_replaces_them(
         colon="spark.executor.memory:4g\n",
         tab="\ufeffspark.executor.memory\t4g\n",
         continued="! note\nspark.executor.memory \\\n   4g\n",
+        carriage_returns="# note\rspark.executor.memory 4g\r",
         last_wins="spark.executor.memory=1g\nspark.executor.memory=4g\n",
         as_yaml="spark.executor.memory: 4g\n",
     ),

@@ -142,6 +142,11 @@ def test_options_that_cannot_be_seen_are_pointed_out_and_hide_no_others(options)
     )
 
 
+def test_a_variable_named_for_spark_submits_arguments_is_not_the_main_file():
+    result = checked(script("--class a.B $SPARK_SUBMIT_ARGS", "$APP"))
+    assert "options that cannot be seen" in finding(result, "incomplete-job")["message"]
+
+
 def test_the_sites_defaults_beat_the_environment():
     job = job_in(f"{HEAP}=9g {SUBMIT}", defaults={"spark.executor.memory": "2g"})
     assert job.conf["spark.executor.memory"] == "2g"

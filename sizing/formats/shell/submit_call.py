@@ -140,7 +140,7 @@ def late_options(call: Call) -> Iterator[Option]:
 
 def _may_be_options(word: Word, later: list[Word]) -> bool:
     """An unknown word is the main file, unless it looks like a list or a main file follows."""
-    if re.search(r"(?i)[@*]|opt|conf|extra|flags", word.text):
+    if re.search(r"(?i)[@*]|opt|conf|extra|flags|(submit|spark)_?(arg|param)", word.text):
         return True
     known = (each.text for each in later[: -_MAX_UNKNOWN_WORDS - 1 : -1] if not each.is_unknown)
     following = next(known, "")

@@ -135,7 +135,7 @@ class Variables:
     def next_branch(self) -> None:
         """An `else` starts from what its `if` started from."""
         for name, earlier in (self._scopes[-1] if self._scopes else {}).items():
-            self._spend(1)
+            self._spend(len(name) + 16)
             if self._binding(name).is_exported:
                 self._exported_in_a_branch.add(name)
             self._bindings[name] = earlier

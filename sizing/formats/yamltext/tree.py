@@ -46,6 +46,8 @@ class Node:
     # A scalar's quote or block indicator; empty for a plain one.
     style = ""
     is_flow = False
+    # Of a key: whether its mapping gives it again, with another value.
+    is_overridden = False
     # Nodes and levels below it, with aliases expanded.
     weight = 1
     height = 0
@@ -109,11 +111,13 @@ class Document:
 
     def overridden_keys(self, under: Path) -> Iterator[tuple[Path, Node, Node]]:
         """Each key that a later, equal one overrides: its path, its mapping and its node."""
-        losers = {first for first, _ in self.repeats}
-        for path, mapping in _mappings(self.root, ()) if losers else ():
-            if path[: len(under)] == under:
-                keys = (key for key, _ in mapping.pairs or () if key in losers)
-                yield from (((*path[len(under) :], key.text or ""), mapping, key) for key in keys)
+        node = self.root
+        for step in under:
+            node = node.target or node
+            node = node.items[int(step)] if node.items else node.entries[str(step)][1]
+        for path, mapping in _mappings(node, ()) if self.repeats else ():
+            losers = (key for key, _ in mapping.pairs or () if key.is_overridden)
+            yield from (((*path, key.text or ""), mapping, key) for key in losers)
 
     def refuse_repeats(self) -> None:
         for first, second in self.repeats:
@@ -237,6 +241,7 @@ class _Builder:
             is_repeat = name in own and key.line not in self._governed
             if is_repeat and own[name][1].data() != value.data():
                 self._repeats.append((own[name][0], key))
+                own[name][0].is_overridden = True
             own[name] = key, value
         return merged | own if merged else own
 
