@@ -17,7 +17,7 @@ Kind = Literal["script", "properties", "yaml"]
 
 _FENCE = re.compile(r"([ \t]*+)(`{3,}+|~{3,}+)[ \t]*+[\w{}=.,\"' -]*+\s*+")
 _PROMPT = re.compile(
-    r"""(?:\([\w .:/-]++\)\ ?){0,3}+                      # (venv)
+    r"""(?:\([\w .:/-]++\)\ ?|\[[\d: ]++\]\ (?=\w)){0,3}+ # (venv), [09:30]
     (?: PS(?:\ [^>\n]{1,200}+)?>                          # PS C:\jobs>
       | [A-Za-z]:\\[^>\n]{0,200}+>                        # C:\jobs>
       | (?: \[[^\]\n]{1,200}+\]\ ?[$#%]                   # [ann@edge jobs]$

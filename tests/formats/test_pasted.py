@@ -58,6 +58,7 @@ PASTES = cases(
     cat=f"[ann@edge ~]$ cat job.yaml\n{MANIFEST}[ann@edge ~]$ kubectl apply -f .\nit: [made\n",
     continued_kubectl=f"PS C:\\> kubectl get sparkapp `\n>> -o yaml\n{MANIFEST}",
     no_prompt=f"kubectl get sparkapp etl -o yaml\n{MANIFEST}",
+    time_in_the_prompt=f"[09:30:00] ann@edge ~ $ cat job.yaml\n{MANIFEST}",
     only_the_last_prompt=f"{MANIFEST}ann@edge:~$ \n",
     fenced_manifest=f"Save this:\n```yaml\n{MANIFEST}```\nThen:\n```\nkubectl apply -f .\n```\n",
     printed_properties=f"\ufeff$ cat spark-defaults.conf\n{PROPERTIES}$ \n",
