@@ -9,6 +9,7 @@ from sizing.core.changes import value_at
 from sizing.core.fit.builder import snapshot_of
 from sizing.core.fit.snapshot import Snapshot
 from sizing.core.values import InvalidInput
+from sizing.formats.pasted import without_surroundings
 from sizing.formats.source import BOM, Unreadable, decode
 from sizing.formats.yamltext.tree import Document, Node, parse
 
@@ -17,7 +18,7 @@ MAX_YAML_BYTES = 16 * 2**20
 # Where `sparkgauge snapshot` dates its List.
 TAKEN_AT = "sparkgauge.io/taken-at"
 
-_TABLE_START = re.compile(r"NAME(SPACE)?  ")
+_TABLE_START = re.compile(r"(?m)^NAME(SPACE)?  ")
 _JSON_START = re.compile(r'[\s\[]*+\{\s*+"')
 
 
@@ -53,8 +54,11 @@ def _is_json(text: str) -> bool:
 
 
 def _objects_in(text: str, field: str) -> list[object]:
-    if _TABLE_START.match(text):
-        raise InvalidInput(field, "This is kubectl's table. Run it again with -o json or -o yaml.")
+    if not _is_json(text):
+        if _TABLE_START.search(text):
+            message = "This is kubectl's table. Run it again with -o json or -o yaml."
+            raise InvalidInput(field, message)
+        text = without_surroundings(text)
     try:
         documents = _json_documents(text) if _is_json(text) else _yaml_documents(text)
     except (Unreadable, msgspec.DecodeError, RecursionError) as error:

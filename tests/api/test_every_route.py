@@ -88,6 +88,7 @@ def attempt(api, method, path, world):
         "key": "new",
     }
     form |= {
+        "id": world["profile"],
         "scope": "viewer",
         "days": 1,
         "cpu": "1",

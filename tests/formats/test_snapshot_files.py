@@ -24,6 +24,9 @@ LIST = {"apiVersion": "v1", "kind": "List", "items": OBJECTS}
         appended_yaml_lists="".join(yaml.safe_dump(LIST | {"items": [each]}) for each in OBJECTS),
         appended_yaml_objects="".join(yaml.safe_dump({"apiVersion": "v1"} | e) for e in OBJECTS),
         appended_to_itself=yaml.safe_dump(LIST) * 2,
+        fenced=f"```yaml\n{yaml.safe_dump(LIST)}```\n",
+        after_a_prompt=f"$ kubectl get quota,node -o json\n{json.dumps(LIST, indent=4)}\n$ ",
+        after_two_prompts="".join(f"$ kubectl get -o yaml\n{yaml.safe_dump(e)}" for e in OBJECTS),
         windows="\ufeff" + json.dumps(LIST, indent=4).replace("\n", "\r\n"),
         flow_yaml=yaml.safe_dump(LIST, default_flow_style=True),
     ),
@@ -39,6 +42,7 @@ def test_every_way_to_print_the_objects_gives_one_snapshot(text):
     **cases(
         empty=("# nothing\n", "empty"),
         table=("NAME      AGE   REQUEST\ncompute   3d    pods: 1/10\n", "-o json"),
+        table_in_a_transcript=(f"$ a\nNAME  AGE\n$ b\n{yaml.safe_dump(LIST)}", "-o json"),
         other_kinds_only=("kind: Service", "None of its objects"),
         cut_off=(json.dumps(LIST)[:-30], "truncated"),
         bad_amount=(yaml.safe_dump(quota({"memory": "64GB"})), "compute: '64GB'"),
