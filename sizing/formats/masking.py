@@ -9,10 +9,11 @@ from contextlib import suppress
 from sizing.core.job import Job
 from sizing.core.redaction import Redactor, hidden_values
 from sizing.core.secrets import MASK, is_secret_name, secrets_in, sounds_secret
+from sizing.formats.languages import is_script
+from sizing.formats.pasted import without_surroundings
 from sizing.formats.properties import is_properties
 from sizing.formats.reading import read_source
 from sizing.formats.source import Source, Splice, Unreadable, spliced
-from sizing.formats.spark_submit import is_script
 from sizing.formats.yamltext.tree import Node, parse
 
 # These name a thing, and never hold its secret.
@@ -71,6 +72,10 @@ def _is_flag(text: str) -> bool:
 
 def _by_name(text: str, redactor: Redactor) -> Iterator[Splice]:
     """YAML by its structure; anything else, and YAML that is broken, line by line."""
+    if (code := without_surroundings(text)) != text:  # Positions are the same in both.
+        with suppress(Unreadable):
+            for document in parse(code):
+                yield from _in_node(document.root, "", redactor, is_hidden=False)
     in_script = is_script(text)
     if not in_script and not is_properties(text):
         with suppress(Unreadable):

@@ -18,7 +18,6 @@ from sizing.core.values import quoted
 from sizing.formats import flat
 from sizing.formats.directive import directive_for, find_directive, state_directive
 from sizing.formats.languages import PROGRAM
-from sizing.formats.languages import is_script as is_script
 from sizing.formats.pod_templates import pod_file, read_named_files
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Place, Reading, Sheet

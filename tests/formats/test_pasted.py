@@ -88,6 +88,11 @@ def test_its_secret_is_masked(text):
     assert "6g" in shown
 
 
+def test_a_pasted_manifest_is_masked_by_its_structure():
+    text = f"$ cat all.yaml\nkind: Secret\ndata: {{db: swordfish}}\n---\n{MANIFEST}"
+    assert "swordfish" not in masked_text(Source("job", text))
+
+
 def test_a_new_option_is_written_as_its_shell_wants_it():
     text = command("PS> ", ">> ", "`")
     after = edited(text, {"conf": {"spark.note": "it's $x"}})
