@@ -253,7 +253,7 @@ paths:
       - {}
     patch:
       operationId: clusters_patch
-      description: Change how a cluster is read, or its prices.
+      description: Change how a cluster is read, or replace its prices.
       parameters:
       - in: path
         name: name
@@ -304,6 +304,35 @@ paths:
           description: ''
         '204':
           description: No response body
+      security:
+      - token: []
+      - {}
+  /api/v1/clusters/{name}/dependents/:
+    get:
+      operationId: clusters_dependents
+      description: The plans and profiles that would lose their verdicts with the
+        cluster.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - clusters
+      responses:
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Errors'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dependents'
+          description: ''
       security:
       - token: []
       - {}
@@ -457,9 +486,16 @@ paths:
       - {}
     post:
       operationId: snapshots_upload
-      description: Upload what `kubectl get` or `sparkgauge snapshot` wrote, or quotas
-        written by hand.
+      description: Upload files from `kubectl get` or `sparkgauge snapshot`, or hand-written
+        quotas.
       parameters:
+      - in: query
+        name: missing
+        schema:
+          enum:
+          - drop
+          - keep
+          - refuse
       - in: path
         name: name
         schema:
@@ -1313,7 +1349,8 @@ paths:
   /api/v1/profiles/{id}/revisions/{number}/restore/:
     post:
       operationId: revisions_restore
-      description: Save an earlier revision's job and source as a new revision.
+      description: Save an earlier revision's job, source, schedule, tags and cluster
+        as a new one.
       parameters:
       - in: path
         name: id
@@ -1790,8 +1827,8 @@ paths:
   /api/v1/profiles/import/:
     post:
       operationId: profiles_import
-      description: Create or update profiles by key. With 422, some file failed; the
-        rest are stored.
+      description: Create or update profiles from files. With 422, some file failed;
+        the rest are stored.
       parameters:
       - in: query
         name: background
@@ -2206,7 +2243,7 @@ paths:
   /api/v1/tokens/:
     get:
       operationId: tokens_list
-      description: Your tokens, and those for a team that you administer.
+      description: Your tokens, and those that reach a team which you administer.
       parameters:
       - in: query
         name: page
@@ -2662,6 +2699,8 @@ components:
       - quota-exceeded
       - quota-requires-resource
       - ran-out-of-memory
+      - schedule-never-runs
+      - schedule-runs-once
       - stale-snapshot
       - task-skew
       - thin-evidence
@@ -2744,6 +2783,11 @@ components:
           additionalProperties:
             type: string
           default: {}
+        unapplied:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
         refused:
           type: object
           additionalProperties:
@@ -2820,9 +2864,55 @@ components:
           default: false
       required: []
       additionalProperties: false
+    Dependent:
+      title: Dependent
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        team:
+          type: string
+      required:
+      - id
+      - name
+      - team
+      additionalProperties: false
+    Dependents:
+      title: Dependents
+      description: |-
+        The first 100 of your teams' plans and profiles, and how many there are.
+
+        Those of other teams are only counted, and only for someone who may remove the cluster.
+      type: object
+      properties:
+        plans:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dependent'
+        profiles:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dependent'
+        plan_count:
+          type: integer
+        profile_count:
+          type: integer
+        other_teams_count:
+          anyOf:
+          - type: integer
+          - type: 'null'
+      required:
+      - plans
+      - profiles
+      - plan_count
+      - profile_count
+      - other_teams_count
+      additionalProperties: false
     DiagnoseRequest:
       title: DiagnoseRequest
-      description: '`pod` is for an `error` that does not show which pod it is from.'
+      description: '`pod` says which pod the `error` is from, whatever its text suggests.'
       type: object
       properties:
         name:
@@ -2888,7 +2978,7 @@ components:
           $ref: '#/components/schemas/ExecutorRole'
         submit:
           anyOf:
-          - $ref: '#/components/schemas/PodWish'
+          - $ref: '#/components/schemas/Submit'
           - type: 'null'
           default: null
         server:
@@ -2936,17 +3026,28 @@ components:
       properties:
         cause:
           enum:
+          - array-size
           - container-kill
+          - cpu-above-limit
           - direct-memory
           - disk
           - heap
+          - limit-range
+          - memory-above-limit
+          - metaspace
           - missing-limit
           - native-memory
+          - no-executors
           - no-node
+          - no-node-type
           - node-memory
+          - off-heap
+          - python-crash
           - python-memory
+          - queue
           - quota
           - result-size
+          - threads
         role:
           enum:
           - driver
@@ -3220,7 +3321,7 @@ components:
           $ref: '#/components/schemas/ExecutorRole'
         submit:
           anyOf:
-          - $ref: '#/components/schemas/PodWish'
+          - $ref: '#/components/schemas/Submit'
           - type: 'null'
           default: null
         server:
@@ -3501,6 +3602,19 @@ components:
             - type: integer
             items: false
           default: []
+        other_weeks:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: array
+              minItems: 2
+              maxItems: 2
+              prefixItems:
+              - type: integer
+              - type: integer
+              items: false
+          default: {}
         hours_a_week:
           type: number
           default: 0
@@ -3591,7 +3705,7 @@ components:
           $ref: '#/components/schemas/ExecutorRole'
         submit:
           anyOf:
-          - $ref: '#/components/schemas/PodWish'
+          - $ref: '#/components/schemas/Submit'
           - type: 'null'
           default: null
         server:
@@ -3605,8 +3719,11 @@ components:
       additionalProperties: false
     KeyDemand:
       title: KeyDemand
-      description: One key of one quota. `steps` has each minute at which demand changes,
-        and its value.
+      description: |-
+        One key of one quota, in its own worst week, which begins on `monday`.
+
+        `steps` has each minute at which demand changes, and its value. `overflow_spans` has that
+        week's overflows, of any key.
       type: object
       properties:
         quota:
@@ -3639,6 +3756,21 @@ components:
             - type: integer
             - type: string
             items: false
+        monday:
+          anyOf:
+          - type: string
+            format: date
+          - type: 'null'
+        overflow_spans:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            prefixItems:
+            - type: integer
+            - type: integer
+            items: false
       required:
       - quota
       - key
@@ -3648,6 +3780,8 @@ components:
       - missing
       - binds
       - steps
+      - monday
+      - overflow_spans
       additionalProperties: false
     LimitView:
       title: LimitView
@@ -3821,7 +3955,8 @@ components:
       additionalProperties: false
     NewCluster:
       title: NewCluster
-      description: The team that connects it is granted all of its namespaces.
+      description: '`granted` names the namespaces that `team` may see; * is all of
+        them.'
       type: object
       properties:
         context:
@@ -3851,6 +3986,13 @@ components:
           - type: string
           - type: 'null'
           default: null
+        granted:
+          type: array
+          items:
+            type: string
+          maxItems: 500
+          default:
+          - '*'
       required:
       - name
       additionalProperties: false
@@ -3953,6 +4095,26 @@ components:
       - troubles
       - timeline
       additionalProperties: false
+    OriginView:
+      title: OriginView
+      description: The file that a profile was last imported from. `index` counts
+        that file's jobs from 0.
+      type: object
+      properties:
+        path:
+          type: string
+        index:
+          type: integer
+        key:
+          type: string
+        is_edited:
+          type: boolean
+      required:
+      - path
+      - index
+      - key
+      - is_edited
+      additionalProperties: false
     OtherPod:
       title: OtherPod
       description: A pod of the operator's own.
@@ -3983,6 +4145,8 @@ components:
       additionalProperties: false
     Overflow:
       title: Overflow
+      description: Minutes count from `monday`. One that crosses Sunday's midnight
+        ends past minute 10080.
       type: object
       properties:
         start_minute:
@@ -4001,6 +4165,11 @@ components:
           type: array
           items:
             type: string
+        monday:
+          anyOf:
+          - type: string
+            format: date
+          - type: 'null'
       required:
       - start_minute
       - end_minute
@@ -4009,6 +4178,7 @@ components:
       - peak
       - hard
       - jobs
+      - monday
       additionalProperties: false
     PackedNode:
       title: PackedNode
@@ -4372,13 +4542,49 @@ components:
           default: {}
       required: []
       additionalProperties: false
+    PlanPrices:
+      title: PlanPrices
+      description: For one hour of one requested core, GiB and GPU. What is null is
+        the cluster's.
+      type: object
+      properties:
+        cpu_hour:
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1000000.0
+          - type: 'null'
+          default: null
+        gib_hour:
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1000000.0
+          - type: 'null'
+          default: null
+        gpu_hour:
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1000000.0
+          - type: 'null'
+          default: null
+        currency:
+          anyOf:
+          - type: string
+            maxLength: 8
+          - type: 'null'
+          default: null
+      required: []
+      additionalProperties: false
     PlanResult:
       title: PlanResult
       description: |-
         `quota` is a ResourceQuota, as YAML, for the year's peak with headroom.
 
-        Minutes are those of the coming year's busiest week. `busiest_monday` is its first day, or null
-        if all weeks are alike. `overflow_spans` has every overflow, and `overflows` the worst of them.
+        The busiest week is the one in which the tightest key peaks. `busiest_monday` is its first day,
+        or null if all weeks are alike, and `overflow_spans` has all its overflows. `overflows` has the
+        worst of the `overflow_count` that the keys' worst weeks have. `notes` say what was left out.
       type: object
       properties:
         verdict:
@@ -4412,6 +4618,8 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Overflow'
+        overflow_count:
+          type: integer
         deadlock:
           anyOf:
           - type: string
@@ -4438,6 +4646,10 @@ components:
             $ref: '#/components/schemas/NodeChoice'
         quota:
           type: string
+        notes:
+          type: array
+          items:
+            type: string
       required:
       - verdict
       - summary
@@ -4445,6 +4657,7 @@ components:
       - demand
       - overflow_spans
       - overflows
+      - overflow_count
       - deadlock
       - stagger
       - items
@@ -4452,6 +4665,7 @@ components:
       - cost_month
       - nodes
       - quota
+      - notes
       additionalProperties: false
     PlanSettings:
       title: PlanSettings
@@ -4492,7 +4706,7 @@ components:
           default: UTC
         prices:
           anyOf:
-          - $ref: '#/components/schemas/Prices'
+          - $ref: '#/components/schemas/PlanPrices'
           - type: 'null'
           default: null
         nodes:
@@ -4508,6 +4722,21 @@ components:
             minLength: 1
           - type: 'null'
           default: null
+        deleted_jobs:
+          type: array
+          items:
+            type: string
+          default: []
+        deleted_cluster:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        shifted_from:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
       required: []
       additionalProperties: false
     PlanTarget:
@@ -4604,28 +4833,6 @@ components:
       - name
       - kind
       - resources
-      additionalProperties: false
-    PodWish:
-      title: PodWish
-      description: A pod's size, in Kubernetes quantities.
-      type: object
-      properties:
-        pod_memory:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        cpu_request:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        cpu_limit:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-      required: []
       additionalProperties: false
     Prices:
       title: Prices
@@ -4726,7 +4933,8 @@ components:
       additionalProperties: false
     ProfileView:
       title: ProfileView
-      description: The figures from runs are null until there are some.
+      description: In a list, `source` is cut to the job's own part. Figures from
+        runs are null without any.
       type: object
       properties:
         id:
@@ -4763,6 +4971,10 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        origin:
+          anyOf:
+          - $ref: '#/components/schemas/OriginView'
+          - type: 'null'
         result:
           $ref: '#/components/schemas/Result'
         is_demo:
@@ -4793,6 +5005,7 @@ components:
       - revision
       - job
       - source
+      - origin
       - result
       - is_demo
       - updated_at
@@ -4906,7 +5119,7 @@ components:
           $ref: '#/components/schemas/ExecutorRole'
         submit:
           anyOf:
-          - $ref: '#/components/schemas/PodWish'
+          - $ref: '#/components/schemas/Submit'
           - type: 'null'
           default: null
         server:
@@ -5586,7 +5799,7 @@ components:
           $ref: '#/components/schemas/ExecutorRole'
         submit:
           anyOf:
-          - $ref: '#/components/schemas/PodWish'
+          - $ref: '#/components/schemas/Submit'
           - type: 'null'
           default: null
         server:
@@ -5704,6 +5917,34 @@ components:
       - key
       - peak
       - fits
+      additionalProperties: false
+    Submit:
+      title: Submit
+      description: Stackable's submit pod. `template` is a PodSpec, whose first container's
+        resources win.
+      type: object
+      properties:
+        pod_memory:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        cpu_request:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        cpu_limit:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        template:
+          anyOf:
+          - type: object
+          - type: 'null'
+          default: null
+      required: []
       additionalProperties: false
     TargetFields:
       title: TargetFields
@@ -6152,6 +6393,8 @@ components:
       additionalProperties: false
     UserFields:
       title: UserFields
+      description: '`is_new` true only adds an account, and false only changes one.
+        Left out, it does either.'
       type: object
       properties:
         username:
@@ -6163,6 +6406,8 @@ components:
         is_active:
           type: boolean
         is_administrator:
+          type: boolean
+        is_new:
           type: boolean
       required:
       - username
