@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import stat
 import subprocess
 import sys
 import tempfile
@@ -112,13 +111,6 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.replace(target)
     except OSError as error:
         raise click.UsageError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def is_output_a_file() -> bool:
-    try:
-        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
-    except OSError:  # It has no descriptor.
-        return False
 
 
 def show(text: str) -> None:

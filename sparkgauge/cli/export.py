@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sizing.checking.diff import beyond
-from sizing.checking.reports.inert import is_inert, one_line
+from sizing.checking.reports.inert import one_line
 from sizing.checking.reports.table import finding_lines
 from sizing.core.findings import Refusal
 from sizing.core.job import Job
@@ -58,9 +58,6 @@ def write_export(
         lines = (line for found in refusal.findings for line in finding_lines(found))
         click.echo("\n".join(["Nothing was written.", *lines]), err=True)
         sys.exit(1)
-    if out is None and not is_inert(exported.text) and not disk.is_output_a_file():
-        message = "The file holds text that a terminal or a CI runner would obey."
-        raise click.UsageError(f"{message} Write it with --out.")
     disk.emit(exported.text, out, edit_of=source if exported.is_edit else None)
     for note in exported.notes:
         click.echo(one_line(note), err=True)

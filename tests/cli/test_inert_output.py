@@ -64,12 +64,10 @@ def test_json_and_junit_still_name_the_job(folder):
     assert suites.find("*/testcase").get("name") == r"a #\x23[error]"
 
 
-def test_an_export_that_would_be_obeyed_is_written_whole_to_a_file(folder):
+def test_an_export_is_a_file_and_is_piped_as_it_is(folder):
     text = kubeflow("arguments: ['##[error]x']")
     folder.write("a.yaml", text)
-    assert "--out" in folder.run("export", "a.yaml").stderr
-    assert folder.run("export", "a.yaml", "--out", "b.yaml").exit_code == 0
-    assert folder.read("b.yaml") == text
+    assert folder.run("export", "a.yaml").stdout == text
 
 
 @pytest.mark.parametrize(

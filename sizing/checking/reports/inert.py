@@ -12,10 +12,6 @@ _OBEYED_IN_JSON = re.compile(f"{_CONTROL}|{_COMMAND_HASH}")
 _LINE_SPACING = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
-def is_inert(text: str) -> bool:
-    return _OBEYED.search(text) is None
-
-
 def inert(text: str) -> str:
     """The same lines, with an escape in the place of each character that would be obeyed."""
     return _OBEYED.sub(lambda match: "".join(map(_escaped, match[0])), text)
