@@ -7,7 +7,7 @@ from django.http.multipartparser import MultiPartParserError
 from rest_framework.exceptions import APIException
 from rest_framework.response import Response
 
-from sizing.core.values import InvalidInput, Value
+from sizing.base.values import InvalidInput, Value
 from sizing.services.errors import DATABASE_DOWN, Fault, not_found
 
 _TOO_LARGE: dict[type[Exception], str] = {

@@ -5,15 +5,15 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
-from sizing.core.changes import apply
+from sizing.base.values import InvalidInput, Json, Value, check_storable, convert
 from sizing.core.diagnosis import MAX_ERROR_CHARS
-from sizing.core.fit.builder import snapshot_of
+from sizing.core.edits.changes import apply
 from sizing.core.fit.target import Basis, Target
 from sizing.core.job import Job, RoleName
-from sizing.core.job_json import parse_job
-from sizing.core.values import InvalidInput, Json, Value, check_storable, convert
+from sizing.core.job.parsing import parse_job
+from sizing.core.snapshot.builder import snapshot_of
 from sizing.models import Actor
-from sizing.services import snapshots
+from sizing.services.clusters import snapshots
 
 Copies = Annotated[int, Meta(ge=1, le=10_000)]
 

@@ -3,15 +3,16 @@
 from datetime import datetime
 from typing import Any
 
+from sizing.base.values import Value
 from sizing.core.cost import Prices
 from sizing.core.job import Job
-from sizing.core.redaction import masked_job
+from sizing.core.job.redaction import masked_job
 from sizing.core.result import Result
-from sizing.core.values import Value
 from sizing.formats.masking import masked_text
 from sizing.models import Actor, Cluster, Profile, Revision, Upload
 from sizing.models.clusters import ALL_NAMESPACES
-from sizing.services import profiles, snapshots
+from sizing.services.clusters import snapshots
+from sizing.services.profiles import profile_store
 
 
 class OriginView(Value, frozen=True):
@@ -61,7 +62,7 @@ class ProfileViews:
 
     def __init__(self, *, is_list: bool = False) -> None:
         self._is_list = is_list
-        self._batch = profiles.Batch()
+        self._batch = profile_store.Batch()
 
     def _source(self, revision: Revision) -> str | None:
         if self._is_list and (file := self._batch.sources.file_of(revision)):
@@ -98,7 +99,7 @@ class ProfileViews:
 
 
 def _origin_view(profile: Profile) -> OriginView | None:
-    if (origin := profiles.origin_of(profile)) is None:
+    if (origin := profile_store.origin_of(profile)) is None:
         return None
     index = origin.job.declared.source_index
     return OriginView(origin.source_path, index, origin.key, profile.is_edited)

@@ -11,10 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.errors import Errors
-from sizing.core.requirements import Requirements
-from sizing.core.values import Json
-from sizing.services.access import actor_of
-from sizing.services.queries import query_as, refuse_others
+from sizing.base.values import Json
+from sizing.core.kube.requirements import Requirements
+from sizing.services.access.actors import actor_of
+from sparkgauge.web.queries import query_as, refuse_others
 
 DOWNLOAD = {"description": "A file, of its format's own media type."}
 

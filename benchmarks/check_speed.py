@@ -69,7 +69,7 @@ def ordinary_job(random: Random, number: int) -> dict[str, object]:
 def jobs_per_second() -> float:
     """From a request's bytes to a response's. Every run has other jobs."""
     sys.path.insert(0, str(ROOT))
-    from sizing.core.job_json import parse_job
+    from sizing.core.job.parsing import parse_job
     from sizing.core.result import encode_json
     from sizing.core.size import size
 

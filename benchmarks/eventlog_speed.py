@@ -20,7 +20,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from sizing.eventlog.compression import chunks_of
+from sizing.eventlog.files.compression import chunks_of
 
 MIN_SPEEDUP = 2.5
 MAX_RESIDENT_MB = 200

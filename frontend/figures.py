@@ -13,7 +13,7 @@ from django.utils.timesince import timesince
 from frontend.charts import bars
 from sizing.checking.reports import wording
 from sizing.core.cost import Prices
-from sizing.core.quantity import (
+from sizing.core.kube.quantity import (
     CPU,
     GIB,
     MEMORY,

@@ -12,7 +12,10 @@ from django.db import Error, connection
 from django.utils import timezone
 
 from sizing.models import Cluster, Profile, Upload
-from sizing.services import digests, leases, logins, refreshing, uploads
+from sizing.services.access import logins
+from sizing.services.clusters import refreshing
+from sizing.services.profiles import list_columns
+from sizing.services.work import leases, uploads
 
 _log = logging.getLogger(__name__)
 
@@ -46,7 +49,7 @@ def read_upload(upload_id: int) -> None:
 
 @_task
 def judge_profiles() -> None:
-    digests.judge_waiting()
+    list_columns.judge_waiting()
 
 
 @_task

@@ -13,7 +13,7 @@ import msgspec
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from sizing.core.values import invalid_input, text_like
+from sizing.base.values import invalid_input, text_like
 
 PREFIX = "SPARKGAUGE_"
 MIN_SECRET_KEY_CHARS = 50

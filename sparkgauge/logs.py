@@ -5,8 +5,8 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
+from sizing.base.secrets import without_secrets
 from sizing.checking.reports.inert import inert_json, one_line
-from sizing.core.secrets import without_secrets
 
 
 class Formatter(logging.Formatter):

@@ -124,7 +124,7 @@ AUTH_PASSWORD_VALIDATORS = [
         "OPTIONS": {"min_length": 12},
     },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-    {"NAME": "sizing.services.logins.LiftLockout"},
+    {"NAME": "sizing.services.access.logins.LiftLockout"},
 ]
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
@@ -143,8 +143,8 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": [],
     "UNAUTHENTICATED_USER": None,
-    "DEFAULT_RENDERER_CLASSES": ["api.plumbing.JsonRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "api.plumbing.AlwaysJson",
+    "DEFAULT_RENDERER_CLASSES": ["api.http.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "api.http.AlwaysJson",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "api.errors.handle",
 }

@@ -6,12 +6,13 @@ from django.contrib.auth.models import User
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.plumbing import Page, Paging, body_as, paged
+from api.http import Page, Paging, body_as, paged
 from api.schema import operation
-from sizing.core.values import Value
+from sizing.base.values import Value
 from sizing.models import Actor, AuditEvent, Team, Token
-from sizing.services import accounts, demo, teams, tokens
-from sizing.services.access import one
+from sizing.services import demo
+from sizing.services.access import accounts, teams, tokens
+from sizing.services.access.actors import one
 
 
 class TeamView(Value, frozen=True):

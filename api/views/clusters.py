@@ -7,16 +7,16 @@ from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.plumbing import Page, Paging, body_as, paged, parts_of
+from api.http import Page, Paging, body_as, paged, parts_of
 from api.representations import ClusterView, cluster_view
 from api.schema import files, operation
-from sizing.core.values import Value
+from sizing.base.values import Value
 from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshots
 from sizing.models import Actor, Cluster
-from sizing.services import clusters, namespaces
-from sizing.services.cluster_dependents import Dependents, dependents_of
-from sizing.services.clusters import ClusterChanges, NewCluster
-from sizing.services.namespaces import NamespaceState
+from sizing.services.clusters import cluster_store, namespaces
+from sizing.services.clusters.cluster_store import ClusterChanges, NewCluster
+from sizing.services.clusters.dependents import Dependents, dependents_of
+from sizing.services.clusters.namespaces import NamespaceState
 
 
 class Clusters(APIView):
@@ -33,7 +33,7 @@ class Clusters(APIView):
     @operation("clusters_connect", {201: ClusterView}, body=NewCluster)
     def post(self, request: Request, actor: Actor) -> ClusterView:
         """Connect a context of the server's kubeconfig or, with none, add a cluster for uploads."""
-        return cluster_view(actor, clusters.connect(actor, body_as(request, NewCluster)))
+        return cluster_view(actor, cluster_store.connect(actor, body_as(request, NewCluster)))
 
 
 class ContextNames(Value, frozen=True):
@@ -44,38 +44,40 @@ class Contexts(APIView):
     @operation("contexts_list", {200: ContextNames})
     def get(self, request: Request, actor: Actor) -> ContextNames:
         """The contexts that a cluster can be connected by."""
-        return ContextNames(clusters.contexts(actor))
+        return ContextNames(cluster_store.contexts(actor))
 
 
 class OneCluster(APIView):
     @operation("clusters_get", {200: ClusterView})
     def get(self, request: Request, actor: Actor, name: str) -> ClusterView:
         """A cluster's state, and the age of its snapshot."""
-        return cluster_view(actor, clusters.find(actor, name))
+        return cluster_view(actor, cluster_store.find(actor, name))
 
     @operation("clusters_patch", {200: ClusterView}, body=ClusterChanges)
     def patch(self, request: Request, actor: Actor, name: str) -> ClusterView:
         """Change how a cluster is read, or replace its prices."""
-        return cluster_view(actor, clusters.update(actor, name, body_as(request, ClusterChanges)))
+        return cluster_view(
+            actor, cluster_store.update(actor, name, body_as(request, ClusterChanges))
+        )
 
     @operation("clusters_disconnect", {204: None})
     def delete(self, request: Request, actor: Actor, name: str) -> None:
         """Forget a cluster and its snapshots. Its profiles stay."""
-        clusters.disconnect(actor, name)
+        cluster_store.disconnect(actor, name)
 
 
 class ClusterDependents(APIView):
     @operation("clusters_dependents", {200: Dependents})
     def get(self, request: Request, actor: Actor, name: str) -> Dependents:
         """The plans and profiles that would lose their verdicts with the cluster."""
-        return dependents_of(actor, clusters.find(actor, name))
+        return dependents_of(actor, cluster_store.find(actor, name))
 
 
 class Refresh(APIView):
     @operation("clusters_refresh", {202: ClusterView})
     def post(self, request: Request, actor: Actor, name: str) -> ClusterView:
         """Have a worker read the cluster. Its state is `refreshing` until that has ended."""
-        return cluster_view(actor, clusters.request_refresh(actor, name))
+        return cluster_view(actor, cluster_store.request_refresh(actor, name))
 
 
 class SnapshotView(Value, frozen=True):
@@ -86,7 +88,7 @@ class SnapshotView(Value, frozen=True):
 class UploadQuery(Value, frozen=True):
     """`missing` is for what the snapshot in use has and the upload lacks. `refuse` names it."""
 
-    missing: clusters.Missing = "drop"
+    missing: cluster_store.Missing = "drop"
 
 
 class Snapshots(APIView):
@@ -95,15 +97,15 @@ class Snapshots(APIView):
     @operation("snapshots_list", {200: Page[SnapshotView]}, query=(Paging,))
     def get(self, request: Request, actor: Actor, paging: Paging, name: str) -> object:
         """The snapshots that are kept, newest first."""
-        rows = clusters.find(actor, name).snapshots.values("id", "taken_at")
+        rows = cluster_store.find(actor, name).snapshots.values("id", "taken_at")
         return paged(request, paging, rows, lambda row: SnapshotView(**row))
 
     @operation("snapshots_upload", {201: ClusterView}, query=(UploadQuery,), body=files())
     def post(self, request: Request, actor: Actor, query: UploadQuery, name: str) -> ClusterView:
         """Upload files from `kubectl get` or `sparkgauge snapshot`, or hand-written quotas."""
-        cluster = clusters.uploadable(actor, name)
+        cluster = cluster_store.uploadable(actor, name)
         sent = [(path, content.read()) for path, content in parts_of(request)["file"]]
-        clusters.upload_snapshot(actor, cluster, read_snapshots(sent, "file"), query.missing)
+        cluster_store.upload_snapshot(actor, cluster, read_snapshots(sent, "file"), query.missing)
         return cluster_view(actor, cluster)
 
 
@@ -114,7 +116,7 @@ class Namespaces(APIView):
         return paged(
             request,
             paging,
-            namespaces.states(actor, clusters.find(actor, name)),
+            namespaces.states(actor, cluster_store.find(actor, name)),
             lambda state: state,
         )
 
@@ -133,7 +135,7 @@ class OneNamespace(APIView):
         self, request: Request, actor: Actor, query: HistoryQuery, name: str, namespace: str
     ) -> NamespaceView:
         """One namespace, with the history of its quotas' use."""
-        cluster = clusters.find(actor, name)
+        cluster = cluster_store.find(actor, name)
         state = namespaces.state_of(actor, cluster, namespace)
         return NamespaceView(
             **asdict(state), history=namespaces.history_of(cluster, state, query.days)

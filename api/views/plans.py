@@ -4,14 +4,15 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.plumbing import Page, Paging, body_as, paged
+from api.http import Page, Paging, body_as, paged
 from api.schema import DOWNLOAD, operation
-from sizing.core.values import Value
+from sizing.base.values import Value
 from sizing.models import Actor, Plan
 from sizing.planning.outcome import PlanResult
 from sizing.planning.settings import PlanSettings
-from sizing.services import downloads, plans
-from sizing.services.plans import Item, PlanFields, PlanTarget
+from sizing.services.plans import plan_store
+from sizing.services.plans.plan_store import Item, PlanFields, PlanTarget
+from sparkgauge.web import downloads
 
 
 class PlanView(Value, frozen=True):
@@ -30,20 +31,20 @@ class PlanView(Value, frozen=True):
 
 
 def _view(plan: Plan, *, with_result: bool = True) -> PlanView:
-    settings = plans.settings_of(plan)
+    settings = plan_store.settings_of(plan)
     return PlanView(
         id=plan.pk,
         name=plan.name,
         team=plan.team.name,
         revision=plan.revision,
-        items=plans.items_of(plan),
+        items=plan_store.items_of(plan),
         target=PlanTarget(
             plan.cluster.name if plan.cluster else None, settings.namespace, {**settings.quota}
         ),
         settings=settings,
         is_demo=plan.is_demo,
         updated_at=plan.updated_at,
-        result=plans.result_of(plan) if with_result else None,
+        result=plan_store.result_of(plan) if with_result else None,
     )
 
 
@@ -51,35 +52,35 @@ class Plans(APIView):
     @operation("plans_list", {200: Page[PlanView]}, query=(Paging,))
     def get(self, request: Request, actor: Actor, paging: Paging) -> object:
         """The plans, without their results."""
-        rows = plans.visible_to(actor).prefetch_related(plans.items_with_schedules())
+        rows = plan_store.visible_to(actor).prefetch_related(plan_store.items_with_schedules())
         return paged(request, paging, rows, lambda plan: _view(plan, with_result=False))
 
     @operation("plans_create", {201: PlanView}, body=PlanFields)
     def post(self, request: Request, actor: Actor) -> PlanView:
         """Plan some profiles against a namespace, or against a quota typed in."""
-        return _view(plans.create(actor, body_as(request, PlanFields)))
+        return _view(plan_store.create(actor, body_as(request, PlanFields)))
 
 
 class OnePlan(APIView):
     @operation("plans_get", {200: PlanView})
     def get(self, request: Request, actor: Actor, id: int) -> PlanView:
         """A plan with its demand, verdict, week, cost and ranked node types."""
-        return _view(plans.find(actor, id))
+        return _view(plan_store.find(actor, id))
 
     @operation("plans_patch", {200: PlanView}, body=PlanFields)
     def patch(self, request: Request, actor: Actor, id: int) -> PlanView:
         """Change a plan. To stagger it, send its items with the shifts that its result suggests."""
-        return _view(plans.update(actor, id, body_as(request, PlanFields, PlanView)))
+        return _view(plan_store.update(actor, id, body_as(request, PlanFields, PlanView)))
 
     @operation("plans_put", {200: PlanView}, body=PlanFields)
     def put(self, request: Request, actor: Actor, id: int) -> PlanView:
         """As PATCH. A plan may be sent back as it came."""
-        return _view(plans.update(actor, id, body_as(request, PlanFields, PlanView)))
+        return _view(plan_store.update(actor, id, body_as(request, PlanFields, PlanView)))
 
     @operation("plans_delete", {204: None})
     def delete(self, request: Request, actor: Actor, id: int) -> None:
         """Delete a plan. Its profiles stay."""
-        plans.delete(actor, id)
+        plan_store.delete(actor, id)
 
 
 class PlanQuota(APIView):
@@ -87,5 +88,5 @@ class PlanQuota(APIView):
     def get(self, request: Request, actor: Actor, id: int) -> HttpResponse:
         """A ResourceQuota for the plan's peak, with its headroom."""
         return downloads.download(
-            plans.result_of(plans.find(actor, id)).quota, "quota.yaml", "application/yaml"
+            plan_store.result_of(plan_store.find(actor, id)).quota, "quota.yaml", "application/yaml"
         )

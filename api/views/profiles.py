@@ -6,28 +6,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from api.plumbing import Page, Paging, body_as, paged, parts_of
+from api.http import Page, Paging, body_as, paged, parts_of
 from api.representations import ProfileView, ProfileViews, RevisionView, UploadView, upload_view
 from api.schema import DOWNLOAD, files, operation
 from api.views.sizing import ReadingQuery, Refused, check_format, refused
+from sizing.base.values import Value
 from sizing.core.findings import Refusal
-from sizing.core.values import Value
 from sizing.models import Actor
-from sizing.services import (
-    catalogue,
-    downloads,
-    exports,
-    import_files,
-    importing,
-    profiles,
-    snapshots,
-    uploads,
-)
-from sizing.services.access import one, team_to_write
-from sizing.services.catalogue import Selection
-from sizing.services.comparing import Difference, between_revisions
-from sizing.services.digests import Judge
-from sizing.services.profiles import ProfileFields, Tag
+from sizing.services.access.actors import one, team_to_write
+from sizing.services.clusters import snapshots
+from sizing.services.profiles import catalogue, exports, import_files, importing, profile_store
+from sizing.services.profiles.catalogue import Selection
+from sizing.services.profiles.comparing import Difference, between_revisions
+from sizing.services.profiles.list_columns import Judge
+from sizing.services.profiles.profile_store import ProfileFields, Tag
+from sizing.services.work import uploads
+from sparkgauge.web import downloads
 
 Number = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 
@@ -43,14 +37,14 @@ class Profiles(APIView):
     @operation("profiles_create", {201: ProfileView}, body=ProfileFields)
     def post(self, request: Request, actor: Actor) -> ProfileView:
         """Store a job. Its Spark version is pinned."""
-        return ProfileViews().profile(profiles.create(actor, body_as(request, ProfileFields)))
+        return ProfileViews().profile(profile_store.create(actor, body_as(request, ProfileFields)))
 
 
 class OneProfile(APIView):
     @operation("profiles_get", {200: ProfileView})
     def get(self, request: Request, actor: Actor, id: int) -> ProfileView:
         """A profile, with its result against its cluster."""
-        return ProfileViews().profile(profiles.find(actor, id))
+        return ProfileViews().profile(profile_store.find(actor, id))
 
     @operation("profiles_patch", {200: ProfileView}, body=ProfileFields)
     def patch(self, request: Request, actor: Actor, id: int) -> ProfileView:
@@ -65,19 +59,19 @@ class OneProfile(APIView):
     @operation("profiles_delete", {204: None})
     def delete(self, request: Request, actor: Actor, id: int) -> None:
         """Delete a profile with its revisions and runs."""
-        profiles.delete(actor, id)
+        profile_store.delete(actor, id)
 
 
 def _update(request: Request, actor: Actor, profile_id: int) -> ProfileView:
     fields = body_as(request, ProfileFields, as_shown=ProfileView)
-    return ProfileViews().profile(profiles.update(actor, profile_id, fields))
+    return ProfileViews().profile(profile_store.update(actor, profile_id, fields))
 
 
 class Revisions(APIView):
     @operation("revisions_list", {200: Page[RevisionView]}, query=(Paging,))
     def get(self, request: Request, actor: Actor, paging: Paging, id: int) -> object:
         """A profile's revisions, newest first."""
-        rows = profiles.find(actor, id).revisions.prefetch_related("source_text")
+        rows = profile_store.find(actor, id).revisions.prefetch_related("source_text")
         return paged(request, paging, rows, ProfileViews(is_list=True).revision)
 
 
@@ -85,14 +79,16 @@ class OneRevision(APIView):
     @operation("revisions_get", {200: RevisionView})
     def get(self, request: Request, actor: Actor, id: int, number: int) -> RevisionView:
         """One revision."""
-        return ProfileViews().revision(one(profiles.find(actor, id).revisions.all(), number=number))
+        return ProfileViews().revision(
+            one(profile_store.find(actor, id).revisions.all(), number=number)
+        )
 
 
 class Restore(APIView):
     @operation("revisions_restore", {200: ProfileView})
     def post(self, request: Request, actor: Actor, id: int, number: int) -> ProfileView:
         """Save an earlier revision's job, source, schedule, tags and cluster as a new one."""
-        return ProfileViews().profile(profiles.restore(actor, id, number)[0])
+        return ProfileViews().profile(profile_store.restore(actor, id, number)[0])
 
 
 class DiffQuery(Value, frozen=True):
@@ -109,9 +105,9 @@ class Diff(APIView):
     @operation("profiles_diff", {200: Differences}, query=(DiffQuery,))
     def get(self, request: Request, actor: Actor, query: DiffQuery, id: int) -> Differences:
         """What differs from another profile or revision; by default, from the revision before."""
-        profile = profiles.find(actor, id)
+        profile = profile_store.find(actor, id)
         new = one(profile.revisions.all(), number=query.revision or profile.revision)
-        other = profiles.find(actor, query.other_profile) if query.other_profile else profile
+        other = profile_store.find(actor, query.other_profile) if query.other_profile else profile
         number = other.revision if query.other_profile else max(new.number - 1, 1)
         old = one(other.revisions.all(), number=query.other_revision or number)
         return Differences(between_revisions(old, new))
@@ -128,7 +124,7 @@ class ProfileExport(APIView):
         self, request: Request, actor: Actor, query: ExportQuery, id: int, format_name: str
     ) -> HttpResponse | Response:
         """The job as a file, with its secrets. In its source's format, only the changes differ."""
-        profile = profiles.find(actor, id)
+        profile = profile_store.find(actor, id)
         check_format(format_name)
         revision = one(profile.revisions.all(), number=query.revision or profile.revision)
         try:

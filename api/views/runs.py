@@ -1,17 +1,19 @@
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.plumbing import Page, Paging, paged, parts_of
+from api.http import Page, Paging, paged, parts_of
 from api.representations import UploadView, upload_view
 from api.schema import files, operation
-from sizing.core.values import Value
-from sizing.eventlog.advice import Advised, advise
+from sizing.base.values import Value
+from sizing.eventlog.advice.advising import Advised, advise
 from sizing.eventlog.summary import RunSummary
 from sizing.models import Actor, Role, Run, Upload
-from sizing.services import profiles, runs, uploads
-from sizing.services.access import one, team_to_write
-from sizing.services.digests import Judge
+from sizing.services.access.actors import one, team_to_write
 from sizing.services.errors import not_found
+from sizing.services.profiles import profile_store
+from sizing.services.profiles.list_columns import Judge
+from sizing.services.runs import run_store
+from sizing.services.work import uploads
 
 
 class RunView(Value, frozen=True):
@@ -20,7 +22,7 @@ class RunView(Value, frozen=True):
 
 
 def _run_view(run: Run) -> RunView:
-    return RunView(run.pk, runs.summary_of(run))
+    return RunView(run.pk, run_store.summary_of(run))
 
 
 class Runs(APIView):
@@ -29,14 +31,14 @@ class Runs(APIView):
     @operation("runs_list", {200: Page[RunView]}, query=(Paging,))
     def get(self, request: Request, actor: Actor, paging: Paging, id: int) -> object:
         """A profile's runs, newest first."""
-        return paged(request, paging, profiles.find(actor, id).runs.all(), _run_view)
+        return paged(request, paging, profile_store.find(actor, id).runs.all(), _run_view)
 
     @operation("runs_add", {202: UploadView}, body=files())
     def post(self, request: Request, actor: Actor, id: int) -> UploadView:
         """Send event logs. A worker reads them; follow it at uploads/ID/."""
-        profile = profiles.find(actor, id)
+        profile = profile_store.find(actor, id)
         actor.require(Role.EDITOR, profile.team_id)
-        options = runs.RunOptions(profile=profile.pk)
+        options = run_store.RunOptions(profile=profile.pk)
         return upload_view(uploads.accept(actor, profile.team, parts_of(request)["file"], options))
 
 
@@ -44,27 +46,27 @@ class OneRun(APIView):
     @operation("runs_get", {200: RunView})
     def get(self, request: Request, actor: Actor, id: int, run: int) -> RunView:
         """One run's summary."""
-        return _run_view(one(profiles.find(actor, id).runs.all(), pk=run))
+        return _run_view(one(profile_store.find(actor, id).runs.all(), pk=run))
 
     @operation("runs_delete", {204: None})
     def delete(self, request: Request, actor: Actor, id: int, run: int) -> None:
         """Forget a run."""
-        runs.delete(actor, id, run)
+        run_store.delete(actor, id, run)
 
 
 class Advice(APIView):
     @operation("profiles_advice", {200: Advised})
     def get(self, request: Request, actor: Actor, id: int) -> Advised:
         """Advice from the profile's recent runs, judged against its cluster."""
-        profile = profiles.find(actor, id)
-        if not (recent := runs.recent(profile)):
+        profile = profile_store.find(actor, id)
+        if not (recent := run_store.recent(profile)):
             raise not_found("run to advise from")
         return advise(recent, profile.head.job, Judge().target(profile))
 
 
 class BulkQuery(Value, frozen=True):
     team: str | None = None
-    pattern: runs.Pattern = runs.RunOptions().pattern
+    pattern: run_store.Pattern = run_store.RunOptions().pattern
 
 
 class BulkRuns(APIView):
@@ -73,7 +75,10 @@ class BulkRuns(APIView):
     @operation("runs_import", {202: UploadView}, body=files(), query=(BulkQuery,))
     def post(self, request: Request, actor: Actor, query: BulkQuery) -> UploadView:
         """Send many logs. `pattern` is a glob on an application's name; {name} is a job's."""
-        team, options = team_to_write(actor, query.team), runs.RunOptions(pattern=query.pattern)
+        team, options = (
+            team_to_write(actor, query.team),
+            run_store.RunOptions(pattern=query.pattern),
+        )
         return upload_view(uploads.accept(actor, team, parts_of(request)["file"], options))
 
 

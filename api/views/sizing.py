@@ -10,8 +10,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api import job_requests as jobs
-from api.plumbing import json_body, parts_of
+from api.http import json_body, parts_of
 from api.schema import DOWNLOAD, files, operation
+from sizing.base.values import InvalidInput, Value, convert, text_like
 from sizing.checking.check import Gate, Report, check
 from sizing.checking.policy import FailOn, Policy, parse_policy
 from sizing.checking.proposing import Proposals, proposals_for
@@ -20,11 +21,10 @@ from sizing.core.diagnosis import MAX_ERROR_CHARS, Diagnosis, diagnose
 from sizing.core.findings import Finding, Refusal
 from sizing.core.fit.target import Basis, Target
 from sizing.core.job import Language, RoleName
-from sizing.core.job_json import parse_job
-from sizing.core.redaction import masked_job, unmasked
+from sizing.core.job.parsing import parse_job
+from sizing.core.job.redaction import masked_job, unmasked
 from sizing.core.result import Result
 from sizing.core.size import size
-from sizing.core.values import InvalidInput, Value, convert, text_like
 from sizing.formats import exporting
 from sizing.formats.editing import reading_of
 from sizing.formats.properties import settings_in
@@ -32,9 +32,9 @@ from sizing.formats.reading import read_strictly
 from sizing.formats.snapshot_file import read_snapshot
 from sizing.formats.source import ReadOptions, Source, Unreadable, decode
 from sizing.models import Actor
-from sizing.services import downloads
 from sizing.services.errors import Fault
-from sizing.services.intake import Sent, files_and_policy
+from sizing.services.work.uploaded_files import Sent, files_and_policy
+from sparkgauge.web import downloads
 
 MAX_BATCH = 1000
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sizing.core import keys
+from sizing.base.values import Value
 from sizing.core.job import RoleName
-from sizing.core.quantity import MEMORY, MIB
-from sizing.core.values import Value
+from sizing.core.kube.quantity import MEMORY, MIB
+from sizing.core.spark import keys
 from sizing.core.workload import RoleSize
 
 _LABELS = {

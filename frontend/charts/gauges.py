@@ -1,10 +1,10 @@
 """Room and what takes it: a quota's keys, and a node with executors packed into it."""
 
 from frontend.figures import readable
-from sizing.core.fit.packed_node import PackedNode
+from sizing.base.values import Value
+from sizing.core.fit.nodes.packed_node import PackedNode
 from sizing.core.fit.verdict import QuotaRow
-from sizing.core.quantity import Amounts, parse_quantity
-from sizing.core.values import Value
+from sizing.core.kube.quantity import Amounts, parse_quantity
 
 _MOST_CELLS = 48
 

@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 
 from frontend.charts.series import Chart, Steps, Window, step_chart
 from frontend.figures import duration, readable
-from sizing.core.quantity import GIB, ONE, is_bytes, parse_quantity
+from sizing.core.kube.quantity import GIB, ONE, is_bytes, parse_quantity
 from sizing.eventlog.summary import RunSummary
 from sizing.planning.outcome import KeyDemand
 from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, WEEK_MINUTES, clock
-from sizing.services.namespaces import Series
+from sizing.services.clusters.namespaces import Series
 
 
 def day_window(day: int) -> Window:

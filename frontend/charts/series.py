@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from sizing.core.values import Value
+from sizing.base.values import Value
 
 # A time, and the amount from then on, in order of time.
 Steps = Sequence[tuple[float, float]]

@@ -3,7 +3,7 @@
 import math
 
 from frontend.charts.series import Chart, Window, step_chart
-from sizing.services.runs import RunFigures
+from sizing.services.runs.run_store import RunFigures
 
 
 def trend_charts(runs: list[RunFigures]) -> list[Chart]:

@@ -11,7 +11,7 @@ from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import QueryDict
 
-from sizing.core.values import InvalidInput, check_storable, quoted
+from sizing.base.values import InvalidInput, check_storable, quoted
 from sizing.services.errors import conflict
 
 # By the name of its input, each value as text. A ticked box is "on".

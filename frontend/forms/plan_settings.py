@@ -8,10 +8,10 @@ from msgspec.structs import asdict
 
 from frontend.forms.editing import EditForm, Form, Texts
 from frontend.views.common import fields_as
-from sizing.core.values import Json
+from sizing.base.values import Json
 from sizing.models import Plan
 from sizing.planning.settings import PlanPrices, PlanSettings, TypedNode
-from sizing.services.plans import settings_of
+from sizing.services.plans.plan_store import settings_of
 
 # A key's label and placeholder. Any other key that a plan has is labelled by its name.
 _USUAL_QUOTA_KEYS = {

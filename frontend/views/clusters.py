@@ -9,22 +9,23 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from msgspec import to_builtins
 
 from frontend.views.common import choices, done, fields_as, posted, words
+from sizing.base.values import InvalidInput, Json, Value
 from sizing.core.cost import Prices
-from sizing.core.fit.snapshot import Snapshot
-from sizing.core.values import InvalidInput, Json, Value
+from sizing.core.snapshot import Snapshot
 from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshots
 from sizing.models import Actor, Cluster
 from sizing.models.clusters import ALL_NAMESPACES
-from sizing.services import catalogue, clusters, snapshots
-from sizing.services.access import actor_of
-from sizing.services.cluster_dependents import dependents_of
-from sizing.services.intake import sent_files
+from sizing.services.access.actors import actor_of
+from sizing.services.clusters import cluster_store, snapshots
+from sizing.services.clusters.dependents import dependents_of
+from sizing.services.profiles import catalogue
+from sizing.services.work.uploaded_files import sent_files
 
 _RATES = ("cpu_hour", "gib_hour", "gpu_hour")
 
 
 class _UploadChoice(Value, frozen=True):
-    missing: clusters.Missing
+    missing: cluster_store.Missing
 
 
 @require_safe
@@ -37,12 +38,12 @@ def listing(request: HttpRequest) -> HttpResponse:
                 "snapshot": snapshots.target_for(actor, cluster).snapshot,
                 "trouble": snapshots.trouble_of(cluster, snapshots.granted_to(actor, cluster)),
                 "is_stale": snapshots.is_stale(cluster),
-                "why_not_manage": clusters.why_not_manage(actor, cluster),
+                "why_not_manage": cluster_store.why_not_manage(actor, cluster),
             }
         )
     context = {
         "rows": rows,
-        "contexts": clusters.contexts(actor) if actor.runs_installation else [],
+        "contexts": cluster_store.contexts(actor) if actor.runs_installation else [],
     }
     return render(request, "clusters/list.html", context | choices(actor))
 
@@ -84,13 +85,13 @@ def connect(request: HttpRequest) -> HttpResponse:
     # Without login there is nobody to keep a namespace from.
     if has_login := settings.ENVIRONMENT.login:
         stated["granted"] = _chosen_grant(request)
-    fields = fields_as(stated, clusters.NewCluster)
-    cluster = clusters.connect(actor, fields)
+    fields = fields_as(stated, cluster_store.NewCluster)
+    cluster = cluster_store.connect(actor, fields)
     if not cluster.context:
-        clusters.upload_snapshot(actor, cluster, _sent_snapshot(request))
+        cluster_store.upload_snapshot(actor, cluster, _sent_snapshot(request))
     if "adopts" in request.POST and fields.granted:
         _adopt_jobs(actor, cluster, fields.granted)
-    grant = f" The team {cluster.team} sees {clusters.in_words(fields.granted)} in it."
+    grant = f" The team {cluster.team} sees {cluster_store.in_words(fields.granted)} in it."
     return done(request, "clusters", f"Added {cluster}.{grant if has_login else ''}")
 
 
@@ -106,9 +107,9 @@ def _adopt_jobs(actor: Actor, cluster: Cluster, granted: tuple[str, ...]) -> Non
 @require_POST
 def upload(request: HttpRequest, name: str) -> HttpResponse:
     actor = actor_of(request)
-    cluster = clusters.uploadable(actor, name)
+    cluster = cluster_store.uploadable(actor, name)
     choice = fields_as({"missing": request.POST.get("missing") or "refuse"}, _UploadChoice)
-    outcome = clusters.upload_snapshot(actor, cluster, _sent_snapshot(request), choice.missing)
+    outcome = cluster_store.upload_snapshot(actor, cluster, _sent_snapshot(request), choice.missing)
     return done(request, "clusters", f"{name} has a new snapshot. {outcome}".strip())
 
 
@@ -137,17 +138,19 @@ def _edited_prices(request: HttpRequest, before: Prices | None) -> Json | None:
 @transaction.atomic
 def update(request: HttpRequest, name: str) -> HttpResponse:
     actor = actor_of(request)
-    stated: Json = {"prices": _edited_prices(request, clusters.find_to_manage(actor, name).prices)}
+    stated: Json = {
+        "prices": _edited_prices(request, cluster_store.find_to_manage(actor, name).prices)
+    }
     stated |= _edited(request, "refresh_minutes", "namespaces")
     if "namespaces" in stated:
         stated["namespaces"] = words(stated["namespaces"])
-    clusters.update(actor, name, fields_as(stated, clusters.ClusterChanges))
+    cluster_store.update(actor, name, fields_as(stated, cluster_store.ClusterChanges))
     return done(request, "clusters", f"Saved {name}.")
 
 
 @require_POST
 def refresh(request: HttpRequest, name: str) -> HttpResponse:
-    clusters.request_refresh(actor_of(request), name)
+    cluster_store.request_refresh(actor_of(request), name)
     return done(request, "clusters")
 
 
@@ -155,16 +158,16 @@ def refresh(request: HttpRequest, name: str) -> HttpResponse:
 def disconnect(request: HttpRequest, name: str) -> HttpResponse:
     """A page that names what depends on the cluster, and its button."""
     actor = actor_of(request)
-    cluster = clusters.find(actor, name)
+    cluster = cluster_store.find(actor, name)
     dependents = dependents_of(actor, cluster)
     if request.method != "POST":
         context = {
             "cluster": cluster,
             "dependents": dependents,
-            "why_not_manage": clusters.why_not_manage(actor, cluster),
+            "why_not_manage": cluster_store.why_not_manage(actor, cluster),
         }
         return render(request, "clusters/remove.html", context)
-    clusters.disconnect(actor, name)
+    cluster_store.disconnect(actor, name)
     counts = {"plan": dependents.plan_count, "job": dependents.profile_count}
     left = " and ".join(f"{n:,} {noun}{pluralize(n)}" for noun, n in counts.items() if n)
     note = f" That leaves {left} with no cluster." if left else ""

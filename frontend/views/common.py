@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from sizing.core.values import check_storable, invalid_input
+from sizing.base.values import check_storable, invalid_input
 from sizing.models import Actor, Cluster
-from sizing.services.access import writable_teams
+from sizing.services.access.actors import writable_teams
 
 T = TypeVar("T")
 

@@ -7,13 +7,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.charts.trend import trend_charts
 from frontend.views.common import choices, done, fields_as, posted, words
-from sizing.core.values import Value
+from sizing.base.values import Value
 from sizing.formats.masking import masked_text
 from sizing.models import Role
-from sizing.services import profiles, runs
-from sizing.services.access import actor_of, one
-from sizing.services.comparing import between_revisions
-from sizing.services.queries import query_as
+from sizing.services.access.actors import actor_of, one
+from sizing.services.profiles import profile_store
+from sizing.services.profiles.comparing import between_revisions
+from sizing.services.runs import run_store
+from sparkgauge.web.queries import query_as
 
 _REVISIONS_A_PAGE = 20
 _RUNS_A_PAGE = 50
@@ -27,15 +28,15 @@ class Compared(Value, frozen=True):
 @require_safe
 def details(request: HttpRequest, id: int) -> HttpResponse:
     actor, query = actor_of(request), query_as(request.GET, Compared)
-    profile = profiles.find(actor, id)
+    profile = profile_store.find(actor, id)
     shown = one(profile.revisions.all(), number=query.revision or profile.revision)
     earlier = profile.revisions.filter(number=query.against or shown.number - 1).first()
     run_page = Paginator(profile.runs.all(), _RUNS_A_PAGE).get_page(request.GET.get("runs"))
-    figures = [runs.figures_of(run) for run in run_page]
+    figures = [run_store.figures_of(run) for run in run_page]
     context = {
         "profile": profile,
-        "origin": profiles.origin_of(profile),
-        "plans": profiles.plans_of(profile),
+        "origin": profile_store.origin_of(profile),
+        "plans": profile_store.plans_of(profile),
         "may_edit": actor.has(Role.EDITOR, profile.team_id),
         "page": Paginator(profile.revisions.defer("job_json"), _REVISIONS_A_PAGE).get_page(
             request.GET.get("page")
@@ -59,26 +60,28 @@ def update(request: HttpRequest, id: int) -> HttpResponse:
     # The list sets clusters without a revision, which a page that was opened earlier must not undo.
     if request.POST.get("shown_cluster") == (stated["cluster"] or ""):
         del stated["cluster"]
-    fields = fields_as(stated | {"tags": words(request.POST.get("tags"))}, profiles.ProfileFields)
-    profiles.update(actor_of(request), id, fields)
+    fields = fields_as(
+        stated | {"tags": words(request.POST.get("tags"))}, profile_store.ProfileFields
+    )
+    profile_store.update(actor_of(request), id, fields)
     return done(request, "job", "Saved.", id=id)
 
 
 @require_POST
 def restore(request: HttpRequest, id: int, number: int) -> HttpResponse:
-    profile, caveat = profiles.restore(actor_of(request), id, number)
+    profile, caveat = profile_store.restore(actor_of(request), id, number)
     message = f"Revision {number} is back, as revision {profile.revision}. {caveat}"
     return done(request, "job", message.strip(), id=id)
 
 
 @require_POST
 def delete(request: HttpRequest, id: int) -> HttpResponse:
-    plans = profiles.delete(actor_of(request), id)
+    plans = profile_store.delete(actor_of(request), id)
     lost = f" It has left these plans: {', '.join(plans)}." if plans else ""
     return done(request, "jobs", f"The profile is deleted.{lost}")
 
 
 @require_POST
 def delete_run(request: HttpRequest, id: int, run: int) -> HttpResponse:
-    runs.delete(actor_of(request), id, run)
+    run_store.delete(actor_of(request), id, run)
     return done(request, "job", "The run is forgotten.", id=id)

@@ -7,17 +7,19 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.charts.bars import bars_of
 from frontend.views.common import back, choices, done
+from sizing.base.values import InvalidInput
 from sizing.core.job import ROLES
-from sizing.core.quantity import MEMORY, MIB
-from sizing.core.values import InvalidInput
+from sizing.core.kube.quantity import MEMORY, MIB
 from sizing.formats.exporting import FORMATS, SOURCE
 from sizing.models import Profile
-from sizing.services import catalogue, demo, downloads, exports, profiles
-from sizing.services.access import actor_of
-from sizing.services.catalogue import Selection
-from sizing.services.comparing import between_revisions
-from sizing.services.digests import Judge
-from sizing.services.queries import query_as
+from sizing.services import demo
+from sizing.services.access.actors import actor_of
+from sizing.services.profiles import catalogue, exports, profile_store
+from sizing.services.profiles.catalogue import Selection
+from sizing.services.profiles.comparing import between_revisions
+from sizing.services.profiles.list_columns import Judge
+from sparkgauge.web import downloads
+from sparkgauge.web.queries import query_as
 
 PAGE_SIZE = 50
 
@@ -74,7 +76,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     ids = query_as(request.GET, Selection).id
     if len(ids) != 2:
         raise InvalidInput(None, "Tick exactly two jobs to compare.")
-    pair = [profiles.find(actor_of(request), each) for each in ids]
+    pair = [profile_store.find(actor_of(request), each) for each in ids]
     results = [Judge().result(each) for each in pair]
     sizes = [(role, getattr(result, role)) for result in results for role in ROLES]
     widest_mib = max((size.pod.requests[MEMORY] // MIB for _, size in sizes if size), default=0)

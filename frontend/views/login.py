@@ -16,8 +16,8 @@ from django.urls import reverse, reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from joserfc.errors import JoseError
 
-from sizing.services import logins
-from sizing.services.access import actor_of, record
+from sizing.services.access import logins
+from sizing.services.access.actors import actor_of, record
 from sizing.services.errors import Fault, not_found
 
 _log = logging.getLogger(__name__)

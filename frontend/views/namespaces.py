@@ -9,11 +9,11 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from frontend.charts.over_time import history_chart
-from sizing.core.values import Value
+from sizing.base.values import Value
 from sizing.models import Actor, Cluster, Profile
-from sizing.services import clusters, namespaces, snapshots
-from sizing.services.access import actor_of
-from sizing.services.queries import query_as
+from sizing.services.access.actors import actor_of
+from sizing.services.clusters import cluster_store, namespaces, snapshots
+from sparkgauge.web.queries import query_as
 
 _NOT_FITTING = Q(verdict__in=("partial", "refused"))
 
@@ -67,7 +67,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 @require_safe
 def details(request: HttpRequest, name: str, namespace: str) -> HttpResponse:
     actor, days = actor_of(request), query_as(request.GET, Period).days
-    cluster = clusters.find(actor, name)
+    cluster = cluster_store.find(actor, name)
     state = namespaces.state_of(actor, cluster, namespace)
     history = namespaces.history_of(cluster, state, days)
     aimed = namespaces.profiles_aimed_at(actor, cluster, state)

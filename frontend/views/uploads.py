@@ -8,9 +8,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.views.common import choices, done, fields_as, posted, words
 from sizing.models import Role, Upload
-from sizing.services import importing, profiles, runs, snapshots, uploads
-from sizing.services.access import actor_of, one, team_to_write
-from sizing.services.intake import sent_files
+from sizing.services.access.actors import actor_of, one, team_to_write
+from sizing.services.clusters import snapshots
+from sizing.services.profiles import importing, profile_store
+from sizing.services.runs import run_store
+from sizing.services.work import uploads
+from sizing.services.work.uploaded_files import sent_files
 
 
 @require_safe
@@ -34,9 +37,9 @@ def send_jobs(request: HttpRequest) -> HttpResponse:
 def send_logs(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     stated = {name: text for name, text in posted(request, "profile", "pattern").items() if text}
-    options = fields_as(stated, runs.RunOptions)
+    options = fields_as(stated, run_store.RunOptions)
     if options.profile:
-        team = profiles.find(actor, options.profile).team
+        team = profile_store.find(actor, options.profile).team
         actor.require(Role.EDITOR, team.pk)
     else:
         team = team_to_write(actor, request.POST.get("team"))

@@ -9,23 +9,25 @@ from django.views.decorators.http import require_POST, require_safe
 from frontend.charts.over_time import run_charts
 from frontend.views.common import choices, done
 from frontend.workbench import controls, examples, links, saving
-from frontend.workbench.bench import Bench
 from frontend.workbench.regions import view_of, view_of_unreadable
 from frontend.workbench.state import State, Step
+from frontend.workbench.what_if import Bench
+from sizing.base.values import InvalidInput, Value, invalid_input
+from sizing.core.edits.sliders import LARGEST_MOVE
 from sizing.core.findings import Refusal
 from sizing.core.fit.target import Basis
-from sizing.core.redaction import masked_job
+from sizing.core.job.redaction import masked_job
 from sizing.core.spark.versions import RELEASES
-from sizing.core.values import InvalidInput, Value, invalid_input
-from sizing.core.what_if import LARGEST_MOVE
-from sizing.eventlog.advice import advise
+from sizing.eventlog.advice.advising import advise
 from sizing.formats.exporting import FORMATS
 from sizing.formats.source import Unreadable, decode
 from sizing.models import Profile
-from sizing.services import downloads, profiles, runs
-from sizing.services.access import actor_of
+from sizing.services.access.actors import actor_of
 from sizing.services.errors import Fault, not_found
-from sizing.services.queries import query_as
+from sizing.services.profiles import profile_store
+from sizing.services.runs import run_store
+from sparkgauge.web import downloads
+from sparkgauge.web.queries import query_as
 
 
 class Link(Value, frozen=True):
@@ -48,7 +50,7 @@ def page(request: HttpRequest) -> HttpResponse:
     example = link.example or (None if has_job else next(iter(examples.TITLES)))
     if example and example not in examples.TITLES:
         raise not_found("example")
-    profile = profiles.find(actor, link.profile) if link.profile else None
+    profile = profile_store.find(actor, link.profile) if link.profile else None
     selects: dict[str, Any] = choices(actor)
     own_cluster = (
         profile.cluster.name
@@ -86,7 +88,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _past_runs(bench: Bench) -> dict[str, Any]:
-    if not bench.profile or not (recent := runs.recent(bench.profile)):
+    if not bench.profile or not (recent := run_store.recent(bench.profile)):
         return {}
     advised = advise(recent, masked_job(bench.base), bench.target)
     return {

@@ -1,13 +1,13 @@
 """The workbench's sliders and text fields, and what each shows for a job."""
 
-from sizing.core import keys
-from sizing.core.changes import value_at
+from sizing.base.values import InvalidInput, Json, Value
+from sizing.core.edits.changes import value_at
+from sizing.core.edits.sliders import Control
 from sizing.core.job import ROLES, Job, RoleName
-from sizing.core.names import namespace_of
-from sizing.core.quantity import MEMORY, MIB
+from sizing.core.job.names import namespace_of
+from sizing.core.kube.quantity import MEMORY, MIB
 from sizing.core.result import Result
-from sizing.core.values import InvalidInput, Json, Value
-from sizing.core.what_if import Control
+from sizing.core.spark import keys
 from sizing.core.workload import RoleSize
 
 

@@ -5,9 +5,9 @@ import zlib
 
 import msgspec
 
+from sizing.base.values import InvalidInput
 from sizing.core.job import Job
-from sizing.core.job_json import parse_job
-from sizing.core.values import InvalidInput
+from sizing.core.job.parsing import parse_job
 
 # gunicorn takes a request line of up to 8,190 bytes.
 LONGEST_LINK_CHARS = 8000

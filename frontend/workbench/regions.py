@@ -11,20 +11,20 @@ from msgspec.structs import replace
 from frontend.charts import gauges
 from frontend.charts.bars import bars_of
 from frontend.workbench import controls, sharing
-from frontend.workbench.bench import Bench
 from frontend.workbench.state import State
+from frontend.workbench.what_if import Bench
+from sizing.base.values import InvalidInput, Json
 from sizing.checking.proposing import proposals_for
 from sizing.core.build import build_workload
 from sizing.core.diagnosis import Diagnosis, diagnose
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES
-from sizing.core.redaction import masked_job
+from sizing.core.job.redaction import masked_job
 from sizing.core.size import size
-from sizing.core.values import InvalidInput, Json
 from sizing.formats.masking import masked_diff, masked_text
 from sizing.formats.source import Source, Unreadable
-from sizing.services import runs
-from sizing.services.comparing import between_revisions
+from sizing.services.profiles.comparing import between_revisions
+from sizing.services.runs import run_store
 
 _Context = dict[str, Any]
 
@@ -122,7 +122,7 @@ def _roles(bench: Bench, diagnosis: Diagnosis | None) -> Iterator[tuple[str, _Co
     state = bench.state
     move = state.steps[-1].move if state.is_dragging and state.steps else None
     wants_peaks = state.shows_peaks or not move
-    peaks = runs.recent_peaks_mib(bench.profile) if bench.profile and wants_peaks else {}
+    peaks = run_store.recent_peaks_mib(bench.profile) if bench.profile and wants_peaks else {}
     for name in (move.role,) if move else ROLES:
         pod, ghost = getattr(bench.result, name), getattr(bench.ghost, name)
         context = {"role": name, "size": pod, "result": bench.result}

@@ -4,13 +4,13 @@ import json
 from urllib.parse import urlencode
 
 from frontend.workbench import examples, links
-from frontend.workbench.bench import Bench
 from frontend.workbench.state import State
-from sizing.core.changes import changes_between
+from frontend.workbench.what_if import Bench
+from sizing.base.secrets import is_secret_name
+from sizing.base.values import Json
+from sizing.core.edits.changes import changes_between
 from sizing.core.job import Job
-from sizing.core.redaction import masked_job
-from sizing.core.secrets import is_secret_name
-from sizing.core.values import Json
+from sizing.core.job.redaction import masked_job
 from sizing.formats.exporting import SOURCE
 
 

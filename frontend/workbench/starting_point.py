@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from frontend.workbench import links
 from frontend.workbench.state import State
-from sizing.core.changes import apply, changes_between
+from sizing.core.edits.changes import apply, changes_between
 from sizing.core.job import Job
-from sizing.core.job_json import parse_job
-from sizing.core.placeholders import fill
+from sizing.core.job.parsing import parse_job
+from sizing.core.job.placeholders import fill
 from sizing.formats.editing import reading_of
 from sizing.formats.reading import read_strictly
 from sizing.formats.sheet import Reading

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from sizing.base.values import Json, Value
 from sizing.core.diagnosis import MAX_ERROR_CHARS
+from sizing.core.edits.sliders import Move
 from sizing.core.fit.target import Basis
 from sizing.core.job import RoleName
-from sizing.core.values import Json, Value
-from sizing.core.what_if import Move
 
 MAX_STEPS = 500
 

@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Iterator
 from typing import IO
 
+from sizing.base.values import InvalidInput, quoted
 from sizing.checking.files import File, in_memory, is_hidden
 from sizing.checking.policy import FILE_NAME
-from sizing.core.values import InvalidInput, quoted
 from sizing.formats.source import MAX_FILE_BYTES
 
 MAX_ENTRIES = 20_000

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from sizing.base.values import Value
 from sizing.checking.files import File, Neighbours
 from sizing.checking.policy import Policy
 from sizing.core.findings import Code, Location, finding
 from sizing.core.fit.target import Target
 from sizing.core.result import Result
 from sizing.core.size import size
-from sizing.core.values import Value
 from sizing.formats.reading import Contents, is_about_spark, no_job, read_source
 from sizing.formats.sheet import Reading
 from sizing.formats.source import MAX_FILE_BYTES, ReadOptions, Source, Unreadable, decode, source_of

@@ -6,14 +6,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from sizing.base.values import Value
 from sizing.checking.check import Gate, Survey
 from sizing.checking.files import File
-from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding
-from sizing.core.names import namespace_of
-from sizing.core.quantity import CPU, MEMORY, Amounts, describe_amount
+from sizing.core.job.names import namespace_of
+from sizing.core.kube.quantity import CPU, MEMORY, Amounts, describe_amount
 from sizing.core.result import Result
-from sizing.core.values import Value
+from sizing.core.spark import keys
 from sizing.formats.sheet import Reading
 
 Status = Literal["added", "removed", "changed"]

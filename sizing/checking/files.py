@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from sizing.core.values import Value
+from sizing.base.values import Value
 from sizing.formats.source import FindFile, Unreadable, decode
 
 # In a folder, only these and files with no ending are opened.

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from sizing.base.values import Value
 from sizing.checking.check import Gate, Survey
 from sizing.checking.files import File
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.findings import Finding, Refusal
-from sizing.core.placeholders import PLACEHOLDER
-from sizing.core.redaction import masked_places
+from sizing.core.job.placeholders import PLACEHOLDER
+from sizing.core.job.redaction import masked_places
 from sizing.core.result import Result
-from sizing.core.values import Value
 from sizing.formats import pod_group
 from sizing.formats.editing import OPERATOR_FORMATS, edit_in_place
 from sizing.formats.reading import Contents, read_source

@@ -9,13 +9,7 @@ from typing import Annotated, Literal, get_args
 import msgspec
 from msgspec.structs import replace
 
-from sizing.core import keys
-from sizing.core.cost import Prices
-from sizing.core.findings import Code, Finding, finding, reaches
-from sizing.core.job import ROLES, Language, language_named
-from sizing.core.quantity import CPU, MEMORY, MIB, describe_amount, parse_quantity
-from sizing.core.result import Result
-from sizing.core.values import (
+from sizing.base.values import (
     InvalidInput,
     Json,
     Value,
@@ -25,6 +19,12 @@ from sizing.core.values import (
     not_blank,
     quoted,
 )
+from sizing.core.cost import Prices
+from sizing.core.findings import Code, Finding, finding, reaches
+from sizing.core.job import ROLES, Language, language_named
+from sizing.core.kube.quantity import CPU, MEMORY, MIB, describe_amount, parse_quantity
+from sizing.core.result import Result
+from sizing.core.spark import keys
 from sizing.formats.source import BOM, Unreadable, decode
 
 FILE_NAME = "sparkgauge.toml"

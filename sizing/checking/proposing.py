@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
+from sizing.base.values import Value
 from sizing.checking.policy import Quantity, parse_budget
-from sizing.core.fit.needed_quota import needed_quotas
+from sizing.core.edits.propose import Proposal, propose, within_budget
+from sizing.core.fit.quota.needed_quota import needed_quotas
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
-from sizing.core.propose import Proposal, propose, within_budget
 from sizing.core.result import Result
 from sizing.core.size import size
-from sizing.core.values import Value
-from sizing.formats.yamltext import render
+from sizing.formats.syntax.yaml import render
 
 
 class Proposals(Value, frozen=True):

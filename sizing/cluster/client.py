@@ -10,8 +10,8 @@ import msgspec
 import urllib3
 import yaml
 
+from sizing.base.values import Value
 from sizing.cluster.errors import ClusterError
-from sizing.core.values import Value
 
 __all__ = ["SERVICE_ACCOUNT", "Address", "Client", "ClusterError", "contexts_in"]
 

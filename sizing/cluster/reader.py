@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from sizing.cluster.client import Address, Client
 from sizing.cluster.errors import ClusterError
-from sizing.core.fit import objects as kube
-from sizing.core.fit.builder import JOB_LABELS, ROLE_LABEL, SnapshotBuilder
-from sizing.core.fit.resizing import without_settled_status
-from sizing.core.fit.snapshot import Snapshot
+from sizing.core.snapshot import Snapshot
+from sizing.core.snapshot import objects as kube
+from sizing.core.snapshot.builder import JOB_LABELS, ROLE_LABEL, SnapshotBuilder
+from sizing.core.snapshot.resizing import without_settled_status
 from sizing.formats.snapshot_file import TAKEN_AT
 
 _ATTEMPTS = 3

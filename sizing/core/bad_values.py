@@ -4,9 +4,9 @@ import math
 import re
 from fractions import Fraction
 
+from sizing.base.values import Json, quoted
 from sizing.core.findings import Code, Refusal, finding
-from sizing.core.placeholders import PLACEHOLDER, how_to_fill
-from sizing.core.values import Json, quoted
+from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
 
 _SIZE_AS_MEANT = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?) *(?:([kmgt])i?b?)?", re.IGNORECASE)
 

@@ -2,24 +2,29 @@
 
 from msgspec.structs import replace
 
-from sizing.core import keys, operators
+from sizing.base.values import Value
+from sizing.core import operators
 from sizing.core.bad_values import bad_value
-from sizing.core.changes import apply
 from sizing.core.derive import Derived, derive_conf
+from sizing.core.edits.changes import apply
 from sizing.core.findings import Code, Refusals
 from sizing.core.job import ROLES, Job, RoleName
-from sizing.core.kube import PodSpec
-from sizing.core.pod import PodContainer, build_pod, stated
-from sizing.core.quantity import CPU, MEMORY, MIB, describe_amount
-from sizing.core.requirements import NOTHING, Requirements
-from sizing.core.spark import compute, heap, memory
+from sizing.core.kube.pod import PodContainer, build_pod, stated
+from sizing.core.kube.pod_spec import PodSpec
+from sizing.core.kube.quantity import CPU, MEMORY, MIB, describe_amount
+from sizing.core.kube.requirements import NOTHING, Requirements
+from sizing.core.spark import compute, heap, keys, memory
 from sizing.core.spark.allocation import Allocation, local_threads, read_allocation
 from sizing.core.spark.java_options import check_java_options
 from sizing.core.spark.settings import Settings
+from sizing.core.spark.template import (
+    main_container,
+    node_selector,
+    parse_pod_memory,
+    read_template,
+)
 from sizing.core.spark.versions import NEWEST, SparkRules, nearest_rules, parse_release
 from sizing.core.spark.volumes import claims_of
-from sizing.core.template import main_container, node_selector, parse_pod_memory, read_template
-from sizing.core.values import Value
 from sizing.core.workload import PodSet, RoleSize, SparkRole, Workload
 
 _ONE_DRIVER = Allocation(1, 1, False, "a job has one driver")

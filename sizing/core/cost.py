@@ -4,8 +4,8 @@ from typing import Annotated
 
 import msgspec
 
-from sizing.core.quantity import CPU, GIB, MEMORY, ONE, Amounts, gpus_in
-from sizing.core.values import Value
+from sizing.base.values import Value
+from sizing.core.kube.quantity import CPU, GIB, MEMORY, ONE, Amounts, gpus_in
 
 Price = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 

@@ -1,16 +1,16 @@
 """From a wanted pod to the settings that make Spark build it."""
 
-from sizing.core import keys
+from sizing.base.values import Value, quoted
 from sizing.core.findings import Code, Refusal, Refusals, finding, set_key
 from sizing.core.job import ROLES, Conf, Job, RoleName
-from sizing.core.pod import Pod, build_pod
-from sizing.core.quantity import MEMORY, MIB, describe_amount, format_briefly, whole_units
-from sizing.core.requirements import NOTHING, Requirements
+from sizing.core.kube.pod import Pod, build_pod
+from sizing.core.kube.quantity import MEMORY, MIB, describe_amount, format_briefly, whole_units
+from sizing.core.kube.requirements import NOTHING, Requirements
+from sizing.core.spark import keys
 from sizing.core.spark.memory import MemoryRule, least_heap_mib, read_heap_mib, read_memory_rule
 from sizing.core.spark.settings import Settings, parse_cpu_millis
+from sizing.core.spark.template import parse_pod_memory, read_template
 from sizing.core.spark.versions import SparkRules
-from sizing.core.template import parse_pod_memory, read_template
-from sizing.core.values import Value, quoted
 
 
 class Derived(Value, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Literal, ParamSpec, TypeVar
 
-from sizing.core.values import Json, Value
+from sizing.base.values import Json, Value
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import msgspec
 
+from sizing.base.values import Value
 from sizing.core.findings import SEVERITIES, Finding, Location
 from sizing.core.fit.verdict import Fit
-from sizing.core.gang import Gang
 from sizing.core.job import Conf, Job
-from sizing.core.pod import Qos
-from sizing.core.requirements import Requirements
-from sizing.core.values import Value
+from sizing.core.kube.pod import Qos
+from sizing.core.kube.requirements import Requirements
+from sizing.core.schedulers.gang import Gang
 from sizing.core.workload import RoleSize
 
 

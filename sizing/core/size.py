@@ -6,13 +6,13 @@ from sizing.core.build import build_workload
 from sizing.core.findings import Refusal
 from sizing.core.fit.judge import judge
 from sizing.core.fit.target import Target
-from sizing.core.gang import Gang, gang_of
 from sizing.core.job import Job
+from sizing.core.job.redaction import Redactor, masked_findings
+from sizing.core.kube.pod_validation import pod_faults
+from sizing.core.kube.requirements import NOTHING, weighted_total
 from sizing.core.lints import statements, unread_keys, workload_findings
-from sizing.core.redaction import Redactor, masked_findings
-from sizing.core.requirements import NOTHING, weighted_total
 from sizing.core.result import OtherPod, Result, Totals
-from sizing.core.validation import pod_faults
+from sizing.core.schedulers.gang import Gang, gang_of
 from sizing.core.workload import Workload
 
 

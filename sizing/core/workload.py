@@ -1,14 +1,14 @@
 """Everything that one run of a job creates in its namespace."""
 
+from sizing.base.values import Value
 from sizing.core.job import Conf, Job, RoleName
-from sizing.core.kube import PodSpec
-from sizing.core.pod import Pod, PodContainer, Qos
-from sizing.core.requirements import Requirements
+from sizing.core.kube.pod import Pod, PodContainer, Qos
+from sizing.core.kube.pod_spec import PodSpec
+from sizing.core.kube.requirements import Requirements
 from sizing.core.spark.heap import HeapRegions, TaskShare
 from sizing.core.spark.memory import MemoryPools, MemoryRule
 from sizing.core.spark.versions import SparkRules
 from sizing.core.spark.volumes import Claim
-from sizing.core.values import Value
 
 
 class PodSet(Value, frozen=True):

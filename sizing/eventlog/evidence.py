@@ -2,8 +2,8 @@
 
 import re
 
-from sizing.core import keys
 from sizing.core.job import RoleName
+from sizing.core.spark import keys
 from sizing.eventlog.summary import POOLS, RunSummary
 
 POLLING = "spark.executor.metrics.pollingInterval"

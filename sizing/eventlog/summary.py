@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from sizing.base.values import Value
 from sizing.core.findings import Finding
 from sizing.core.job import Job, RoleName
-from sizing.core.values import Value
 
 DRIVER_ID = "driver"
 MAX_EXECUTORS_LISTED = 1000

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sizing.core.build import build_workload
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES, Job, RoleName
-from sizing.core.quantity import GIB, MEMORY
+from sizing.core.kube.quantity import GIB, MEMORY
 from sizing.core.spark.sizes import MIB_BYTES
 from sizing.core.workload import RoleSize, Workload
 from sizing.eventlog.evidence import has_process_tree

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from sizing.core import keys
 from sizing.core.job import ROLES, Job, Language
+from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.pod_templates import in_stated_order, main_first, read_embedded
 from sizing.formats.sheet import Edit, Reading
-from sizing.formats.yamltext import render
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml import render
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 GROUP = "spark.apache.org"
 FORMAT = "apache"

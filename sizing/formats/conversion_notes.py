@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from sizing.core.job import ROLES, Job
-from sizing.core.placeholders import PLACEHOLDER
-from sizing.core.pod import build_pod
-from sizing.core.quantity import MEMORY
+from sizing.core.job.placeholders import PLACEHOLDER
+from sizing.core.kube.pod import build_pod
+from sizing.core.kube.quantity import MEMORY
+from sizing.core.spark.template import read_template
 from sizing.core.spark.versions import NEWEST, parse_release
-from sizing.core.template import read_template
 from sizing.formats.pod_templates import PLACEHOLDER_IMAGE
 
 _VERSION_IN_TAG = re.compile(r"v?([234]\.[0-9]{1,2}(?:\.[0-9]{1,3})?)(?![0-9])")

@@ -4,14 +4,14 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from sizing.core import keys
+from sizing.base.values import Value, as_text
 from sizing.core.build import build_workload
-from sizing.core.changes import apply, difference
+from sizing.core.edits.changes import apply, difference
 from sizing.core.findings import Code, Refusal, finding
-from sizing.core.gang import exact_gang, scheduler_of, states_own_gang
 from sizing.core.job import ROLES, VOLCANO, Job
-from sizing.core.names import namespace_of
-from sizing.core.values import Value, as_text
+from sizing.core.job.names import namespace_of
+from sizing.core.schedulers.gang import exact_gang, scheduler_of, states_own_gang
+from sizing.core.spark import keys
 from sizing.formats import apache, flat, kubeflow, plain, pod_group, stackable
 from sizing.formats.flat import Flat
 from sizing.formats.kubeflow import allocation

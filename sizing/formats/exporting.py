@@ -6,23 +6,23 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from sizing.core import keys
+from sizing.base.values import Value
 from sizing.core.build import pinned_to
 from sizing.core.findings import Code, Refusal
 from sizing.core.fit.target import Target
 from sizing.core.job import Job, Operator
-from sizing.core.names import as_label
-from sizing.core.redaction import masked_places
+from sizing.core.job.names import as_label
+from sizing.core.job.redaction import masked_places
 from sizing.core.size import size
-from sizing.core.values import Value
+from sizing.core.spark import keys
 from sizing.formats import (
     apache,
+    conversion,
     flat,
     in_code,
     plain,
     pod_group,
     pod_templates,
-    portable,
     properties,
     spark_submit,
 )
@@ -187,10 +187,10 @@ def _fresh(job: Job, format_name: str, original: Job | None) -> Written:
     if format_name == "changes":
         return Written(in_code.changed_settings(original or Job(), job))
     operator = _OPERATORS.get(format_name.partition("-")[0])
-    moved = with_exact_gang(portable.for_operator(_as_kind(job, format_name), operator))
+    moved = with_exact_gang(conversion.for_operator(_as_kind(job, format_name), operator))
     moved = connect.with_identity_in_templates(moved)
     if operator:
-        portable.check_writable(moved)
+        conversion.check_writable(moved)
     _refuse_errors(moved)
     written = _in_python(moved) if format_name == "python" else _in_file(moved, format_name)
     gone = [
@@ -223,8 +223,8 @@ def _in_file(job: Job, format_name: str) -> Written:
     if format_name == properties.FORMAT:
         text = properties.blank(job)
     else:
-        job, made_up = portable.with_placeholders(job)
-        portable.check_writable(job)
+        job, made_up = conversion.with_placeholders(job)
+        conversion.check_writable(job)
         if format_name == spark_submit.FORMAT:
             job = spark_submit.with_template_files(job)
         text = connect.blank() if job.server else _BLANKS[job.operator](job)

@@ -6,13 +6,13 @@ A key is a Spark setting or, for what Spark has no setting for, the path of a jo
 from contextlib import suppress
 from typing import Any
 
-from sizing.core import keys
+from sizing.base.values import Json
 from sizing.core.build import rules_for
-from sizing.core.changes import value_at
 from sizing.core.derive import derive_conf
+from sizing.core.edits.changes import value_at
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES, YUNIKORN, Job, RoleName
-from sizing.core.values import Json
+from sizing.core.spark import keys
 
 Field = keys.Field
 Key = str | Field

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sizing.core.job import Declared, Job
 from sizing.formats import flat
 from sizing.formats.editing import differences
-from sizing.formats.yamltext import render
+from sizing.formats.syntax.yaml import render
 
 
 def settings_of(job: Job) -> dict[str, str]:

@@ -16,8 +16,8 @@ from sizing.formats.editing import counterpart
 from sizing.formats.reading import read_source
 from sizing.formats.sheet import Reading
 from sizing.formats.source import Source, Unreadable
-from sizing.formats.yamltext import render
-from sizing.formats.yamltext.tree import parse
+from sizing.formats.syntax.yaml import render
+from sizing.formats.syntax.yaml.tree import parse
 
 _SEPARATOR = re.compile(r"(?m)^---[ \t]*(?:\r?\n|(?=#))")
 

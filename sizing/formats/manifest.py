@@ -7,19 +7,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sizing.core import keys
-from sizing.core.changes import value_at
+from sizing.base.values import Json, as_text
+from sizing.core.edits.changes import value_at
 from sizing.core.job import ROLES, Job
-from sizing.core.placeholders import PLACEHOLDER, fill
-from sizing.core.values import Json, as_text
+from sizing.core.job.placeholders import PLACEHOLDER, fill
+from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.sheet import Edit, Place, Reading, Sheet
 from sizing.formats.source import Source, Unreadable
-from sizing.formats.yamltext import render
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.patch import patched, without_key
-from sizing.formats.yamltext.tree import Document, Path
+from sizing.formats.syntax.yaml import render
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.patch import patched, without_key
+from sizing.formats.syntax.yaml.tree import Document, Path
 
 METADATA_FIELDS: dict[Key, Path] = {
     flat.NAME: ("metadata", "name"),

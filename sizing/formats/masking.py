@@ -6,15 +6,15 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 
+from sizing.base.secrets import MASK, is_secret_name, secrets_in, sounds_secret
 from sizing.core.job import Job
-from sizing.core.redaction import Redactor, hidden_values
-from sizing.core.secrets import MASK, is_secret_name, secrets_in, sounds_secret
-from sizing.formats.languages import is_script
-from sizing.formats.pasted import without_surroundings
+from sizing.core.job.redaction import Redactor, hidden_values
 from sizing.formats.properties import is_properties
 from sizing.formats.reading import read_source
 from sizing.formats.source import Source, Splice, Unreadable, spliced
-from sizing.formats.yamltext.tree import Node, parse
+from sizing.formats.syntax.languages import is_script
+from sizing.formats.syntax.pasted import without_surroundings
+from sizing.formats.syntax.yaml.tree import Node, parse
 
 # These name a thing, and never hold its secret.
 _NAMING_KEYS = frozenset(

@@ -5,11 +5,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sizing.core import keys
-from sizing.core.changes import difference, merge_patch, value_at
+from sizing.base.values import InvalidInput, Json
+from sizing.core.edits.changes import difference, merge_patch, value_at
 from sizing.core.job import ROLES, Job, language_of_file
-from sizing.core.job_json import parse_job
-from sizing.core.values import InvalidInput, Json
+from sizing.core.job.parsing import parse_job
+from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.flat import Field
 from sizing.formats.manifest import Manifest
@@ -17,8 +17,8 @@ from sizing.formats.properties import describes_a_job
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import Unreadable
 from sizing.formats.stackable.schema import check_resources
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 JOB, WISH, SETTINGS = "job", "wish", "settings"
 

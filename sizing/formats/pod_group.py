@@ -4,20 +4,20 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from sizing.base.values import Json
 from sizing.core.build import build_workload
-from sizing.core.changes import apply, combine
-from sizing.core.gang import POD_GROUP_NAME, gang_of
+from sizing.core.edits.changes import apply, combine
 from sizing.core.job import ROLES, Job
-from sizing.core.names import as_label, namespace_of
-from sizing.core.template import annotation_of
-from sizing.core.values import Json
+from sizing.core.job.names import as_label, namespace_of
+from sizing.core.schedulers.gang import POD_GROUP_NAME, gang_of
+from sizing.core.spark.template import annotation_of
 from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.manifest import Manifest
 from sizing.formats.sheet import Edit, Reading
-from sizing.formats.yamltext import render
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml import render
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 GROUP, KIND = "scheduling.volcano.sh", "PodGroup"
 

@@ -2,15 +2,15 @@
 
 from copy import deepcopy
 
-from sizing.core import keys
-from sizing.core.changes import value_at
+from sizing.base.values import Json
+from sizing.core.edits.changes import value_at
 from sizing.core.job import ROLES, Job, RoleName
-from sizing.core.values import Json
+from sizing.core.spark import keys
 from sizing.formats.manifest import Manifest, filled
 from sizing.formats.sheet import Sheet
 from sizing.formats.source import FindFile, Unreadable
-from sizing.formats.yamltext import render
-from sizing.formats.yamltext.tree import Path, parse
+from sizing.formats.syntax.yaml import render
+from sizing.formats.syntax.yaml.tree import Path, parse
 
 PLACEHOLDER_IMAGE = "replace-with-its-image"
 

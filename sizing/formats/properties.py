@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from functools import partial
 
-from sizing.core import keys
 from sizing.core.job import Conf, Job
-from sizing.core.placeholders import fill
+from sizing.core.job.placeholders import fill
+from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.directive import (
     directive_for,
@@ -26,7 +26,7 @@ from sizing.formats.source import (
     newline_of,
     spliced,
 )
-from sizing.formats.yamltext.jinja import has_chart_tags
+from sizing.formats.syntax.yaml.jinja import has_chart_tags
 
 FORMAT = "properties"
 

@@ -6,19 +6,19 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from sizing.core.placeholders import PLACEHOLDER, how_to_fill
-from sizing.core.values import Json, Value, quoted
+from sizing.base.values import Json, Value, quoted
+from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
 from sizing.formats import apache, kubeflow, plain, pod_group, properties, spark_submit, stackable
 from sizing.formats.kubeflow import application as kubeflow_application
 from sizing.formats.kubeflow import connect
-from sizing.formats.languages import PROGRAM, is_other_program, is_script
 from sizing.formats.manifest import Manifest
-from sizing.formats.pasted import code_in
 from sizing.formats.sheet import Reading
 from sizing.formats.source import FindFile, Source, Unreadable
 from sizing.formats.stackable import application as stackable_application
-from sizing.formats.yamltext.jinja import has_chart_tags, has_go_blocks, without_comments
-from sizing.formats.yamltext.tree import Document, Path, is_plain_yaml, parse
+from sizing.formats.syntax.languages import PROGRAM, is_other_program, is_script
+from sizing.formats.syntax.pasted import code_in
+from sizing.formats.syntax.yaml.jinja import has_chart_tags, has_go_blocks, without_comments
+from sizing.formats.syntax.yaml.tree import Document, Path, is_plain_yaml, parse
 
 MAX_JOBS_PER_FILE = 1000
 

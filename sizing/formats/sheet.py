@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from sizing.core import keys
+from sizing.base.values import InvalidInput, Json, Value
 from sizing.core.findings import Location
 from sizing.core.job import ROLES, Job
-from sizing.core.job_json import parse_job
-from sizing.core.placeholders import PLACEHOLDER, how_to_fill
-from sizing.core.values import InvalidInput, Json, Value
+from sizing.core.job.parsing import parse_job
+from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
+from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.flat import Flat, Key
 from sizing.formats.source import ReadOptions, Unreadable

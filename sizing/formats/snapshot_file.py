@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import msgspec
 
-from sizing.core.changes import value_at
-from sizing.core.fit.builder import snapshot_of
-from sizing.core.fit.snapshot import Snapshot
-from sizing.core.values import InvalidInput
-from sizing.formats.pasted import without_surroundings
+from sizing.base.values import InvalidInput
+from sizing.core.edits.changes import value_at
+from sizing.core.snapshot import Snapshot
+from sizing.core.snapshot.builder import snapshot_of
 from sizing.formats.source import BOM, Unreadable, decode
-from sizing.formats.yamltext.tree import Document, Node, parse
+from sizing.formats.syntax.pasted import without_surroundings
+from sizing.formats.syntax.yaml.tree import Document, Node, parse
 
 MAX_JSON_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 16 * 2**20

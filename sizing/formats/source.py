@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from charset_normalizer import from_bytes
 
+from sizing.base.values import Value, quoted
 from sizing.core.job import Conf, Language
-from sizing.core.values import Value, quoted
 
 MAX_FILE_BYTES = 8 * 2**20
 # For scripts and properties files, which are read much more slowly than YAML.

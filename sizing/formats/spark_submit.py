@@ -10,21 +10,29 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sizing.core import keys
+from sizing.base.values import quoted
 from sizing.core.job import ROLES, Job, language_of_file
-from sizing.core.names import as_label
+from sizing.core.job.names import as_label
+from sizing.core.spark import keys
 from sizing.core.spark.versions import nearest_rules, parse_release
-from sizing.core.values import quoted
 from sizing.formats import flat
 from sizing.formats.directive import directive_for, find_directive, state_directive
-from sizing.formats.languages import PROGRAM
 from sizing.formats.pod_templates import pod_file, read_named_files
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Place, Reading, Sheet
-from sizing.formats.shell.commands import Script
-from sizing.formats.shell.dialects import dialect_of
-from sizing.formats.shell.environment import KEY_OF_VARIABLE
-from sizing.formats.shell.submit_call import (
+from sizing.formats.source import (
+    MAX_FILE_BYTES,
+    FindFile,
+    ReadOptions,
+    Source,
+    Unreadable,
+    check_script_size,
+)
+from sizing.formats.syntax.languages import PROGRAM
+from sizing.formats.syntax.shell.commands import Script
+from sizing.formats.syntax.shell.dialects import dialect_of
+from sizing.formats.syntax.shell.environment import KEY_OF_VARIABLE
+from sizing.formats.syntax.shell.submit_call import (
     CONF_FLAGS,
     EXTRA_PROPERTIES_FLAG,
     FLAGS,
@@ -36,17 +44,9 @@ from sizing.formats.shell.submit_call import (
     calls_in,
     late_options,
 )
-from sizing.formats.shell.submit_edits import CallEditor
-from sizing.formats.shell.variables import Word
-from sizing.formats.source import (
-    MAX_FILE_BYTES,
-    FindFile,
-    ReadOptions,
-    Source,
-    Unreadable,
-    check_script_size,
-)
-from sizing.formats.yamltext import render
+from sizing.formats.syntax.shell.submit_edits import CallEditor
+from sizing.formats.syntax.shell.variables import Word
+from sizing.formats.syntax.yaml import render
 
 FORMAT = "spark-submit"
 

@@ -2,7 +2,7 @@
 
 from itertools import compress
 
-from sizing.core.quantity import describe_amount
+from sizing.core.kube.quantity import describe_amount
 from sizing.planning.demand import Demand
 from sizing.planning.loads import Load, QuotaKey
 

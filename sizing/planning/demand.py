@@ -6,8 +6,8 @@ from functools import cache
 from itertools import compress
 from operator import ne
 
-from sizing.core.fit.snapshot import Quota
-from sizing.core.quantity import format_briefly
+from sizing.core.kube.quantity import format_briefly
+from sizing.core.snapshot import Quota
 from sizing.planning.loads import NO_QUOTA, Load, QuotaKey
 from sizing.planning.outcome import KeyDemand
 from sizing.planning.schedules import WEEK_MINUTES

@@ -5,14 +5,14 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from sizing.base.values import InvalidInput
 from sizing.core.findings import Refusal
-from sizing.core.fit.needed_quota import quota_manifest
-from sizing.core.fit.snapshot import ANY_NAMESPACE, PODS, Namespace, Quota, Snapshot
+from sizing.core.fit.quota.needed_quota import quota_manifest
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
-from sizing.core.names import is_namespace, namespace_of
-from sizing.core.values import InvalidInput
-from sizing.formats.yamltext import render
+from sizing.core.job.names import is_namespace, namespace_of
+from sizing.core.snapshot import ANY_NAMESPACE, PODS, Namespace, Quota, Snapshot
+from sizing.formats.syntax.yaml import render
 from sizing.planning.deadlock import deadlock_in
 from sizing.planning.demand import Demand
 from sizing.planning.headroom import quotas_to_ask_for

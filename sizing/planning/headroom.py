@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from sizing.core.fit.snapshot import Quota
-from sizing.core.quantity import GIB, ONE, is_bytes
+from sizing.core.kube.quantity import GIB, ONE, is_bytes
+from sizing.core.snapshot import Quota
 from sizing.planning.loads import NO_QUOTA, QuotaKey
 from sizing.planning.typed_quota import QUOTA_NAME
 

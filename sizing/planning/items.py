@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from sizing.base.values import quoted
 from sizing.core.cost import Prices
 from sizing.core.findings import Code
 from sizing.core.fit.target import Target
-from sizing.core.names import namespace_of
-from sizing.core.quantity import format_amounts
+from sizing.core.job.names import namespace_of
+from sizing.core.kube.quantity import format_amounts
 from sizing.core.size import size
-from sizing.core.values import quoted
 from sizing.planning.demand import Demand
 from sizing.planning.hours import WEEKS_A_MONTH, mean_hours_a_week
 from sizing.planning.loads import Load

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
+from sizing.base.values import Value
 from sizing.core.build import build_workload
-from sizing.core.fit.ledger import ledger_of
-from sizing.core.fit.snapshot import Quota
+from sizing.core.fit.quota.ledger import ledger_of
 from sizing.core.fit.target import Target
-from sizing.core.quantity import Amounts
-from sizing.core.quota_rules import is_extended_resource
-from sizing.core.requirements import total_of
-from sizing.core.values import Value
+from sizing.core.kube.quantity import Amounts
+from sizing.core.kube.quota_rules import is_extended_resource
+from sizing.core.kube.requirements import total_of
+from sizing.core.snapshot import Quota
 from sizing.core.workload import PodSet, Workload
 from sizing.planning.settings import PlannedJob
 from sizing.planning.year import ALWAYS, Timing

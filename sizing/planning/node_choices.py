@@ -1,8 +1,8 @@
 """The kinds of node that a plan is offered, and the pods that they must hold."""
 
 from sizing.core.cost import Prices
-from sizing.core.fit.snapshot import Snapshot
-from sizing.core.quantity import CPU, MEMORY
+from sizing.core.kube.quantity import CPU, MEMORY
+from sizing.core.snapshot import Snapshot
 from sizing.planning import node_shapes
 from sizing.planning.demand import Demand
 from sizing.planning.loads import Load

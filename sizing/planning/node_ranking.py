@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Iterable
 
+from sizing.base.values import Value
 from sizing.core.cost import Prices
-from sizing.core.fit.charges import node_demand
-from sizing.core.quantity import CPU, DISK, GIB, MEMORY, ONE, Amounts
-from sizing.core.values import Value
+from sizing.core.kube.charges import node_demand
+from sizing.core.kube.quantity import CPU, DISK, GIB, MEMORY, ONE, Amounts
 from sizing.planning.node_shapes import NodeShape, Origin
 
 # What a pod requests, and how many such pods there are.

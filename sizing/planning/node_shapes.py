@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Literal
 
+from sizing.base.values import Value
 from sizing.checking.policy import parse_budget
-from sizing.core.fit.snapshot import PODS, Nodes
-from sizing.core.quantity import CPU, GIB, MEMORY, MIB, ONE, describe_amount, gpus_in
-from sizing.core.values import Value
+from sizing.core.kube.quantity import CPU, GIB, MEMORY, MIB, ONE, describe_amount, gpus_in
+from sizing.core.snapshot import PODS, Nodes
 from sizing.planning.settings import TypedNode
 
 Origin = Literal["cluster", "typed", "estimate"]

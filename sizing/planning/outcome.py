@@ -3,8 +3,8 @@
 from datetime import date
 from typing import Literal
 
+from sizing.base.values import Value
 from sizing.core.cost import Prices
-from sizing.core.values import Value
 from sizing.planning.node_ranking import NodeChoice
 
 Verdict = Literal["fits", "partial", "refused", "unknown"]

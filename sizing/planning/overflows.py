@@ -4,8 +4,8 @@ from datetime import timedelta
 from functools import cache
 from itertools import groupby
 
-from sizing.core.quantity import format_briefly
-from sizing.core.values import Value
+from sizing.base.values import Value
+from sizing.core.kube.quantity import format_briefly
 from sizing.planning.demand import Demand
 from sizing.planning.loads import QuotaKey
 from sizing.planning.outcome import Overflow

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from sizing.base.values import Value
 from sizing.core.cost import Price
 from sizing.core.job import Job
-from sizing.core.values import Value
 
 MAX_ITEMS = 200
 MAX_COPIES = 10_000

@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from sizing.core.quantity import format_briefly
+from sizing.core.kube.quantity import format_briefly
 from sizing.planning.demand import Demand
 from sizing.planning.loads import Load, QuotaKey
 from sizing.planning.outcome import Shift, Stagger

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sizing.core.fit.snapshot import Quota
-from sizing.core.quantity import MIB, ONE, is_bytes
-from sizing.core.quota_rules import check_quota_key, quota_amount
-from sizing.core.values import InvalidInput, quoted
+from sizing.base.values import InvalidInput, quoted
+from sizing.core.kube.quantity import MIB, ONE, is_bytes
+from sizing.core.kube.quota_rules import check_quota_key, quota_amount
+from sizing.core.snapshot import Quota
 
 QUOTA_NAME = "spark"
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
-from sizing.core.values import Value
+from sizing.base.values import Value
 from sizing.planning.schedules import WEEK_MINUTES, Rhythm, rhythm_of, zone_named
 from sizing.planning.settings import PlannedJob
 from sizing.planning.timetable import Timetable, by_minute

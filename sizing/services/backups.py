@@ -18,7 +18,7 @@ from django.db import IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
-from sizing.core.values import InvalidInput, Json, Value
+from sizing.base.values import InvalidInput, Json, Value
 
 FORMAT = 1
 

@@ -6,15 +6,17 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from sizing.base.values import Json
 from sizing.core.cost import Prices
-from sizing.core.fit.builder import snapshot_of
-from sizing.core.job_json import parse_job
-from sizing.core.values import Json
+from sizing.core.job.parsing import parse_job
+from sizing.core.snapshot.builder import snapshot_of
 from sizing.formats.exporting import export
 from sizing.models import Actor, Cluster, Plan, Profile
-from sizing.services import clusters, plans, profiles, snapshots
-from sizing.services.access import record, team_to_write, writable_teams
+from sizing.services.access.actors import record, team_to_write, writable_teams
+from sizing.services.clusters import cluster_store, snapshots
 from sizing.services.errors import conflict
+from sizing.services.plans import plan_store
+from sizing.services.profiles import profile_store
 
 # Name, namespace, format, language, executors, cores, heap, schedule and minutes.
 _JOBS = (
@@ -44,7 +46,9 @@ def add(actor: Actor, team_name: str | None) -> None:
         raise conflict("team", "The team has the demo data already.")
     name = f"demo-{team.pk}" if Cluster.objects.filter(name="demo").exists() else "demo"
     prices = Prices(cpu_hour=0.032, gib_hour=0.004)
-    cluster = clusters.connect(actor, clusters.NewCluster(name=name, team=team.name, prices=prices))
+    cluster = cluster_store.connect(
+        actor, cluster_store.NewCluster(name=name, team=team.name, prices=prices)
+    )
     cluster.is_demo = True
     cluster.save()
     for hours_ago in range(_HISTORY_HOURS, -1, -2):
@@ -53,11 +57,11 @@ def add(actor: Actor, team_name: str | None) -> None:
             0.55 + 0.3 * math.cos((taken_at.hour - 3) * math.pi / 12) if hours_ago else 0.45
         )
         snapshots.store(cluster, snapshot_of(_objects(busy_share), "demo"), taken_at)
-    made = [profiles.create(actor, _fields(row, team.name, name)) for row in _JOBS]
-    items = [plans.Item(each.pk) for each in made if each.namespace == "demo-etl"]
-    target = plans.PlanTarget(name, "demo-etl")
-    plan = plans.create(
-        actor, plans.PlanFields("Demo: nightly ETL", team.name, None, items, target)
+    made = [profile_store.create(actor, _fields(row, team.name, name)) for row in _JOBS]
+    items = [plan_store.Item(each.pk) for each in made if each.namespace == "demo-etl"]
+    target = plan_store.PlanTarget(name, "demo-etl")
+    plan = plan_store.create(
+        actor, plan_store.PlanFields("Demo: nightly ETL", team.name, None, items, target)
     )
     Profile.objects.filter(pk__in=[each.pk for each in made]).update(is_demo=True)
     Plan.objects.filter(pk=plan.pk).update(is_demo=True)
@@ -68,17 +72,17 @@ def remove(actor: Actor) -> None:
     actor.require_editor()
     teams = writable_teams(actor)
     names = Cluster.objects.filter(team__in=teams, is_demo=True).values_list("name", flat=True)
-    locked = [clusters.find_to_manage(actor, name) for name in names]
+    locked = [cluster_store.find_to_manage(actor, name) for name in names]
     Plan.objects.filter(team__in=teams, is_demo=True).delete()
-    profiles.remove(Profile.objects.filter(team__in=teams, is_demo=True))
+    profile_store.remove(Profile.objects.filter(team__in=teams, is_demo=True))
     for cluster in locked:
-        clusters.disconnect(actor, cluster.name)
+        cluster_store.disconnect(actor, cluster.name)
         record(actor, cluster.team_id, "demo.remove", "demo data")
 
 
 def _fields(
     row: tuple[str, str, str, str, int, int, str, str | None, int | None], team: str, cluster: str
-) -> profiles.ProfileFields:
+) -> profile_store.ProfileFields:
     name, namespace, format_name, language, executors, cores, heap, schedule, minutes = row
     main_file = f"local:///jobs/{name}.{'py' if language == 'python' else 'jar'}"
     conf = {"spark.executor.instances": executors, "spark.executor.cores": cores}
@@ -86,7 +90,7 @@ def _fields(
     job = {"name": name, "namespace": namespace, "spark_version": "3.5.5", "conf": conf_text}
     app = {"image": "spark:3.5.5", "main_file": main_file}
     source = export(parse_job(job | {"app": app}), format_name).text
-    return profiles.ProfileFields(
+    return profile_store.ProfileFields(
         team=team,
         cluster=cluster,
         tags=["demo"],

@@ -1,6 +1,6 @@
 """Why a request is refused, in the one shape that every 4xx has."""
 
-from sizing.core.values import Json
+from sizing.base.values import Json
 
 
 class Fault(Exception):

@@ -35,7 +35,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        from sizing.core.values import InvalidInput
+        from sizing.base.values import InvalidInput
 
         try:
             return super().invoke(ctx)
@@ -50,8 +50,8 @@ class _Commands(click.Group):
 
 def _harmless(message: str) -> str:
     """An error may quote an argument, or a file's name."""
+    from sizing.base.secrets import without_secrets
     from sizing.checking.reports.inert import inert
-    from sizing.core.secrets import without_secrets
 
     return inert(without_secrets(message, is_prose=True))
 

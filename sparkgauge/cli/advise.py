@@ -12,20 +12,20 @@ from typing import Any, BinaryIO
 import click
 from msgspec.structs import replace
 
+from sizing.base.values import Json
+from sizing.base.wording import mib, seconds
 from sizing.checking.reports.inert import inert_json, one_line
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.findings import Code, Finding, Location, finding
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
-from sizing.core.names import namespace_of
+from sizing.core.job.names import namespace_of
 from sizing.core.result import encode_json
-from sizing.core.values import Json
-from sizing.eventlog import advice as advising
-from sizing.eventlog.logs import LogFile, UnreadableLog, logs_in
-from sizing.eventlog.observed import TrendPoint
-from sizing.eventlog.reading import summarise
+from sizing.eventlog.advice import advising
+from sizing.eventlog.advice.observed import TrendPoint
+from sizing.eventlog.files.logs import LogFile, UnreadableLog, logs_in
+from sizing.eventlog.parsing.reading import summarise
 from sizing.eventlog.summary import RunSummary
-from sizing.eventlog.wording import mib, seconds
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _UNOFFERED = {"spark_version": None, "language": None, "policy": None, "copies": 1}

@@ -9,15 +9,15 @@ from typing import Any, TypeVar, get_args
 import click
 from msgspec.structs import replace
 
+from sizing.base.values import InvalidInput, Json, check_storable
 from sizing.checking import policy as policies
 from sizing.checking.check import Gate, Survey
 from sizing.checking.files import File
 from sizing.checking.policy import FailOn, Policy
-from sizing.core import keys
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.fit.target import Target
 from sizing.core.job import Job, Language, language_named
-from sizing.core.values import InvalidInput, Json, check_storable
+from sizing.core.spark import keys
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Reading
 from sizing.formats.snapshot_file import read_snapshot

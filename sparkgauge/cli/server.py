@@ -62,7 +62,7 @@ def serve(port: int, host: str) -> None:
     _migrate()
     from waitress.server import create_server
 
-    from sizing.services.uploads import MAX_UPLOAD_BYTES
+    from sizing.services.work.uploads import MAX_UPLOAD_BYTES
     from sparkgauge.wsgi import application
 
     try:

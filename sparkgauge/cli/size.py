@@ -8,13 +8,13 @@ import click
 from sizing.checking.reports import as_json
 from sizing.checking.reports.inert import one_line
 from sizing.checking.reports.table import result_lines
-from sizing.core import keys
 from sizing.core.build import pinned_to
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES, Job
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.core.result import Result
 from sizing.core.size import size as size_job
+from sizing.core.spark import keys
 from sizing.formats.exporting import FORMATS, SOURCE
 from sparkgauge.cli import disk, options
 from sparkgauge.cli.export import write_export

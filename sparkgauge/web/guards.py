@@ -9,8 +9,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from api.errors import fault_of
+from sizing.services.access.logins import client_address
 from sizing.services.errors import Fault
-from sizing.services.logins import client_address
 from sparkgauge.environment import is_loopback
 from sparkgauge.web.refusals import refuse
 

@@ -9,7 +9,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from sizing.models import Actor
-from sizing.services import access, tokens
+from sizing.services.access import actors, tokens
 from sizing.services.errors import DATABASE_DOWN, Fault
 from sparkgauge.web.refusals import is_for_program, refuse
 
@@ -32,7 +32,7 @@ class Identify:
         except (OperationalError, InterfaceError):
             return refuse(request, DATABASE_DOWN)
         if actor:
-            access.attach(request, actor)
+            actors.attach(request, actor)
             return None
         if not is_for_program(request):
             return redirect_to_login(request.get_full_path())
@@ -44,8 +44,8 @@ class Identify:
 
 def _actor(request: HttpRequest) -> Actor | None:
     if not settings.ENVIRONMENT.login:
-        return access.LOCAL_USER
+        return actors.LOCAL_USER
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return tokens.actor_for(secret.strip())
-    return access.actor_for_user(request.user) if request.user.is_authenticated else None
+    return actors.actor_for_user(request.user) if request.user.is_authenticated else None

@@ -13,10 +13,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from sizing.core.quantity import ONE
+from sizing.core.kube.quantity import ONE
 from sizing.models import Cluster, TaskFailures
-from sizing.services import snapshots
-from sizing.services.access import actor_of
+from sizing.services.access.actors import actor_of
+from sizing.services.clusters import snapshots
 
 _log = logging.getLogger("sparkgauge.requests")
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")

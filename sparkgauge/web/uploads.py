@@ -5,7 +5,7 @@ from typing import Any
 from django.core.files.uploadhandler import FileUploadHandler
 from django.http.multipartparser import MultiPartParser
 
-from sizing.services.intake import SLASH_STAND_IN
+from sizing.services.work.uploaded_files import SLASH_STAND_IN
 
 
 class PathKeeper(FileUploadHandler):

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from sizing.models import LoginFailure, Membership, Token
-from sizing.services import logins
+from sizing.services.access import logins
 from tests.support.client import Api, api_of, make_user, work_off
 from tests.support.objects import quota
 

@@ -9,7 +9,7 @@ import yaml
 
 from sizing.formats import reading
 from sizing.models import Revision, SourceText
-from sizing.services import import_files
+from sizing.services.profiles import import_files
 from tests.support.objects import manifest, quota
 
 FITTED = {"changes": {"executor": {"instances": 1}}}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sizing.core.redaction import MASK
+from sizing.core.job.redaction import MASK
 from sizing.core.spark.versions import NEWEST
 from sizing.models import SourceText
 from tests.support.client import work_off

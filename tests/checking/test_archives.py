@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
+from sizing.base.values import InvalidInput
 from sizing.checking.archive import files_in, is_archive
-from sizing.core.values import InvalidInput
 
 
 def zipped(files):

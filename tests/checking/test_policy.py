@@ -1,7 +1,7 @@
 import pytest
 
+from sizing.base.values import InvalidInput
 from sizing.checking.policy import parse_policy
-from sizing.core.values import InvalidInput
 from tests.checking.helpers import checked, checked_folder
 from tests.core.helpers import cases, codes, finding
 from tests.formats.helpers import SAMPLES, kubeflow

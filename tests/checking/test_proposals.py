@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from sizing.checking.proposing import proposals_for
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from tests.core.helpers import amount, as_json, assert_has, sized, target_of
 from tests.core.objects import job, limit_range, node, quota
 

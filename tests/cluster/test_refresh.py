@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from sizing.cluster import client
 from sizing.models import Cluster, StoredSnapshot, TaskFailures
-from sizing.services import refreshing
+from sizing.services.clusters import refreshing
 from tests.support.client import work_off
 from tests.support.fake_api_server import FakeApiServer, write_kubeconfig
 from tests.support.objects import namespace, node, pod, quota

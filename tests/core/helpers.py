@@ -6,12 +6,12 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-from sizing.core.changes import apply
-from sizing.core.fit.builder import snapshot_of
+from sizing.core.edits.changes import apply
 from sizing.core.fit.target import Target
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.core.result import encode_json
 from sizing.core.size import size
+from sizing.core.snapshot.builder import snapshot_of
 
 REFERENCE = Path(__file__).resolve().parents[1] / "reference"
 ROLES = ("driver", "executor")

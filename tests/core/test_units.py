@@ -1,6 +1,6 @@
 import pytest
 
-from sizing.core.quantity import format_quantity, parse_quantity
+from sizing.core.kube.quantity import format_quantity, parse_quantity
 from sizing.core.spark.sizes import parse_size_bytes
 from tests.core.helpers import finding, sized
 

@@ -42,9 +42,9 @@ def check(data):
     import msgspec
 
     from sizing.core.result import encode_json
-    from sizing.eventlog.advice import advise
-    from sizing.eventlog.logs import UnreadableLog, logs_in
-    from sizing.eventlog.reading import summarise
+    from sizing.eventlog.advice.advising import advise
+    from sizing.eventlog.files.logs import UnreadableLog, logs_in
+    from sizing.eventlog.parsing.reading import summarise
     from sizing.eventlog.summary import RunSummary
     from tests.eventlog.support import in_memory
 

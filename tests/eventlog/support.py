@@ -10,9 +10,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from sizing.eventlog.compression import BrokenStream, chunks_of
-from sizing.eventlog.logs import LogFile, logs_in
-from sizing.eventlog.reading import summarise
+from sizing.eventlog.files.compression import BrokenStream, chunks_of
+from sizing.eventlog.files.logs import LogFile, logs_in
+from sizing.eventlog.parsing.reading import summarise
 
 LOGS = Path(__file__).with_name("logs")
 MIB = 2**20

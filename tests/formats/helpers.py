@@ -1,7 +1,7 @@
 import difflib
 from pathlib import Path
 
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.size import size
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.reading import read_strictly

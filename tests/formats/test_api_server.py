@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from sizing.checking.proposing import proposals_for
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import export
 from tests.core.helpers import amount, sized, target_of
 from tests.core.objects import job, quota

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 import yaml
 
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.findings import Refusal
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.source import Source

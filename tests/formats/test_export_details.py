@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.source import Source
 from tests.core.helpers import sized, target_of

@@ -8,9 +8,9 @@ import javaproperties
 import pytest
 import yaml
 
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.findings import Refusal
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import export
 from tests.checking.helpers import checked
 from tests.core.helpers import ROLES, cases, recordings

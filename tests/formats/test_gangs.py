@@ -3,8 +3,8 @@ import json
 import pytest
 import yaml
 
-from sizing.core.changes import apply
-from sizing.core.job_json import parse_job
+from sizing.core.edits.changes import apply
+from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import export
 from tests.checking.helpers import checked
 from tests.core.helpers import assert_has, codes, finding

@@ -3,9 +3,9 @@
 import pytest
 import yaml
 
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.findings import Refusal
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.source import Source
 from tests.checking.helpers import checked

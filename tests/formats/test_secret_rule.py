@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from sizing.core.changes import apply
-from sizing.core.job_json import parse_job
-from sizing.core.redaction import MASK, masked_job, masked_places, unmasked
-from sizing.eventlog.run_job import job_of
+from sizing.core.edits.changes import apply
+from sizing.core.job.parsing import parse_job
+from sizing.core.job.redaction import MASK, masked_job, masked_places, unmasked
+from sizing.eventlog.parsing.run_job import job_of
 from sizing.formats.exporting import export
 from sizing.formats.masking import masked_text
 from sizing.formats.source import Source

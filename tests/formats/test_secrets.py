@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from sizing.core.job_json import parse_job
-from sizing.core.redaction import MASK, unmasked
+from sizing.core.job.parsing import parse_job
+from sizing.core.job.redaction import MASK, unmasked
 from sizing.formats.exporting import export
 from sizing.formats.masking import masked_diff, masked_text
 from sizing.formats.source import Source

@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from sizing.core.values import InvalidInput
+from sizing.base.values import InvalidInput
 from sizing.formats.snapshot_file import read_snapshot, read_snapshots
 from tests.core.helpers import cases
 from tests.core.objects import node, quota

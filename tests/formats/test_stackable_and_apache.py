@@ -1,6 +1,6 @@
 import pytest
 
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import export
 from tests.checking.helpers import checked
 from tests.core.helpers import assert_has, cases, codes, finding

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from msgspec.structs import replace
 
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.source import Source
 from tests.checking.helpers import checked

@@ -6,21 +6,21 @@ from random import Random
 
 import yaml
 
+from sizing.base.values import InvalidInput
 from sizing.checking import archive
 from sizing.checking.check import check
 from sizing.checking.fix import fix
 from sizing.checking.policy import parse_policy
 from sizing.checking.proposing import proposals_for
 from sizing.checking.reports import markdown, table
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.findings import Code, Refusal
 from sizing.core.fit.target import Target
 from sizing.core.guide import page_of
-from sizing.core.job_json import parse_job
-from sizing.core.quantity import format_quantity, parse_quantity
+from sizing.core.job.parsing import parse_job
+from sizing.core.kube.quantity import format_quantity, parse_quantity
 from sizing.core.result import encode_json
 from sizing.core.size import size
-from sizing.core.values import InvalidInput
 from sizing.formats.exporting import FORMATS, SOURCE, export
 from sizing.formats.masking import masked_text
 from sizing.formats.reading import read_source

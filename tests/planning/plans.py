@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.planning.evaluate import evaluate
 from sizing.planning.settings import PlannedJob, PlanSettings
 

@@ -3,9 +3,9 @@
 import pytest
 import yaml
 
-from sizing.core.fit.builder import snapshot_of
+from sizing.base.values import InvalidInput
 from sizing.core.fit.target import Target
-from sizing.core.values import InvalidInput
+from sizing.core.snapshot.builder import snapshot_of
 from sizing.planning.typed_quota import typed_limit
 from tests.planning.plans import plan, planned, sized
 from tests.support.objects import quota

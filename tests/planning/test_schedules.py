@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from sizing.core.values import InvalidInput
+from sizing.base.values import InvalidInput
 from sizing.planning.schedules import rhythm_of, shifted_schedule
 
 

@@ -8,7 +8,10 @@ from django.test import Client
 from django.utils import timezone
 
 from sizing.models import Cluster, Membership, Team, Upload
-from sizing.services import access, digests, leases, refreshing, tokens, uploads
+from sizing.services.access import actors, tokens
+from sizing.services.clusters import refreshing
+from sizing.services.profiles import list_columns
+from sizing.services.work import leases, uploads
 
 
 class Api:
@@ -58,7 +61,7 @@ def work_off():
         refreshing.refresh(cluster.pk)
     for upload in Upload.objects.filter(undone):
         uploads.read(upload.pk)
-    digests.judge_waiting()
+    list_columns.judge_waiting()
 
 
 def make_user(name, is_superuser=False, **roles):
@@ -72,4 +75,4 @@ def make_user(name, is_superuser=False, **roles):
 
 def api_of(user, scope="administrator", team=None):
     fields = tokens.TokenFields("tests", scope, team)
-    return Api(tokens.create(access.actor_for_user(user), fields)[1])
+    return Api(tokens.create(actors.actor_for_user(user), fields)[1])

@@ -9,7 +9,7 @@ import pytest
 
 from sizing.cluster.client import Address
 from sizing.cluster.reader import read_snapshot
-from sizing.core.quantity import GIB
+from sizing.core.kube.quantity import GIB
 from tests.support.control_plane import ControlPlane
 from tests.support.objects import namespace, node, pod, quota
 from tests.support.programs import wait_for

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from sizing.core.quantity import parse_amounts
+from sizing.core.kube.quantity import parse_amounts
 from tests.support.objects import namespace, quota
 from tests.support.processes import Installation, kill
 from tests.support.programs import spark_home, wait_for

@@ -16,9 +16,9 @@ from pathlib import Path
 import yaml
 
 from sizing.checking.fix import fix
-from sizing.core.changes import apply
+from sizing.core.edits.changes import apply
 from sizing.core.findings import Refusal
-from sizing.core.job_json import parse_job
+from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import export
 from tests.checking.helpers import files_of, gate_of
 from tests.core.helpers import recordings

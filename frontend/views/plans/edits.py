@@ -10,15 +10,16 @@ from frontend.forms.editing import shown_in
 from frontend.forms.plan_items import edits_by_profile
 from frontend.forms.plan_settings import NodeForm, SettingsForm
 from frontend.views.common import back, done, fields_as
-from sizing.core.values import InvalidInput, Json, quoted
+from sizing.base.values import InvalidInput, Json, quoted
 from sizing.models import Actor, Plan
 from sizing.planning.settings import PlannedJob
-from sizing.services import plan_selection, plans, profiles
-from sizing.services.access import actor_of
-from sizing.services.catalogue import Selection
+from sizing.services.access.actors import actor_of
 from sizing.services.errors import conflict
-from sizing.services.plans import Item, PlanFields
-from sizing.services.queries import query_as
+from sizing.services.plans import plan_selection, plan_store
+from sizing.services.plans.plan_store import Item, PlanFields
+from sizing.services.profiles import profile_store
+from sizing.services.profiles.catalogue import Selection
+from sparkgauge.web.queries import query_as
 
 _KEPT_IN_THE_PROFILE = ("schedule", "duration_minutes")
 
@@ -27,13 +28,13 @@ def _save(request: HttpRequest, plan: Plan, stated: Json, message: str = "") -> 
     """A post that says what its page showed is merged; any other must be of the newest revision."""
     revision = None if "shown" in request.POST else request.POST.get("revision")
     stated = msgspec.to_builtins(stated) | {"revision": revision or plan.revision}
-    plans.update(actor_of(request), plan.pk, fields_as(stated, PlanFields))
+    plan_store.update(actor_of(request), plan.pk, fields_as(stated, PlanFields))
     return done(request, back(request, f"/plans/{plan.pk}/"), message)
 
 
 @require_POST
 def update(request: HttpRequest, id: int) -> HttpResponse:
-    plan = plans.find_to_edit(actor_of(request), id)
+    plan = plan_store.find_to_edit(actor_of(request), id)
     if "accept_deletions" in request.POST:
         settings: Json = {"deleted_jobs": None, "deleted_cluster": None}
         return _save(request, plan, {"settings": settings}, "The plan is judged as it is now.")
@@ -46,8 +47,8 @@ def update(request: HttpRequest, id: int) -> HttpResponse:
 def update_items(request: HttpRequest, id: int) -> HttpResponse:
     """A count of 0 takes a job out. A schedule or duration is saved to the job's own profile."""
     actor = actor_of(request)
-    plan = plans.find_to_edit(actor, id)
-    jobs = plans.planned_jobs(plan)
+    plan = plan_store.find_to_edit(actor, id)
+    jobs = plan_store.planned_jobs(plan)
     edits = edits_by_profile(jobs, request.POST, shown_in(request.POST))
     # Profiles are locked by id, and before the plan.
     for job in sorted(jobs, key=lambda each: each.profile):
@@ -61,7 +62,7 @@ def update_items(request: HttpRequest, id: int) -> HttpResponse:
 def _save_timing(actor: Actor, job: PlannedJob, edits: Json) -> None:
     if timing := {name: new for name, new in edits.items() if name in _KEPT_IN_THE_PROFILE}:
         try:
-            profiles.update(actor, job.profile, fields_as(timing, profiles.ProfileFields))
+            profile_store.update(actor, job.profile, fields_as(timing, profile_store.ProfileFields))
         except InvalidInput as error:
             field = f"{error.field}.{job.profile}"
             raise InvalidInput(field, f"{job.key}: {error.message}") from None
@@ -80,8 +81,8 @@ def _item(job: PlannedJob, edits: Json) -> Item | None:
 @require_POST
 def add_items(request: HttpRequest, id: int) -> HttpResponse:
     actor = actor_of(request)
-    plan = plans.find_to_edit(actor, id)
-    items = plans.items_of(plan)
+    plan = plan_store.find_to_edit(actor, id)
+    items = plan_store.items_of(plan)
     present = {each.profile for each in items}
     matching = plan_selection.profile_ids(actor, plan.team, query_as(request.POST, Selection))
     if not (added := [Item(each) for each in matching if each not in present]):
@@ -93,15 +94,15 @@ def add_items(request: HttpRequest, id: int) -> HttpResponse:
 @require_POST
 def stagger(request: HttpRequest, id: int) -> HttpResponse:
     """Take the shifts that the page offered, unless the jobs have changed and others are due."""
-    plan = plans.find_to_edit(actor_of(request), id)
-    suggested = plans.result_of(plan).stagger
+    plan = plan_store.find_to_edit(actor_of(request), id)
+    suggested = plan_store.result_of(plan).stagger
     shifts = {each.profile: each.shift_minutes for each in suggested.shifts} if suggested else {}
     offered = request.POST.getlist("shift")
     if not shifts or (offered and set(offered) != {f"{id}:{n}" for id, n in shifts.items()}):
         raise conflict("shift", "The jobs have changed since you opened the page. Reload it.")
     items = [
         replace(each, shift_minutes=shifts.get(each.profile, each.shift_minutes))
-        for each in plans.items_of(plan)
+        for each in plan_store.items_of(plan)
     ]
     message = "Staggered in this plan. The jobs' own schedules are unchanged."
     return _save(request, plan, {"items": items}, message)
@@ -109,8 +110,8 @@ def stagger(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def update_nodes(request: HttpRequest, id: int) -> HttpResponse:
-    plan, post = plans.find_to_edit(actor_of(request), id), request.POST
-    settings = plans.settings_of(plan)
+    plan, post = plan_store.find_to_edit(actor_of(request), id), request.POST
+    settings = plan_store.settings_of(plan)
     changes: Json
     if "pick" in post:
         changes = {"node_type": post["pick"] or None}
@@ -129,5 +130,5 @@ def update_nodes(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, id: int) -> HttpResponse:
-    plans.delete(actor_of(request), id)
+    plan_store.delete(actor_of(request), id)
     return done(request, "plans", "The plan is deleted.")

@@ -13,15 +13,16 @@ from frontend.charts.over_time import day_window, demand_charts, track
 from frontend.forms.plan_items import texts_of
 from frontend.forms.plan_settings import SettingsForm, TargetForm
 from frontend.views.common import choices, done, fields_as
-from sizing.core.values import InvalidInput, Value
+from sizing.base.values import InvalidInput, Value
 from sizing.models import Actor, Role, Team
 from sizing.planning.outcome import Overflow, PlanResult
 from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES
-from sizing.services import downloads, plan_selection, plans
-from sizing.services.access import actor_of, team_to_write
-from sizing.services.catalogue import Selection
-from sizing.services.plans import PlanFields
-from sizing.services.queries import query_as
+from sizing.services.access.actors import actor_of, team_to_write
+from sizing.services.plans import plan_selection, plan_store
+from sizing.services.plans.plan_store import PlanFields
+from sizing.services.profiles.catalogue import Selection
+from sparkgauge.web import downloads
+from sparkgauge.web.queries import query_as
 
 
 class Zoom(Value, frozen=True):
@@ -32,7 +33,7 @@ class Zoom(Value, frozen=True):
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
     actor, selection = actor_of(request), query_as(request.GET, Selection)
-    rows = plans.visible_to(actor).annotate(jobs=Count("items")).order_by("name", "id")
+    rows = plan_store.visible_to(actor).annotate(jobs=Count("items")).order_by("name", "id")
     chosen = None
     if "selected" in request.GET:
         chosen = list(plan_selection.counts_by_team(actor, selection).items())
@@ -57,7 +58,7 @@ def create(request: HttpRequest) -> HttpResponse:
         "items": [{"profile": each} for each in plan_selection.profile_ids(actor, team, selection)],
         "target": form.target_with(typed),
     }
-    return done(request, "plan", id=plans.create(actor, fields_as(stated, PlanFields)).pk)
+    return done(request, "plan", id=plan_store.create(actor, fields_as(stated, PlanFields)).pk)
 
 
 def _team_for(actor: Actor, selection: Selection, leaves_out_others: bool) -> Team:
@@ -75,9 +76,9 @@ def _team_for(actor: Actor, selection: Selection, leaves_out_others: bool) -> Te
 @require_safe
 def details(request: HttpRequest, id: int) -> HttpResponse:
     actor, zoom = actor_of(request), query_as(request.GET, Zoom)
-    plan = plans.find(actor, id)
-    jobs, form = plans.planned_jobs(plan), SettingsForm(plan)
-    result = plans.result_of(plan, jobs)
+    plan = plan_store.find(actor, id)
+    jobs, form = plan_store.planned_jobs(plan), SettingsForm(plan)
+    result = plan_store.result_of(plan, jobs)
     picked = [each for each in result.nodes if each.name == form.settings.node_type]
     context = {
         "plan": plan,
@@ -136,5 +137,5 @@ def _by_time_of_day(overflows: list[Overflow]) -> list[list[Overflow]]:
 
 @require_safe
 def quota(request: HttpRequest, id: int) -> HttpResponse:
-    text = plans.result_of(plans.find(actor_of(request), id)).quota
+    text = plan_store.result_of(plan_store.find(actor_of(request), id)).quota
     return downloads.download(text, "quota.yaml", "application/yaml")

@@ -8,8 +8,8 @@ from sizing.checking.diff import Comparison, JobChange, peak_requests
 from sizing.checking.reports import wording
 from sizing.core.cost import Prices
 from sizing.core.findings import Finding
-from sizing.core.quantity import CPU, MEMORY, Amounts
-from sizing.core.requirements import add_amounts, scale_amounts
+from sizing.core.kube.quantity import CPU, MEMORY, Amounts
+from sizing.core.kube.requirements import add_amounts, scale_amounts
 from sizing.core.result import Result
 from sizing.core.workload import RoleSize
 

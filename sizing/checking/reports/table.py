@@ -9,7 +9,7 @@ from sizing.checking.reports import wording
 from sizing.checking.reports.wording import one_line
 from sizing.core.findings import Finding
 from sizing.core.fit.verdict import Fit
-from sizing.core.quantity import MEMORY, MIB
+from sizing.core.kube.quantity import MEMORY, MIB
 from sizing.core.result import Result
 from sizing.core.workload import RoleSize
 

@@ -5,7 +5,7 @@ from collections import Counter
 from sizing.checking.check import Report
 from sizing.checking.reports.inert import one_line as one_line
 from sizing.core.findings import SEVERITIES, Finding
-from sizing.core.quantity import CPU, GIB, MEMORY, ONE, Amounts, describe_amount
+from sizing.core.kube.quantity import CPU, GIB, MEMORY, ONE, Amounts, describe_amount
 from sizing.core.result import Result
 from sizing.core.workload import RoleSize
 

@@ -5,16 +5,16 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from sizing.base.values import Json, Value
 from sizing.core.build import build_workload
-from sizing.core.changes import apply, combine
 from sizing.core.diagnosis import admission, memory, processes, room
 from sizing.core.diagnosis.answer import Answer
 from sizing.core.diagnosis.failures import Failure, failures_in, likely_role
 from sizing.core.diagnosis.symptoms import Cause
+from sizing.core.edits.changes import apply, combine
 from sizing.core.findings import Refusal
 from sizing.core.job import RoleName
-from sizing.core.quantity import MEMORY, MIB, format_briefly
-from sizing.core.values import Json, Value
+from sizing.core.kube.quantity import MEMORY, MIB, format_briefly
 from sizing.core.workload import SparkRole, Workload
 
 MAX_ERROR_CHARS = 200_000

@@ -4,11 +4,12 @@ import math
 import re
 from contextlib import suppress
 
-from sizing.core import keys
+from sizing.base.values import Json
 from sizing.core.diagnosis.answer import Answer
+from sizing.core.edits.reshape import executor_count_changes
 from sizing.core.findings import set_key
-from sizing.core.fit.charges import pod_charge
-from sizing.core.quantity import (
+from sizing.core.kube.charges import pod_charge
+from sizing.core.kube.quantity import (
     CPU,
     MEMORY,
     describe_amount,
@@ -16,8 +17,7 @@ from sizing.core.quantity import (
     parse_amounts,
     parse_quantity,
 )
-from sizing.core.reshape import executor_count_changes
-from sizing.core.values import Json
+from sizing.core.spark import keys
 from sizing.core.workload import SparkRole, Workload
 
 _QUOTA_FIGURES = re.compile(r"requested: (\S+), used: (\S+), limited: ([\w./=,-]*\w)")

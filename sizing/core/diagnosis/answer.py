@@ -1,4 +1,4 @@
-from sizing.core.values import Json, Value
+from sizing.base.values import Json, Value
 
 
 class Answer(Value, frozen=True):

@@ -9,9 +9,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 
+from sizing.base.values import Value
 from sizing.core.diagnosis.symptoms import OTHER_KILL, Symptom, symptoms_in
 from sizing.core.job import RoleName
-from sizing.core.values import Value
 
 # Colours, and the pod's name that `kubectl logs --prefix` and stern put before each line.
 _DECORATION = re.compile(r"(?m)\x1b\[[\d;]{0,20}m|^\[pod/\S+\] |^\S+ spark-kubernetes-\w+ ")

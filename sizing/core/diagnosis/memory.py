@@ -5,14 +5,14 @@ import re
 
 from msgspec.structs import replace
 
-from sizing.core import keys
-from sizing.core.changes import combine
+from sizing.base.secrets import MASK
+from sizing.base.values import Json
 from sizing.core.diagnosis.answer import Answer
+from sizing.core.edits.changes import combine
 from sizing.core.findings import set_key
-from sizing.core.quantity import MEMORY, MIB, describe_amount, format_briefly
-from sizing.core.secrets import MASK
+from sizing.core.kube.quantity import MEMORY, MIB, describe_amount, format_briefly
+from sizing.core.spark import keys
 from sizing.core.spark.sizes import MIB_BYTES, format_size, parse_size_bytes
-from sizing.core.values import Json
 from sizing.core.workload import SparkRole, Workload
 
 _RESULT_SIZE = "spark.driver.maxResultSize"

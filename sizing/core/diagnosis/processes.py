@@ -3,11 +3,11 @@
 import re
 from copy import deepcopy
 
-from sizing.core.changes import combine
+from sizing.base.values import Json
 from sizing.core.diagnosis.answer import Answer
+from sizing.core.edits.changes import combine
 from sizing.core.findings import set_key
-from sizing.core.quantity import DISK, GIB, describe_amount, parse_quantity
-from sizing.core.values import Json
+from sizing.core.kube.quantity import DISK, GIB, describe_amount, parse_quantity
 from sizing.core.workload import SparkRole, Workload
 
 _FIRST_DISK = 20 * GIB

@@ -3,11 +3,11 @@
 import re
 from fractions import Fraction
 
-from sizing.core import keys
-from sizing.core.changes import combine
 from sizing.core.diagnosis.answer import Answer
-from sizing.core.quantity import CPU, MEMORY, describe_amount
-from sizing.core.reshape import scaled_executor
+from sizing.core.edits.changes import combine
+from sizing.core.edits.reshape import scaled_executor
+from sizing.core.kube.quantity import CPU, MEMORY, describe_amount
+from sizing.core.spark import keys
 from sizing.core.workload import SparkRole, Workload
 
 # Reasons that a smaller pod does not answer: their words, what they mean, and what to do.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sizing.core.findings import Code, Finding, finding
-from sizing.core.fit.snapshot import Namespace, Snapshot
-from sizing.core.gang import scheduler_of
 from sizing.core.job import KUEUE, VOLCANO, YUNIKORN
+from sizing.core.schedulers.gang import scheduler_of
+from sizing.core.snapshot import Namespace, Snapshot
 from sizing.core.workload import Workload
 
 

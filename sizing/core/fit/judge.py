@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from sizing.core import keys
+from sizing.base.values import quoted
 from sizing.core.findings import Code, Finding, finding, set_key
-from sizing.core.fit.admission import Admitted, admit, on_refusal
 from sizing.core.fit.caveats import caveats
-from sizing.core.fit.ledger import Line, deadlock_at, ledger_of, whole_copies
+from sizing.core.fit.nodes.placement import Placed, place, room_on
 from sizing.core.fit.outcome import outcome, outcome_on_nodes
-from sizing.core.fit.placement import Placed, place, room_on
-from sizing.core.fit.surcharges import Surcharges
+from sizing.core.fit.quota.admission import Admitted, admit, on_refusal
+from sizing.core.fit.quota.extra_charges import Surcharges
+from sizing.core.fit.quota.ledger import Line, deadlock_at, ledger_of, whole_copies
 from sizing.core.fit.target import Target
 from sizing.core.fit.verdict import Copies, Fit, QuotaRow, SnapshotStamp
-from sizing.core.quantity import format_quantity
-from sizing.core.values import quoted
+from sizing.core.kube.quantity import format_quantity
+from sizing.core.spark import keys
 from sizing.core.workload import Workload
 
 _REFRESH = "Refresh the cluster, and look at its state if that fails."

@@ -1,7 +1,7 @@
 """A verdict, and the sentence that sums it up."""
 
-from sizing.core.fit.admission import Admitted
-from sizing.core.fit.placement import Placed
+from sizing.core.fit.nodes.placement import Placed
+from sizing.core.fit.quota.admission import Admitted
 from sizing.core.fit.verdict import Verdict
 from sizing.core.workload import Workload
 

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
+from sizing.base.values import Value
 from sizing.core.cost import Prices
-from sizing.core.fit.snapshot import ANY_NAMESPACE, Namespace, RunningPods, Snapshot
 from sizing.core.job import Job
-from sizing.core.names import as_label, namespace_of
-from sizing.core.requirements import NOTHING, Requirements
-from sizing.core.values import Value
+from sizing.core.job.names import as_label, namespace_of
+from sizing.core.kube.requirements import NOTHING, Requirements
+from sizing.core.snapshot import ANY_NAMESPACE, Namespace, RunningPods, Snapshot
 
 Basis = Literal["now", "empty"]
 

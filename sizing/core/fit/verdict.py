@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from sizing.core.fit.packed_node import PackedNode
+from sizing.base.values import Value
+from sizing.core.fit.nodes.packed_node import PackedNode
 from sizing.core.fit.target import Basis
-from sizing.core.values import Value
 
 Verdict = Literal["fits", "partial", "refused", "unknown"]
 

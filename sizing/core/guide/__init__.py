@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import msgspec
 
+from sizing.base.values import Value
 from sizing.core.findings import Code, Severity
-from sizing.core.values import Value
 
 _LANGUAGE_OF_ENDING = {"sh": "sh", "conf": "properties"}
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sizing.core.findings import Finding
-from sizing.core.gang import gang_findings
 from sizing.core.lints import pods, schedulers, statements, unread_keys
 from sizing.core.operators import operator_findings
+from sizing.core.schedulers.gang import gang_findings
 from sizing.core.workload import Workload
 
 

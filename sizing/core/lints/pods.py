@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding
-from sizing.core.pod import stated
-from sizing.core.quantity import CPU, DISK, MEMORY, MIB, describe_amount
+from sizing.core.kube.pod import stated
+from sizing.core.kube.pod_validation import describe
+from sizing.core.kube.quantity import CPU, DISK, MEMORY, MIB, describe_amount
+from sizing.core.spark import keys
+from sizing.core.spark.template import main_container
 from sizing.core.spark.volumes import scratch_volumes
-from sizing.core.template import main_container
-from sizing.core.validation import describe
 from sizing.core.workload import SparkRole, Workload
 
 

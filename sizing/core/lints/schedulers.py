@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sizing.core import keys
+from sizing.base.values import Json, quoted
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import Job, scheduler_named
-from sizing.core.values import Json, quoted
+from sizing.core.spark import keys
 
 _KEYS = (keys.SCHEDULER_NAME, *(of.scheduler_name for of in keys.KEYS.values()))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from sizing.core import keys
+from sizing.base.values import quoted
 from sizing.core.findings import Code, Finding, finding
 from sizing.core.job import ROLES, Job, language_of_file
-from sizing.core.placeholders import is_open
+from sizing.core.job.placeholders import is_open
+from sizing.core.spark import keys
 from sizing.core.spark.versions import NEWEST, RELEASES, parse_release
-from sizing.core.values import quoted
 from sizing.core.workload import Workload
 
 _LANGUAGE_OF_TYPE = {"Java": "jvm", "Scala": "jvm", "Python": "python", "R": "r"}

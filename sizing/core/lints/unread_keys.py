@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import islice, pairwise
 
-from sizing.core import keys
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import Job
+from sizing.core.spark import keys
 from sizing.core.workload import Workload
 
 # Finding the nearest key is slow, and nobody needs more examples than this at once.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sizing.core import keys
 from sizing.core.findings import Finding
 from sizing.core.job import Job
+from sizing.core.kube.requirements import Requirements, add_amounts
 from sizing.core.operators import apache, kubeflow, stackable
-from sizing.core.requirements import Requirements, add_amounts
+from sizing.core.spark import keys
 from sizing.core.workload import PodSet, Workload
 
 _MODULES = {"kubeflow": kubeflow, "stackable": stackable, "apache": apache}

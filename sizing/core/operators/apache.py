@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from sizing.core import keys
 from sizing.core.findings import Code, Finding, Refusal, finding, set_key
+from sizing.core.spark import keys
 from sizing.core.spark.memory import read_memory_rule
 from sizing.core.spark.settings import Settings
 from sizing.core.spark.versions import nearest_rules

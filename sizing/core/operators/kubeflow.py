@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from sizing.core import keys
+from sizing.base.values import quoted
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import Job, Server
-from sizing.core.names import MAX_LABEL_CHARS, as_label, is_label
+from sizing.core.job.names import MAX_LABEL_CHARS, as_label, is_label
+from sizing.core.job.placeholders import is_open
+from sizing.core.kube.pod import build_pod
+from sizing.core.kube.quantity import MEMORY, MIB, describe_amount
+from sizing.core.kube.requirements import Requirements
 from sizing.core.operators import kubeflow_schedule
-from sizing.core.placeholders import is_open
-from sizing.core.pod import build_pod
-from sizing.core.quantity import MEMORY, MIB, describe_amount
-from sizing.core.requirements import Requirements
+from sizing.core.spark import keys
 from sizing.core.spark.memory import read_heap_mib
 from sizing.core.spark.settings import Settings
-from sizing.core.template import read_template
-from sizing.core.values import quoted
+from sizing.core.spark.template import read_template
 from sizing.core.workload import PodSet, Workload
 
 # The Service of a SparkConnect has its name, and this.

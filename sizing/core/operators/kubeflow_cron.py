@@ -4,7 +4,7 @@ import re
 from calendar import monthrange
 from zoneinfo import ZoneInfo
 
-from sizing.core.values import Value, quoted
+from sizing.base.values import Value, quoted
 
 
 class _Field(Value, frozen=True):

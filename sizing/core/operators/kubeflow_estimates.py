@@ -5,9 +5,9 @@ They read the manifest's typed fields only, so settings given in sparkConf count
 
 from contextlib import suppress
 
-from sizing.core import keys
 from sizing.core.job import ROLES, Conf, RoleName
-from sizing.core.quantity import CPU, MEMORY, MIB, ONE, parse_quantity
+from sizing.core.kube.quantity import CPU, MEMORY, MIB, ONE, parse_quantity
+from sizing.core.spark import keys
 from sizing.core.spark.allocation import DEFAULT_INSTANCES
 from sizing.core.spark.memory import JVM_FACTOR, MIN_OVERHEAD_MIB, NON_JVM_FACTOR
 from sizing.core.spark.sizes import MIB_BYTES, parse_size_bytes

@@ -5,12 +5,12 @@ The rules are those of the operator's internal/controller/scheduledsparkapplicat
 
 from collections.abc import Iterator
 
+from sizing.base.values import quoted
 from sizing.core.findings import Code, Finding, finding
 from sizing.core.job import Schedule
-from sizing.core.names import MAX_LABEL_CHARS, is_label
+from sizing.core.job.names import MAX_LABEL_CHARS, is_label
+from sizing.core.job.placeholders import is_open
 from sizing.core.operators.kubeflow_cron import check_schedule, check_zone
-from sizing.core.placeholders import is_open
-from sizing.core.values import quoted
 
 _POLICIES = ("Allow", "Forbid", "Replace")
 # A run's name is its schedule's, a hyphen, and 19 digits of nanoseconds.

@@ -4,14 +4,14 @@ import re
 import struct
 from collections.abc import Iterator
 
-from sizing.core import keys
 from sizing.core.bad_values import bad_value, mib_as_meant
-from sizing.core.changes import value_at
+from sizing.core.edits.changes import value_at
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import ROLES, Job, PodWish
-from sizing.core.pod import PodContainer, build_pod, stated
-from sizing.core.quantity import CPU, MEMORY, MIB, format_briefly, parse_quantity
-from sizing.core.requirements import Requirements
+from sizing.core.kube.pod import PodContainer, build_pod, stated
+from sizing.core.kube.quantity import CPU, MEMORY, MIB, format_briefly, parse_quantity
+from sizing.core.kube.requirements import Requirements
+from sizing.core.spark import keys
 from sizing.core.spark.memory import (
     JVM_FACTOR,
     MIN_OVERHEAD_MIB,
@@ -19,8 +19,8 @@ from sizing.core.spark.memory import (
     default_factor,
 )
 from sizing.core.spark.settings import parse_cpu_millis
+from sizing.core.spark.template import main_container, parse_pod_memory, read_template
 from sizing.core.spark.volumes import ephemeral_claims
-from sizing.core.template import main_container, parse_pod_memory, read_template
 from sizing.core.workload import PodSet, SparkRole, Workload
 
 SUBMIT_NAME = "spark-submit"

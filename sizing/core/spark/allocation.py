@@ -2,11 +2,11 @@
 
 import re
 
-from sizing.core import keys
+from sizing.base.values import Value
 from sizing.core.findings import set_key
 from sizing.core.job import Conf
+from sizing.core.spark import keys
 from sizing.core.spark.settings import JAVA_INT_MAX, Settings
-from sizing.core.values import Value
 
 DEFAULT_INSTANCES = 2
 

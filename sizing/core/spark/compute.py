@@ -3,12 +3,12 @@
 import math
 from fractions import Fraction
 
-from sizing.core import keys
+from sizing.base.values import Value
 from sizing.core.findings import Code, Finding, Refusal, finding, set_key
 from sizing.core.job import RoleName
-from sizing.core.quantity import CPU, ONE, format_quantity
+from sizing.core.kube.quantity import CPU, ONE, format_quantity
+from sizing.core.spark import keys
 from sizing.core.spark.settings import Settings
-from sizing.core.values import Value
 
 
 class Compute(Value, frozen=True):

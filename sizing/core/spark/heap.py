@@ -4,12 +4,12 @@ The JVM is taken to offer all of -Xmx, as G1 does; the serial and parallel colle
 one survivor space.
 """
 
-from sizing.core import keys
+from sizing.base.values import Value
+from sizing.core.spark import keys
 from sizing.core.spark.memory import RESERVED_KEY, MemoryPools, read_reserved_bytes
 from sizing.core.spark.memory import RESERVED_MIB as RESERVED_MIB
 from sizing.core.spark.settings import Settings
 from sizing.core.spark.sizes import MIB_BYTES
-from sizing.core.values import Value
 
 
 class HeapRegions(Value, frozen=True):

@@ -1,8 +1,8 @@
 """The JVM options that Spark refuses because they would bypass its own settings."""
 
-from sizing.core import keys
 from sizing.core.findings import Code, Refusal, finding
 from sizing.core.job import RoleName
+from sizing.core.spark import keys
 from sizing.core.spark.settings import Settings
 
 

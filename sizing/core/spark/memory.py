@@ -6,13 +6,13 @@ Follows BasicDriverFeatureStep and ResourceProfile.getResourcesForClusterManager
 import math
 import re
 
-from sizing.core import keys
+from sizing.base.values import Value
 from sizing.core.bad_values import bad_value
 from sizing.core.findings import Code, set_key
 from sizing.core.job import Job, RoleName
+from sizing.core.spark import keys
 from sizing.core.spark.settings import Settings
 from sizing.core.spark.sizes import MIB_BYTES, format_size, is_jvm_heap
-from sizing.core.values import Value
 
 DEFAULT_HEAP_MIB = 1024
 # UnifiedMemoryManager sets this much aside, and wants a heap of one and a half times as much.

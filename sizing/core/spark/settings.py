@@ -3,14 +3,14 @@
 import math
 import re
 
-from sizing.core import keys
+from sizing.base.values import Json
 from sizing.core.bad_values import bad_value, mib_as_meant
 from sizing.core.findings import Code, Refusal, set_key
 from sizing.core.job import Conf
-from sizing.core.quantity import parse_quantity
+from sizing.core.kube.quantity import parse_quantity
+from sizing.core.spark import keys
 from sizing.core.spark.sizes import MIB_BYTES, format_size, parse_size_bytes
 from sizing.core.spark.versions import SparkRules
-from sizing.core.values import Json
 
 JAVA_INT_MAX = 2**31 - 1
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from sizing.core.values import Value
+from sizing.base.values import Value
 
 
 class SparkRules(Value, frozen=True):

@@ -1,13 +1,13 @@
 """A role's volumes: the claims made for each pod, and where scratch files go."""
 
-from sizing.core import keys
+from sizing.base.values import Value
 from sizing.core.bad_values import bad_value
 from sizing.core.findings import Code
 from sizing.core.job import Conf, RoleName
-from sizing.core.kube import PodSpec
-from sizing.core.pod import stated
-from sizing.core.quantity import parse_quantity
-from sizing.core.values import Value
+from sizing.core.kube.pod import stated
+from sizing.core.kube.pod_spec import PodSpec
+from sizing.core.kube.quantity import parse_quantity
+from sizing.core.spark import keys
 
 SCRATCH_PREFIX = "spark-local-dir-"
 

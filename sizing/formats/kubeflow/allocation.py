@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from sizing.core import keys
 from sizing.core.job import Job
+from sizing.core.spark import keys
 from sizing.formats.flat import Flat, Key
 from sizing.formats.manifest import Manifest
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 SECTION = "dynamicAllocation"
 

@@ -7,24 +7,24 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sizing.core import keys
+from sizing.base.values import Json
 from sizing.core.build import build_workload
-from sizing.core.gang import scheduler_of
 from sizing.core.job import KUEUE, ROLES, VOLCANO, Job, Language, RoleName, language_of_file
+from sizing.core.job.placeholders import PLACEHOLDER
+from sizing.core.kube.quantity import CPU, format_quantity
 from sizing.core.operators.kubeflow import rejects_key
 from sizing.core.operators.kubeflow_schedule import working_policy
-from sizing.core.placeholders import PLACEHOLDER
-from sizing.core.quantity import CPU, format_quantity
+from sizing.core.schedulers.gang import scheduler_of
+from sizing.core.spark import keys
 from sizing.core.spark.allocation import DEFAULT_INSTANCES
-from sizing.core.values import Json
 from sizing.formats import flat
 from sizing.formats.flat import Flat, Key
 from sizing.formats.kubeflow import FORMAT, GROUP, allocation, denials, pods, schema
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.sheet import Edit, Reading
-from sizing.formats.yamltext import render
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml import render
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 KIND, SCHEDULED_KIND = "SparkApplication", "ScheduledSparkApplication"
 

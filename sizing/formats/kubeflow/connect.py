@@ -5,21 +5,21 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sizing.core import keys
+from sizing.base.values import Json
 from sizing.core.build import build_workload
-from sizing.core.changes import value_at
+from sizing.core.edits.changes import value_at
 from sizing.core.job import ROLES, App, Job, Role, RoleName, Server
 from sizing.core.operators.kubeflow import rejects_key
-from sizing.core.values import Json
+from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.kubeflow import FORMAT, GROUP, allocation, denials, pods
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.pod_templates import completed, in_stated_order, main_first, read_embedded
 from sizing.formats.sheet import Edit, Reading
-from sizing.formats.yamltext import render
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml import render
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 KIND = "SparkConnect"
 

@@ -3,18 +3,18 @@
 The rules are those of its internal/webhook/*_validator.go, its CRDs, and submission.go.
 """
 
-from sizing.core import keys
+from sizing.base.values import Json, as_text, quoted
 from sizing.core.job import ROLES
-from sizing.core.names import is_label
-from sizing.core.placeholders import is_open
+from sizing.core.job.names import is_label
+from sizing.core.job.placeholders import is_open
+from sizing.core.spark import keys
 from sizing.core.spark.versions import parse_release
 from sizing.core.spark.volumes import SCRATCH_PREFIX
-from sizing.core.values import Json, as_text, quoted
 from sizing.formats.flat import Flat
 from sizing.formats.kubeflow.pods import SCRATCH_OPTIONS
 from sizing.formats.manifest import Manifest
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 _CHOICES: dict[Path, tuple[str, ...]] = {
     ("pythonVersion",): ("2", "3"),

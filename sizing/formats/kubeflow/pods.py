@@ -3,14 +3,14 @@
 import re
 from copy import deepcopy
 
-from sizing.core import keys
+from sizing.base.values import Json
 from sizing.core.job import RoleName
+from sizing.core.spark import keys
 from sizing.core.spark.volumes import SCRATCH_PREFIX
-from sizing.core.values import Json
 from sizing.formats.manifest import Manifest
 from sizing.formats.pod_templates import in_stated_order, main_first, read_embedded
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 # Kueue charges for these fields, and overlooks the same things in a template.
 CHARGED_BY_KUEUE = ("sidecars", "initContainers", "gpu")

@@ -2,7 +2,7 @@
 
 from sizing.core.job import ROLES
 from sizing.formats.manifest import Manifest
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml.tree import Path
 
 _SPEC_NAMES = (
     "arguments", "batchScheduler", "batchSchedulerOptions", "deps", "driver",

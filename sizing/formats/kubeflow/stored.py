@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from sizing.core import keys
 from sizing.core.job import Job
+from sizing.core.spark import keys
 
 
 def as_read(job: Job, stated: Job) -> Job:

@@ -7,14 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sizing.core import keys
 from sizing.core.build import build_workload
-from sizing.core.changes import merge_patch
+from sizing.core.edits.changes import merge_patch
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES, Job, RoleName, language_of_file
-from sizing.core.operators.stackable import heap_mib_for, is_memory_limit
-from sizing.core.placeholders import fill, is_open
-from sizing.core.quantity import (
+from sizing.core.job.placeholders import fill, is_open
+from sizing.core.kube.quantity import (
     CPU,
     MEMORY,
     MIB,
@@ -23,6 +21,8 @@ from sizing.core.quantity import (
     parse_quantity,
     whole_units,
 )
+from sizing.core.operators.stackable import heap_mib_for, is_memory_limit
+from sizing.core.spark import keys
 from sizing.core.spark.memory import default_factor
 from sizing.formats import flat
 from sizing.formats.flat import Key
@@ -30,9 +30,9 @@ from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.stackable import FORMAT, GROUP, pods, schema, shell
 from sizing.formats.stackable.shapes import Shape, shape_of
-from sizing.formats.yamltext import render
-from sizing.formats.yamltext.draft import Draft
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml import render
+from sizing.formats.syntax.yaml.draft import Draft
+from sizing.formats.syntax.yaml.tree import Path
 
 _DEFAULT_CPU_MIN, _DEFAULT_CPU_MAX, _DEFAULT_LIMIT = "250m", "1", "1Gi"
 _FIELDS: dict[Key, Path] = {

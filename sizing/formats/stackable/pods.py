@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
-from sizing.core.changes import difference, merge_patch, value_at
+from sizing.base.values import Json
+from sizing.core.edits.changes import difference, merge_patch, value_at
 from sizing.core.job import ROLES
 from sizing.core.operators.stackable import SUBMIT_NAME
-from sizing.core.values import Json
 from sizing.formats import flat
 from sizing.formats.flat import Key
 from sizing.formats.manifest import Manifest
 from sizing.formats.pod_templates import in_stated_order, read_embedded
 from sizing.formats.stackable.volumes import secret_classes, volumes_of
-from sizing.formats.yamltext.draft import Draft
+from sizing.formats.syntax.yaml.draft import Draft
 
 MAIN_NAME = "spark"
 SUBMIT_SECTION = "job"

@@ -4,7 +4,7 @@ from sizing.core.job import ROLES
 from sizing.core.operators.stackable import is_memory_limit
 from sizing.formats.manifest import Manifest
 from sizing.formats.stackable.shapes import CURRENT, Shape
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml.tree import Path
 
 _TEMPLATE_MERGE: Path = ("metadata", "annotations", "spark-application.template.merge")
 _SPEC_NAMES = (

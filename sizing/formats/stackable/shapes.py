@@ -1,9 +1,9 @@
 """Where each generation of the manifest keeps its sizes. The apiVersion never changed."""
 
+from sizing.base.values import Value
 from sizing.core.job import ROLES
-from sizing.core.values import Value
 from sizing.formats.manifest import Manifest
-from sizing.formats.yamltext.tree import Path
+from sizing.formats.syntax.yaml.tree import Path
 
 
 class Shape(Value, frozen=True):

@@ -7,7 +7,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from sizing.core.placeholders import PLACEHOLDER
+from sizing.core.job.placeholders import PLACEHOLDER
 
 _ACTIVE_IN_QUOTES = re.compile(r'[\\"$`]')
 _ESCAPED = re.compile(r'\\([\\"$`])')

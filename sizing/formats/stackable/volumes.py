@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sizing.core.changes import value_at
+from sizing.base.values import Json
+from sizing.core.edits.changes import value_at
 from sizing.core.spark.volumes import SCRATCH_PREFIX
-from sizing.core.values import Json
 
 # SecretOperatorVolumeSourceBuilder, in Stackable's operator-rs.
 _SECRET_STORAGE_CLASS = "secrets.stackable.tech"

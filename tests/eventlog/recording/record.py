@@ -18,7 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.closed_loop.local_cluster import submit
-from sizing.eventlog.compression import BrokenStream, chunks_of
+from sizing.eventlog.files.compression import BrokenStream, chunks_of
 from tests.support.programs import free_port, wait_for
 
 HERE = Path(__file__).resolve().parent

@@ -1,0 +1,1 @@
+"""Changes to a job, and the things that propose them."""

@@ -1,0 +1,146 @@
+"""Fit it for me: changed jobs that have passed the same verdict as the original."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from sizing.base.values import Json, Value
+from sizing.core.build import build_workload
+from sizing.core.edits.changes import apply, changes_between
+from sizing.core.edits.reshape import executor_count_changes, scaled_executor
+from sizing.core.findings import Code
+from sizing.core.fit.target import Target
+from sizing.core.job import Job
+from sizing.core.kube.quantity import CPU, MEMORY, Amounts, describe_amount, parse_quantity
+from sizing.core.result import Result
+from sizing.core.size import size
+from sizing.core.snapshot import ANY_NAMESPACE, Namespace, Quota, Snapshot
+from sizing.core.spark import keys
+from sizing.core.workload import Workload
+
+MAX_PROPOSALS = 4
+
+_MENDABLE = (Code.QUOTA_REQUIRES_RESOURCE, Code.CPU_REQUEST_ABOVE_LIMIT, Code.LIMIT_RANGE_VIOLATION)
+_SLOT_CHOICES = (1, 2, 3, 4, 5, 6, 8)
+
+
+class Proposal(Value, frozen=True):
+    summary: str
+    changes: Json
+    result: Result
+
+
+class _Variant(Value, frozen=True):
+    job: Job
+    note: str = ""
+    # Whether tasks get less cpu than they had.
+    is_thinner: bool = False
+
+
+def within_budget(job: Job, target: Target | None, budget: Amounts) -> Target:
+    """A budget is one more quota, on what the job's pods request."""
+    target = target or Target(Snapshot(covers_unlisted=True))
+    name, namespace = target.namespace_for(job)
+    if target.snapshot is None or namespace is None:
+        return target
+    quota = Quota("budget", {f"requests.{resource}": n for resource, n in budget.items()})
+    bounded: Namespace = replace(namespace, quotas=(*namespace.quotas, quota))
+    snapshot = replace(target.snapshot, namespaces={name or ANY_NAMESPACE: bounded})
+    return replace(target, snapshot=snapshot)
+
+
+def propose(job: Job, target: Target, *, fill_room: bool = False) -> list[Proposal]:
+    """Best first. `fill_room` spends all that there is, rather than keeping the task slots."""
+    current = size(job, target)
+    if current.fit is None or current.fit.admission is None:
+        return []
+    if _passes(current) and not fill_room:
+        return []
+    mended, mends = _mend(job, target)
+    workload = build_workload(mended)
+    slots = workload.executor.size.task_slots or 1 if workload.executor else 0
+    wanted_slots = slots * workload.executor_count
+    ranked = []
+    for order, variant in enumerate(_variants(mended, workload, size(mended, target))):
+        sized = _counted(variant.job, target, None if fill_room else wanted_slots)
+        if sized and _passes(result := size(sized, target)) and sized != job:
+            kept = _task_slots(result) if fill_room else min(_task_slots(result), wanted_slots)
+            summary = " ".join(filter(None, (_describe(result, current), variant.note, *mends)))
+            proposal = Proposal(summary, changes_between(job, sized), result)
+            ranked.append(((variant.is_thinner, -kept, order), proposal))
+    best = sorted(ranked, key=lambda pair: pair[0])
+    # The unchanged shape and the thinner one are different in kind, so they always get a place.
+    distinct = [pair for pair in best if pair[0][0] or pair[0][2] == 0]
+    others = [pair for pair in best if pair not in distinct][: MAX_PROPOSALS - len(distinct)]
+    return [pair[1] for pair in best if pair in distinct or pair in others]
+
+
+def _passes(result: Result) -> bool:
+    return result.ok and result.fit is not None and result.fit.verdict == "fits"
+
+
+def _task_slots(result: Result) -> int:
+    return result.executor.count * (result.executor.task_slots or 1) if result.executor else 0
+
+
+def _mend(job: Job, target: Target) -> tuple[Job, list[str]]:
+    """Limits that the namespace demands; no number of executors gets around those."""
+    mended = job
+    for found in size(job, target).findings:
+        if found.code in _MENDABLE and found.changes:
+            candidate = apply(mended, found.changes)
+            mended = candidate if size(candidate).totals else mended
+    changed = changes_between(job, mended).get("conf", {})
+    return mended, [f"Sets {key} to {value}." for key, value in changed.items() if value]
+
+
+def _variants(job: Job, workload: Workload, result: Result) -> Iterator[_Variant]:
+    yield _Variant(job)
+    if workload.executor is None:
+        return
+    executor = workload.executor.size
+    slots = executor.task_slots or 1
+    is_device_bound = any("/" in resource for resource in executor.container.limits)
+    for choice in sorted(_SLOT_CHOICES, key=lambda choice: abs(choice - slots)):
+        ratio = Fraction(choice, slots)
+        if choice != slots and (executor.cores * ratio).denominator == 1 and not is_device_bound:
+            yield _Variant(
+                apply(job, scaled_executor(workload, ratio)), "Each task keeps its memory."
+            )
+    request = executor.container.requests[CPU]
+    short = [row for row in result.fit.quotas if row.missing] if result.fit else []
+    if short and all(row.key in (CPU, "requests.cpu") for row in short) and executor.count:
+        excess = max(parse_quantity(row.missing or "0") for row in short)
+        lower = (request - math.ceil(Fraction(excess, executor.count))) // 50 * 50
+        if lower * 2 >= request:
+            changes = {"conf": {keys.EXECUTOR.cpu_request: describe_amount(CPU, lower)}}
+            note = "The cpu request is lower, so tasks run slower on a busy node."
+            yield _Variant(apply(job, changes), note, is_thinner=True)
+
+
+def _counted(job: Job, target: Target, wanted_slots: int | None) -> Job | None:
+    """The job with as many executors as are wanted and have room."""
+    result = size(job, target)
+    if result.fit is None or result.executor is None:
+        return job
+    room = result.fit.executor_room
+    if wanted_slots is None:
+        count = result.executor.count if room is None else room
+    else:
+        count = math.ceil(Fraction(wanted_slots, result.executor.task_slots or 1))
+        count = count if room is None else min(count, room)
+    return None if room == 0 else apply(job, executor_count_changes(job, count, room))
+
+
+def _describe(result: Result, current: Result) -> str:
+    if result.executor is None:
+        return ""
+    executor, requests = result.executor, result.executor.pod.requests
+    plural = "" if executor.count == 1 else "s"
+    return (
+        f"{executor.count} executor{plural} of {describe_amount(CPU, requests[CPU])} cpu and "
+        f"{describe_amount(MEMORY, requests[MEMORY])}: {_task_slots(result)} task slots, "
+        f"against {_task_slots(current)} now."
+    )

@@ -1,0 +1,1 @@
+"""The nodes' constraint: what the scheduler can place on those that exist."""

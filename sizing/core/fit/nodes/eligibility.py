@@ -1,0 +1,51 @@
+"""The nodes that a pod may run on: selectors, required affinity and taints."""
+
+from sizing.core.kube.charges import holds
+from sizing.core.kube.pod_spec import PodSpec, SelectorTerm, Toleration
+from sizing.core.snapshot import Nodes, Taint
+
+# The API server adds these to every pod.
+_ALWAYS_TOLERATED = tuple(
+    Toleration(f"node.kubernetes.io/{state}", "Exists", None, "NoExecute")
+    for state in ("not-ready", "unreachable")
+)
+
+
+def eligible_nodes(spec: PodSpec, nodes: Nodes) -> list[int]:
+    """Their positions in the table."""
+    labels, positions = nodes.labels, list(range(len(nodes.names)))
+    if spec.node_name:
+        positions = [at for at in positions if nodes.names[at] == spec.node_name]
+    for key, value in (spec.node_selector or {}).items():
+        positions = [at for at in positions if labels[at].get(key) == value]
+    node_affinity = spec.affinity.node_affinity if spec.affinity else None
+    if node_affinity and node_affinity.required:
+        terms = node_affinity.required.node_selector_terms
+        positions = sorted({at for term in terms for at in _matching(term, nodes, positions)})
+    tolerations = (*(spec.tolerations or ()), *_ALWAYS_TOLERATED)
+    barring = {
+        taints
+        for taints in set(nodes.taints)
+        if not all(any(_tolerates(each, taint) for each in tolerations) for taint in taints)
+    }
+    return [at for at in positions if nodes.taints[at] not in barring] if barring else positions
+
+
+def _matching(term: SelectorTerm, nodes: Nodes, positions: list[int]) -> list[int]:
+    if not term.match_expressions and not term.match_fields:
+        return []
+    for expression in term.match_expressions or ():
+        values = [nodes.labels[at].get(expression.key) for at in positions]
+        accepted = {value for value in set(values) if holds(expression, value)}
+        positions = [at for at, value in zip(positions, values, strict=True) if value in accepted]
+    for expression in term.match_fields or ():
+        positions = [at for at in positions if holds(expression, nodes.names[at])]
+    return positions
+
+
+def _tolerates(toleration: Toleration, taint: Taint) -> bool:
+    if toleration.effect and toleration.effect != taint.effect:
+        return False
+    if toleration.key and toleration.key != taint.key:
+        return False
+    return toleration.operator == "Exists" or (toleration.value or "") == taint.value

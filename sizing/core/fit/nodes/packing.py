@@ -1,0 +1,58 @@
+"""How many pods fit the free room of nodes."""
+
+from bisect import bisect_right
+
+from sizing.core.kube.quantity import Amounts
+from sizing.core.kube.requirements import scale_amounts
+
+Room = dict[str, list[int]]
+
+
+def fits_by_node(
+    room: Room, positions: list[int], demand: Amounts, beside: Amounts | None = None
+) -> dict[int, int]:
+    """The nodes that take at least one such pod, and how many, after `beside` is on each."""
+    counts: list[int] = []
+    for resource, amount in demand.items():
+        if resource not in room:
+            return {}
+        column, taken = room[resource], (beside or {}).get(resource, 0)
+        fitting = [(column[at] - taken) // amount for at in positions]
+        counts = [a if a < b else b for a, b in zip(counts or fitting, fitting, strict=True)]
+    return {at: count for at, count in zip(positions, counts, strict=True) if count > 0}
+
+
+def displaced(
+    room: Room, hosts: list[int], guest: Amounts, executor: Amounts, slots: dict[int, int]
+) -> list[int]:
+    """For each host, the executors that lose their place if the guest lands there."""
+    shared = [at for at in hosts if at in slots]
+    left = fits_by_node(room, shared, executor, beside=guest)
+    return [slots.get(at, 0) - left.get(at, 0) for at in hosts]
+
+
+def packed_copies(
+    room: Room,
+    lead: Amounts,
+    hosts: dict[int, int],
+    each: Amounts,
+    slots: dict[int, int],
+    count: int,
+) -> int:
+    """Whole copies of a job, if drivers fill one node after another, those without executors first.
+
+    That packing is always possible, though the scheduler's own may do better or worse.
+    """
+    drivers, executors = 0, sum(slots.values())
+    for at in sorted(hosts, key=lambda at: slots.get(at, 0) / hosts[at]):
+        elsewhere = executors - slots.get(at, 0)
+        if (drivers + hosts[at]) * count > elsewhere:
+            shared = [at] if at in slots else []
+
+            def lacking(here: int, shared: list[int] = shared, base: int = drivers) -> int:
+                left = fits_by_node(room, shared, each, beside=scale_amounts(lead, here))
+                return (base + here) * count - sum(left.values())
+
+            return drivers + bisect_right(range(1, hosts[at] + 1), elsewhere, key=lacking)
+        drivers, executors = drivers + hosts[at], elsewhere
+    return drivers

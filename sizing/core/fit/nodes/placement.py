@@ -1,0 +1,169 @@
+"""What the scheduler can place. Which node the driver gets is open, so executors are a range."""
+
+from functools import reduce
+
+from sizing.base.values import Value
+from sizing.core.findings import Code, Finding, finding
+from sizing.core.fit.nodes.eligibility import eligible_nodes
+from sizing.core.fit.nodes.packed_node import packed_node
+from sizing.core.fit.nodes.packing import Room, displaced, fits_by_node, packed_copies
+from sizing.core.fit.quota.ledger import EXECUTOR
+from sizing.core.fit.target import Basis
+from sizing.core.fit.verdict import Placement, Span
+from sizing.core.job import ROLES
+from sizing.core.kube.charges import node_demand
+from sizing.core.kube.quantity import CPU, MEMORY, MIB, describe_amount, format_amounts
+from sizing.core.kube.requirements import add_amounts
+from sizing.core.snapshot import PODS, Nodes, RunningPods
+from sizing.core.spark import keys
+from sizing.core.workload import PodSet, Workload
+
+
+class Placed(Value, frozen=True):
+    placement: Placement
+    can_start: bool
+    copies: int | None
+    findings: list[Finding]
+
+
+class _Candidate(Value, frozen=True):
+    pods: PodSet
+    demand: dict[str, int]
+    eligible: list[int]
+    fits: dict[int, int]
+
+
+def room_on(nodes: Nodes, basis: Basis, own_pods: list[RunningPods]) -> Room:
+    room = nodes.free_now if basis == "now" else nodes.free_when_empty
+    if own_pods:
+        room = {resource: list(column) for resource, column in room.items()}
+    for pods in own_pods:
+        for resource, amount in node_demand(pods.requests).items():
+            for at in pods.nodes if resource in room else ():
+                room[resource][at] = min(
+                    room[resource][at] + amount, nodes.allocatable[resource][at]
+                )
+    return room
+
+
+def place(workload: Workload, nodes: Nodes, room: Room) -> Placed:
+    candidates = [_candidate(pods, nodes, room) for pods in workload.pod_sets]
+    leaders = [each for each in candidates if each.pods.name != EXECUTOR]
+    executor = next((each for each in candidates if each.pods.name == EXECUTOR), None)
+    each, slots = (executor.demand, executor.fits) if executor else ({}, {})
+    together = _together(leaders, room)
+    losses = _losses(leaders, together, room, each, slots)
+    count, total = workload.executor_count, sum(slots.values())
+    fewest, most = (max(total - max(losses), 0), total - min(losses)) if losses else (0, 0)
+    placement = Placement(
+        driver=bool(losses) if workload.driver else None,
+        executors=Span(min(fewest, count), min(most, count)),
+        executor_room=fewest,
+        eligible_nodes=len(executor.eligible) if executor else 0,
+        largest_executor=_largest(executor, room) if executor else None,
+        node=packed_node(nodes, room, each, executor.eligible, slots) if executor else None,
+    )
+    findings = [found for one in candidates if (found := _never_fits(one, nodes))]
+    if not findings and (not losses or fewest < count):
+        findings.append(_full(workload, placement, can_start=bool(losses)))
+    copies = total // count if count else None
+    if together:
+        copies = packed_copies(room, together.demand, together.fits, each, slots, count)
+        copies = max(copies, int(bool(losses) and most >= count))
+    return Placed(placement, bool(losses), copies, findings)
+
+
+def _candidate(pods: PodSet, nodes: Nodes, room: Room) -> _Candidate:
+    demand, eligible = node_demand(pods.pod.total.requests), eligible_nodes(pods.spec, nodes)
+    return _Candidate(pods, demand, eligible, fits_by_node(room, eligible, demand))
+
+
+def _together(leaders: list[_Candidate], room: Room) -> _Candidate | None:
+    """The driver and the operator's pod, on one node."""
+    if len(leaders) < 2:
+        return leaders[0] if leaders else None
+    demand = reduce(add_amounts, (each.demand for each in leaders))
+    shared = [at for at in leaders[0].fits if all(at in each.fits for each in leaders)]
+    return _Candidate(leaders[-1].pods, demand, shared, fits_by_node(room, shared, demand))
+
+
+def _losses(
+    leaders: list[_Candidate],
+    together: _Candidate | None,
+    room: Room,
+    executor: dict[str, int],
+    slots: dict[int, int],
+) -> list[int]:
+    """The executors displaced by the ways to place the leading pods; empty if there is none."""
+    if together is None:
+        return [0]
+    losses = displaced(room, list(together.fits), together.demand, executor, slots)
+    hosts = {at for each in leaders for at in each.fits}
+    if 1 < len(leaders) <= len(hosts) and all(each.fits for each in leaders):
+        apart = [displaced(room, list(each.fits), each.demand, executor, slots) for each in leaders]
+        losses += [sum(map(min, apart)), min(sum(map(max, apart)), sum(slots.values()))]
+    return losses
+
+
+def _largest(executor: _Candidate, room: Room) -> dict[str, str] | None:
+    """On the node with the most memory, among those that have the cpu if any does."""
+    if CPU not in room or MEMORY not in room:
+        return None
+    others = {name: n for name, n in executor.demand.items() if name not in (CPU, MEMORY)}
+    hosts = list(fits_by_node(room, executor.eligible, others))
+    cpu, memory, wanted = room[CPU], room[MEMORY], executor.demand.get(CPU, 0)
+    best = max(
+        [at for at in hosts if cpu[at] >= wanted] or hosts, key=memory.__getitem__, default=None
+    )
+    if best is None:
+        return None
+    return format_amounts({CPU: cpu[best], MEMORY: memory[best] // MIB * MIB})
+
+
+def _never_fits(candidate: _Candidate, nodes: Nodes) -> Finding | None:
+    pods, room = candidate.pods, nodes.free_when_empty
+    if candidate.fits or fits_by_node(room, candidate.eligible, candidate.demand):
+        return None
+    if not candidate.eligible:
+        message = (
+            f"The {pods.name} never starts: none of the {len(nodes.names)} nodes matches its "
+            "selectors and affinity without a taint that it does not tolerate."
+        )
+        fix = "Correct the selector or add a toleration, unless an autoscaler adds such nodes."
+        return finding(Code.NO_NODE_FITS, message, fix, f"{pods.name}.template")
+    most = {
+        name: max(room[name][at] for at in candidate.eligible) if name in room else 0
+        for name in candidate.demand
+    }
+    short = [name for name, amount in candidate.demand.items() if amount > most[name]]
+    needs = " and ".join(
+        f"{describe_amount(name, candidate.demand[name])} {name}"
+        for name in short or candidate.demand
+        if name != PODS or short
+    )
+    offers = " and ".join(describe_amount(name, most[name]) for name in short)
+    setting = f"{pods.name}.template"
+    if pods.name in ROLES:
+        setting = keys.KEYS[pods.name].cores if short == [CPU] else keys.KEYS[pods.name].heap
+    return finding(
+        Code.NO_NODE_FITS,
+        f"The {pods.name} never fits: it needs {needs}, and even when empty, no eligible node "
+        + (f"offers more than {offers}." if short else "offers that at once."),
+        "Use smaller pods and more of them, or larger nodes.",
+        setting,
+    )
+
+
+def _full(workload: Workload, placement: Placement, can_start: bool) -> Finding:
+    span, count = placement.executors, workload.executor_count
+    if can_start and not span.max:
+        message = "No node has room for an executor just now."
+    elif can_start:
+        placed = str(span.min) if span.min == span.max else f"{span.min} to {span.max}"
+        message = f"The nodes have room for {placed} of the {count} executors just now."
+    else:
+        message = "No node has room for the job's first pod just now."
+    if largest := placement.largest_executor:
+        message += f" The largest executor that fits has {largest[CPU]} cpu and {largest[MEMORY]}."
+    fix = "Wait for other pods to end or for an autoscaler, or make the job smaller."
+    return finding(Code.NODES_FULL, message, fix, keys.INSTANCES)

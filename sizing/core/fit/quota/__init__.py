@@ -1,0 +1,1 @@
+"""The namespace's constraint: what its quotas and LimitRanges admit."""

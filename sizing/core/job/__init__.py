@@ -1,0 +1,165 @@
+"""A Spark job as its author stated it. Stored profiles hold these types as JSON."""
+
+from functools import reduce
+from typing import Any, Literal
+
+import msgspec
+
+from sizing.base.values import Json, Value
+
+RoleName = Literal["driver", "executor"]
+Language = Literal["jvm", "python", "r"]
+Operator = Literal["kubeflow", "stackable", "apache"]
+Conf = dict[str, str]
+
+ROLES: tuple[RoleName, ...] = ("driver", "executor")
+YUNIKORN, VOLCANO, KUEUE = "yunikorn", "volcano", "kueue"
+
+
+class App(Value, frozen=True):
+    """What runs."""
+
+    image: str | None = None
+    main_file: str | None = None
+    main_class: str | None = None
+    arguments: tuple[str, ...] = ()
+    service_account: str | None = None
+
+
+class Scheduler(Value, frozen=True):
+    """`name` is yunikorn, volcano, kueue, or any other pod schedulerName."""
+
+    name: str | None = None
+    queue: str | None = None
+
+
+class PodWish(Value, frozen=True):
+    """A pod's size, in Kubernetes quantities."""
+
+    pod_memory: str | None = None
+    cpu_request: str | None = None
+    cpu_limit: str | None = None
+
+
+class Submit(PodWish, frozen=True):
+    """Stackable's submit pod. `template` is a PodSpec, whose first container's resources win."""
+
+    template: Json | None = None
+
+
+class Role(PodWish, frozen=True):
+    """The wanted pod. `template` is a PodSpec whose first container is Spark's."""
+
+    memory_limit: str | None = None
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+    template: Json | None = None
+
+
+class ExecutorRole(Role, frozen=True):
+    """The wanted executors. `template` is a PodSpec whose first container is Spark's."""
+
+    instances: int | None = None
+
+
+class Server(Value, frozen=True):
+    """The pod of a Kubeflow SparkConnect server, which Spark does not size."""
+
+    template: Json | None = None
+
+
+class Schedule(Value, frozen=True):
+    cron: str
+    time_zone: str | None = None
+    concurrency_policy: str | None = None
+
+
+class Declared(Value, frozen=True, omit_defaults=True):
+    """How the job's file said things. Send it back as it came; its inside may change."""
+
+    schedule: Schedule | None = None
+    app_type: str | None = None
+    # Which of its file's jobs this is.
+    source_index: int = 0
+    # Keys given in Kubeflow's sparkConf, which the operator's own estimates overlook.
+    untyped_keys: tuple[str, ...] = ()
+    # Keys that came from the site's defaults, not from the job's file.
+    inherited_keys: tuple[str, ...] = ()
+    # A place in the file, and the place whose value wins over it.
+    overridden: dict[str, str] = {}
+    # A field that the operator does not have, and the nearest that it has.
+    unknown_fields: dict[str, str] = {}
+    # A place in the file, and why a setting there is not read.
+    misplaced: dict[str, str] = {}
+    # A place in the file, and why the operator does nothing with it.
+    unapplied: dict[str, str] = {}
+    # A place in the file, and why the operator refuses it.
+    refused: dict[str, str] = {}
+    # A place in the file, and what it pulls in that could not be seen.
+    unresolved: dict[str, str] = {}
+    # Stackable's memory.limit, by role.
+    memory_limits: dict[str, str] = {}
+    legacy_shape: str | None = None
+    # Kubeflow's batchScheduler: the operator reserves the gang by its own estimate.
+    operator_gang: bool = False
+    # The minResources that the file gives its Volcano PodGroup.
+    gang_resources: dict[str, str] = {}
+    extra_objects: dict[str, int] = {}
+    # Fields that a job has no place for, and so a conversion cannot carry.
+    unread_fields: tuple[str, ...] = ()
+    # Fields that the operator's schema requires, and the manifest lacks.
+    missing_fields: tuple[str, ...] = ()
+    # The fields of a Stackable spec for which its operator adds containers or volumes.
+    container_causes: Json = {}
+
+
+class Job(Value, frozen=True):
+    """A Spark job. Every field is optional."""
+
+    name: str | None = None
+    namespace: str | None = None
+    spark_version: str | None = None
+    language: Language = "jvm"
+    deploy_mode: Literal["cluster", "client"] = "cluster"
+    operator: Operator | None = None
+    app: App = App()
+    scheduler: Scheduler = Scheduler()
+    conf: Conf = {}
+    request_mode: Literal["EQUAL_TO_LIMIT", "NOT_SET"] = "EQUAL_TO_LIMIT"
+    driver: Role = msgspec.field(default_factory=Role)
+    executor: ExecutorRole = msgspec.field(default_factory=ExecutorRole)
+    submit: Submit | None = None
+    server: Server | None = None
+    declared: Declared = msgspec.field(default_factory=Declared)
+
+    def role(self, name: RoleName) -> Role:
+        return self.driver if name == "driver" else self.executor
+
+    def at(self, field: tuple[str, ...]) -> Any:
+        return reduce(getattr, field, self)
+
+    @property
+    def has_batch_scheduler(self) -> bool:
+        """Whether `scheduler.name` is one that the operator arranges, not the pods' own."""
+        return self.declared.operator_gang or self.scheduler.name == KUEUE
+
+    def as_json(self) -> Json:
+        data: Json = msgspec.json.decode(msgspec.json.encode(self))
+        return data
+
+
+def scheduler_named(name: str) -> str:
+    """A known scheduler's name as its pods must spell it; any other name as it is."""
+    meant = name.strip().lower()
+    return meant if meant in (YUNIKORN, VOLCANO, KUEUE) else name
+
+
+def language_named(name: str) -> str:
+    return "jvm" if name.lower() in ("java", "scala") else name.lower()
+
+
+def language_of_file(main_file: str | None) -> Language | None:
+    """Spark tells an application's language by its main file alone."""
+    endings: dict[str, Language] = {"py": "python", "R": "r", "r": "r", "jar": "jvm"}
+    _, dot, ending = (main_file or "").rpartition(".")
+    return endings.get(ending) if dot else None

@@ -1,0 +1,29 @@
+"""Names as Kubernetes wants them."""
+
+import re
+
+from sizing.core.job import Job
+from sizing.core.spark import keys
+
+MAX_LABEL_CHARS = 63
+
+_LABEL = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
+_NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
+
+
+def is_label(name: str) -> bool:
+    """Whether it is a DNS-1035 label, as a Service's name must be."""
+    return _LABEL.fullmatch(name) is not None
+
+
+def is_namespace(name: str) -> bool:
+    return _NAMESPACE.fullmatch(name) is not None
+
+
+def as_label(name: str) -> str:
+    """As Spark turns an application's name into its spark-app-name label."""
+    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:MAX_LABEL_CHARS].strip("-")
+
+
+def namespace_of(job: Job) -> str | None:
+    return job.namespace or job.conf.get(keys.NAMESPACE)

@@ -1,0 +1,1 @@
+"""Kubernetes' own rules: quantities, pods, and what each is charged."""

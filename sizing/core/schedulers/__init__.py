@@ -1,0 +1,1 @@
+"""What batch schedulers must be told about a job."""

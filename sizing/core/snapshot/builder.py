@@ -1,0 +1,232 @@
+"""From Kubernetes objects, in any order and one at a time, to a snapshot."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import msgspec
+
+from sizing.base.values import InvalidInput, Json, convert, invalid_input
+from sizing.core.edits.changes import value_at
+from sizing.core.kube.charges import node_demand, traits_of
+from sizing.core.kube.pod import build_pod
+from sizing.core.kube.pod_spec import Expression
+from sizing.core.kube.quantity import ONE, parse_amounts
+from sizing.core.snapshot import (
+    ANY_NAMESPACE,
+    PODS,
+    LimitItem,
+    Namespace,
+    Nodes,
+    Quota,
+    RunningPods,
+    Snapshot,
+    Taint,
+    object_validation,
+)
+from sizing.core.snapshot import objects as kube
+from sizing.core.snapshot.resizing import held_by
+
+# The labels by which Spark and the operators name a pod's job.
+JOB_LABELS = (
+    "sparkoperator.k8s.io/scheduled-app-name",
+    "sparkoperator.k8s.io/app-name",
+    "sparkoperator.k8s.io/connect-name",
+    "spark.operator/spark-app-name",
+    "spark-app-name",
+)
+ROLE_LABEL = "spark-role"
+
+_CORDON = Taint("node.kubernetes.io/unschedulable", "", "NoSchedule")
+_KINDS_IN_LOWER_CASE = {kind.lower(): kind for kind in kube.KINDS}
+_DEFAULT_POD_SLOTS = 110 * ONE
+
+_Use = defaultdict[str, defaultdict[str, int]]
+
+
+class SnapshotBuilder:
+    """Keeps sums, not pods, so that its memory does not grow with a cluster's pods."""
+
+    def __init__(self) -> None:
+        self._listed: set[str] = set()
+        self._quotas: defaultdict[str, dict[str, Quota]] = defaultdict(dict)
+        self._limits: defaultdict[str, dict[str, list[LimitItem]]] = defaultdict(dict)
+        self._classes: dict[str, bool] = {}
+        self._nodes: dict[str, tuple[kube.NodeObject, dict[str, int]]] = {}
+        self._capacities: dict[str, dict[str, int]] = {}
+        self._bound: _Use = defaultdict(lambda: defaultdict(int))
+        self._resident: _Use = defaultdict(lambda: defaultdict(int))
+        self._running: dict[tuple[object, ...], tuple[str, str, RunningPods, list[str]]] = {}
+
+    def add(self, item: kube.ClusterObject) -> None:
+        """Raises ValueError for an amount that is no quantity."""
+        name, namespace = item.metadata.name, item.metadata.namespace or ANY_NAMESPACE
+        match item:
+            case kube.PodObject():
+                self._add_pod(namespace, item)
+            case kube.NodeObject():
+                amounts = parse_amounts(item.status.allocatable or item.status.capacity or {})
+                self._nodes[name] = item, {PODS: _DEFAULT_POD_SLOTS} | amounts
+                self._capacities[name] = amounts | parse_amounts(item.status.capacity or {})
+            case kube.QuotaObject():
+                name = name or f"quota-{len(self._quotas[namespace]) + 1}"
+                self._quotas[namespace][name] = _quota(name, item)
+            case kube.LimitRangeObject():
+                name = name or f"limits-{len(self._limits[namespace]) + 1}"
+                self._limits[namespace][name] = list(_limit_items(name, item))
+            case kube.PriorityClassObject():
+                self._classes[name] = item.global_default
+            case kube.NamespaceObject():
+                self._listed.add(name)
+
+    def _add_pod(self, namespace: str, item: kube.PodObject) -> None:
+        if item.status.phase in ("Succeeded", "Failed"):
+            return
+        pod, node = build_pod(item.spec), item.spec.node_name
+        total = held_by(item, pod.total)
+        if node:
+            owners = item.metadata.owner_references or ()
+            stays = any(owner.kind in ("DaemonSet", "Node") for owner in owners)
+            for resource, amount in node_demand(total.requests).items():
+                self._bound[node][resource] += amount
+                if stays:
+                    self._resident[node][resource] += amount
+        labels = item.metadata.labels or {}
+        if job := next((labels[key] for key in JOB_LABELS if key in labels), None):
+            role, traits = labels.get(ROLE_LABEL), traits_of(item.spec, pod)
+            shape = (namespace, job, role, traits, *total.requests.items(), *total.limits.items())
+            if shape not in self._running:
+                pods = RunningPods(role, traits, dict(total.requests), dict(total.limits), 0, [])
+                self._running[shape] = namespace, job, pods, []
+            self._running[shape][3].append(node or "")
+
+    def build(
+        self,
+        taken_at: str | None = None,
+        *,
+        covers_unlisted: bool | None = None,
+        nodes_missing: str | None = None,
+    ) -> Snapshot:
+        ruled = {*self._quotas, *self._limits}
+        if covers_unlisted is None:
+            covers_unlisted = not ruled or ANY_NAMESPACE in ruled
+        running = self._running_by_namespace()
+        names = ruled | self._listed | (set(running) if covers_unlisted else set())
+        return Snapshot(
+            taken_at=taken_at,
+            namespaces={name: self._namespace(name, running[name]) for name in sorted(names)},
+            covers_unlisted=covers_unlisted,
+            nodes_missing=nodes_missing,
+            nodes=self._node_table() if self._nodes and not nodes_missing else None,
+            priority_classes=tuple(self._classes),
+            default_priority_class=next((n for n, is_it in self._classes.items() if is_it), None),
+        )
+
+    def _namespace(self, name: str, running: dict[str, list[RunningPods]]) -> Namespace:
+        """Hand-written objects often name no namespace; they apply to every one."""
+        quotas = self._quotas.get(ANY_NAMESPACE, {}) | self._quotas.get(name, {})
+        ranges = self._limits.get(ANY_NAMESPACE, {}) | self._limits.get(name, {})
+        limits = tuple(item for items in ranges.values() for item in items)
+        return Namespace(tuple(quotas.values()), limits, running)
+
+    def _running_by_namespace(self) -> defaultdict[str, dict[str, list[RunningPods]]]:
+        position = {name: index for index, name in enumerate(self._nodes)}
+        running: defaultdict[str, dict[str, list[RunningPods]]] = defaultdict(dict)
+        for namespace, job, pods, node_names in self._running.values():
+            nodes = [position[name] for name in node_names if name in position]
+            counted = msgspec.structs.replace(pods, count=len(node_names), nodes=nodes)
+            running[namespace].setdefault(job, []).append(counted)
+        return running
+
+    def _node_table(self) -> Nodes:
+        names, rows = list(self._nodes), self._nodes.values()
+        resources = sorted({name for _, amounts in rows for name, n in amounts.items() if n})
+        allocatable = {name: [amounts.get(name, 0) for _, amounts in rows] for name in resources}
+
+        def less(use: _Use) -> dict[str, list[int]]:
+            return {
+                resource: [
+                    max(amount - use[node].get(resource, 0), 0)
+                    for node, amount in zip(names, column, strict=True)
+                ]
+                for resource, column in allocatable.items()
+            }
+
+        return Nodes(
+            names=names,
+            labels=[node.metadata.labels or {} for node, _ in rows],
+            taints=[_barring_taints(node.spec) for node, _ in rows],
+            allocatable=allocatable,
+            capacity={
+                name: [each.get(name, 0) for each in self._capacities.values()]
+                for name in resources
+            },
+            free_now=less(self._bound),
+            free_when_empty=less(self._resident),
+        )
+
+
+def _barring_taints(spec: kube.NodeSpec) -> tuple[Taint, ...]:
+    taints = [Taint(each.key, each.value or "", each.effect) for each in spec.taints or ()]
+    if spec.unschedulable and _CORDON not in taints:
+        taints.append(_CORDON)
+    return tuple(each for each in taints if each.effect != "PreferNoSchedule")
+
+
+def _quota(name: str, item: kube.QuotaObject) -> Quota:
+    spec, status = item.spec, item.status or kube.QuotaStatus()
+    selected = (spec.scope_selector.match_expressions or ()) if spec.scope_selector else ()
+    selector = tuple(Expression(each.scope_name, each.operator, each.values) for each in selected)
+    hard = parse_amounts(spec.hard or status.hard or {})
+    return Quota(name, hard, parse_amounts(status.used or {}), spec.scopes or (), selector)
+
+
+def _limit_items(name: str, item: kube.LimitRangeObject) -> Iterator[LimitItem]:
+    for each in item.spec.limits or ():
+        minimum, maximum = parse_amounts(each.min or {}), parse_amounts(each.max or {})
+        limit: dict[str, int] = {}
+        request: dict[str, int] = {}
+        if each.type == "Container":
+            limit = maximum | parse_amounts(each.default or {})
+            request = minimum | limit | parse_amounts(each.default_request or {})
+        ratio = parse_amounts(each.max_limit_request_ratio or {})
+        yield LimitItem(name, each.type, minimum, maximum, ratio, limit, request)
+
+
+def snapshot_of(objects: list[object], field: str, taken_at: str | None = None) -> Snapshot:
+    """Objects of other kinds are passed over, but there must be one that says something."""
+    builder, is_empty = SnapshotBuilder(), True
+    for kind, data in _flattened(objects, field):
+        try:
+            object_validation.check_layout(kind, data)
+            item = msgspec.convert(data, kube.KINDS[kind])
+            object_validation.check_names(item)
+            builder.add(item)
+        except ValueError as error:
+            name = value_at(data, ("metadata", "name")) or "(unnamed)"
+            problem = f"{error}."
+            if isinstance(error, msgspec.ValidationError):
+                problem = str(invalid_input(error))
+            raise InvalidInput(field, f"{kind} {name}: {problem}") from None
+        is_empty = False
+    if is_empty and any(not _is_list(each) for each in objects):
+        raise InvalidInput(field, f"None of its objects is a {', '.join(kube.KINDS)}.")
+    return builder.build(taken_at)
+
+
+def _is_list(item: object) -> bool:
+    return isinstance(item, dict) and str(item.get("kind")).endswith("List")
+
+
+def _flattened(
+    objects: list[object], field: str, listed_kind: str = ""
+) -> Iterator[tuple[str, Json]]:
+    for item in objects:
+        if not isinstance(item, dict) or not (kind := item.get("kind") or listed_kind):
+            raise InvalidInput(field, "Expected Kubernetes objects, each with its kind.")
+        if _is_list(item):
+            items = convert(item.get("items") or [], list[object], field)
+            yield from _flattened(items, field, kind.removesuffix("List"))
+        elif isinstance(kind, str) and kind in kube.KINDS:
+            yield kind, item
+        elif meant := _KINDS_IN_LOWER_CASE.get(str(kind).lower()):
+            raise InvalidInput(field, f"Kubernetes has no kind {kind}. Write {meant}.")

@@ -1,0 +1,136 @@
+"""The figures in the Kubernetes objects that a snapshot is made of. Decoding drops the rest."""
+
+import msgspec
+
+from sizing.core.kube.pod_spec import KubeValue, PodSpec, Quantities, Resources
+
+
+class Owner(KubeValue, frozen=True):
+    kind: str = ""
+
+
+class Metadata(KubeValue, frozen=True):
+    name: str = ""
+    namespace: str | None = None
+    uid: str | None = None
+    labels: dict[str, str] | None = None
+    owner_references: tuple[Owner, ...] | None = None
+
+
+class NamespaceObject(KubeValue, frozen=True):
+    metadata: Metadata = Metadata()
+
+
+class ScopeExpression(KubeValue, frozen=True):
+    scope_name: str
+    operator: str = "Exists"
+    values: tuple[str, ...] | None = None
+
+
+class ScopeSelector(KubeValue, frozen=True):
+    match_expressions: tuple[ScopeExpression, ...] | None = None
+
+
+class QuotaSpec(KubeValue, frozen=True):
+    hard: Quantities | None = None
+    scopes: tuple[str, ...] | None = None
+    scope_selector: ScopeSelector | None = None
+
+
+class QuotaStatus(KubeValue, frozen=True):
+    hard: Quantities | None = None
+    used: Quantities | None = None
+
+
+class QuotaObject(KubeValue, frozen=True):
+    metadata: Metadata = Metadata()
+    spec: QuotaSpec = QuotaSpec()
+    status: QuotaStatus | None = None
+
+
+class LimitSpecItem(KubeValue, frozen=True):
+    type: str
+    min: Quantities | None = None
+    max: Quantities | None = None
+    default: Quantities | None = None
+    default_request: Quantities | None = None
+    max_limit_request_ratio: Quantities | None = None
+
+
+class LimitSpec(KubeValue, frozen=True):
+    limits: tuple[LimitSpecItem, ...] | None = None
+
+
+class LimitRangeObject(KubeValue, frozen=True):
+    metadata: Metadata = Metadata()
+    spec: LimitSpec = LimitSpec()
+
+
+class PriorityClassObject(KubeValue, frozen=True):
+    metadata: Metadata = Metadata()
+    global_default: bool = False
+
+
+class NodeTaint(KubeValue, frozen=True):
+    key: str
+    effect: str
+    value: str | None = None
+
+
+class NodeSpec(KubeValue, frozen=True):
+    taints: tuple[NodeTaint, ...] | None = None
+    unschedulable: bool = False
+
+
+class NodeStatus(KubeValue, frozen=True):
+    allocatable: Quantities | None = None
+    capacity: Quantities | None = None
+
+
+class NodeObject(KubeValue, frozen=True):
+    metadata: Metadata = Metadata()
+    spec: NodeSpec = NodeSpec()
+    status: NodeStatus = NodeStatus()
+
+
+class ContainerStatus(KubeValue, frozen=True):
+    name: str = ""
+    resources: Resources | None = None
+    allocated_resources: Quantities | None = None
+
+
+class PodCondition(KubeValue, frozen=True):
+    type: str = ""
+    reason: str | None = None
+
+
+class PodStatus(KubeValue, frozen=True):
+    """All but `phase` is read for what a pod holds while it is resized."""
+
+    phase: str | None = None
+    container_statuses: tuple[ContainerStatus, ...] | None = None
+    init_container_statuses: tuple[ContainerStatus, ...] | None = None
+    resources: Resources | None = None
+    allocated_resources: Quantities | None = None
+    conditions: tuple[PodCondition, ...] | None = None
+    # Before Kubernetes 1.33, in place of a condition.
+    resize: str | None = None
+
+
+class PodObject(KubeValue, frozen=True):
+    metadata: Metadata = Metadata()
+    spec: PodSpec = msgspec.field(default_factory=PodSpec)
+    status: PodStatus = PodStatus()
+
+
+ClusterObject = (
+    NamespaceObject | QuotaObject | LimitRangeObject | PriorityClassObject | NodeObject | PodObject
+)
+KINDS: dict[str, type[ClusterObject]] = {
+    "Namespace": NamespaceObject,
+    "ResourceQuota": QuotaObject,
+    "LimitRange": LimitRangeObject,
+    "PriorityClass": PriorityClassObject,
+    "Node": NodeObject,
+    "Pod": PodObject,
+}

@@ -1,0 +1,149 @@
+"""From past runs to a changed job, with the evidence for each change."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from sizing.base.values import InvalidInput, Json, Value, quoted
+from sizing.base.wording import mib
+from sizing.core.edits.changes import apply, changes_between
+from sizing.core.findings import SEVERITIES, Code, Finding, finding
+from sizing.core.fit.target import Target
+from sizing.core.job import Job
+from sizing.core.kube.quantity import CPU, MEMORY, MIB, describe_amount
+from sizing.core.result import Result
+from sizing.core.size import size
+from sizing.core.workload import Workload
+from sizing.eventlog.advice import compute, memory, scratch
+from sizing.eventlog.advice.needs import Run, Step
+from sizing.eventlog.advice.observed import Observed, TrendPoint, observed_in, trend_point
+from sizing.eventlog.summary import RunSummary
+from sizing.eventlog.usage import workload_of
+
+# Each rule sees the job as the ones before it left it.
+_RULES = (
+    compute.count_steps,
+    compute.idle_steps,
+    compute.core_steps,
+    compute.cpu_steps,
+    memory.memory_steps,
+    scratch.scratch_steps,
+)
+
+
+class Advice(Value, frozen=True):
+    """Savings are of the whole job at its largest. They add up, and are negative for more."""
+
+    subject: str
+    title: str
+    evidence: str
+    margin: str
+    saving: str
+    saved_memory_mib: int
+    saved_cpu_millis: int
+    changes: Json
+
+
+class Advised(Value, frozen=True):
+    """`proposed` is null where the runs give no ground for a change. `trend` is oldest first."""
+
+    observed: Observed
+    current: Result
+    proposed: Result | None
+    advice: tuple[Advice, ...]
+    changes: Json
+    findings: tuple[Finding, ...]
+    trend: tuple[TrendPoint, ...]
+
+
+def advise(runs: list[RunSummary], job: Job | None = None, target: Target | None = None) -> Advised:
+    if not runs:
+        raise InvalidInput("runs", "Advice needs at least one run.")
+    runs = sorted(runs, key=lambda run: run.started_at_ms)
+    job = job or newest_job(runs)
+    changed, advice = _advised(job, runs)
+    return Advised(
+        observed=observed_in(runs),
+        current=size(job, target),
+        proposed=size(changed, target) if advice else None,
+        advice=tuple(advice),
+        changes=changes_between(job, changed),
+        findings=tuple(sorted(_findings(runs), key=lambda each: SEVERITIES.index(each.severity))),
+        trend=tuple(map(trend_point, runs)),
+    )
+
+
+def newest_job(runs: list[RunSummary]) -> Job:
+    return max(reversed(runs), key=lambda run: (run.has_settings, run.started_at_ms)).job
+
+
+def _advised(job: Job, summaries: list[RunSummary]) -> tuple[Job, list[Advice]]:
+    sized = ((run, workload_of(run.job)) for run in summaries if run.has_settings)
+    runs = [Run(summary, workload) for summary, workload in sized if workload]
+    most_executors = max(run.most_executors for run in summaries)
+    advice: list[Advice] = []
+    if not (workload := workload_of(job)):
+        return job, advice
+    for rule in _RULES:
+        for step in list(rule(workload, runs)):
+            # An amount beyond what Spark can count is no advice.
+            if changed := workload_of(apply(workload.job, step.changes)):
+                advice.append(_with_saving(step, workload, changed, most_executors))
+                workload = changed
+    return workload.job, advice
+
+
+def _with_saving(step: Step, before: Workload, after: Workload, most_executors: int) -> Advice:
+    memory_mib, cpu_millis = (
+        _reserved(before, resource, most_executors) - _reserved(after, resource, most_executors)
+        for resource in (MEMORY, CPU)
+    )
+    memory_mib //= MIB
+    amounts = [f"{mib(abs(memory_mib))} of memory"] if memory_mib else []
+    amounts += [f"{describe_amount(CPU, abs(cpu_millis))} cpu"] if cpu_millis else []
+    verb = "Costs" if memory_mib < 0 or cpu_millis < 0 else "Saves"
+    saving = (
+        f"{verb} {' and '.join(amounts)} in all."
+        if amounts
+        else "Peak memory and cpu stay the same."
+    )
+    return Advice(
+        step.subject,
+        step.title,
+        step.evidence,
+        step.margin,
+        saving,
+        memory_mib,
+        cpu_millis,
+        step.changes,
+    )
+
+
+def _reserved(workload: Workload, resource: str, most_executors: int) -> int:
+    """Dynamic allocation is taken to grow as far as it has been seen to."""
+    total = 0
+    for pods in workload.pod_sets:
+        count = max(pods.count, min(most_executors, pods.max_count or most_executors))
+        total += pods.pod.total.requests.get(resource, 0) * count
+    return total
+
+
+def _findings(runs: list[RunSummary]) -> Iterator[Finding]:
+    """One of each kind, from the newest run that has it."""
+    seen = set()
+    for run in reversed(runs):
+        for found in run.findings:
+            if (kind := (found.code, found.setting, found.fix)) not in seen:
+                seen.add(kind)
+                named = replace(found, message=f"{run.app_id}: {found.message}")
+                yield named if len(runs) > 1 else found
+    names = {re.sub(r"[\W\d_]+", "", run.app_name): run.app_name for run in runs if run.app_name}
+    if len(names) > 1:
+        first, second = list(names.values())[:2]
+        yield finding(
+            Code.THIN_EVIDENCE,
+            f"The runs have different names, such as {quoted(first)} and {quoted(second)}, but "
+            "are taken for runs of one job.",
+            "If they are of different jobs, ask about each by itself.",
+        )

@@ -1,0 +1,171 @@
+"""Advice on each role's memory pools."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from sizing.base.values import Json
+from sizing.base.wording import mib
+from sizing.core.edits.changes import apply, combine
+from sizing.core.findings import set_key
+from sizing.core.job import ROLES, RoleName
+from sizing.core.kube.quantity import MEMORY, MIB
+from sizing.core.spark import keys
+from sizing.core.spark.memory import read_heap_mib
+from sizing.core.spark.settings import Settings
+from sizing.core.spark.sizes import format_size
+from sizing.core.workload import Workload
+from sizing.eventlog import evidence
+from sizing.eventlog.advice import outside_heap
+from sizing.eventlog.advice.heap import heap_need
+from sizing.eventlog.advice.needs import Need, Run, Says, Step, decide, rounded_mib
+from sizing.eventlog.summary import POOLS, Pool
+from sizing.eventlog.usage import size_of, workload_of
+
+_Rule = Callable[[Run, int], Need]
+
+_NAMES: dict[Pool, str] = {
+    "heap": "heap",
+    "overhead": "overhead",
+    "off_heap": "off-heap memory",
+    "pyspark": "PySpark memory",
+}
+
+
+def memory_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
+    for role in reversed(ROLES):
+        pools = _pools_mib(workload, role)
+        decided = _decided(workload, role, runs)
+        wanted = {pool: need.amount for pool, need in decided.items()}
+        for pool, need in decided.items():
+            verb = "Raise" if need.amount > pools[pool] else "Lower"
+            title = (
+                f"{verb} the {role}'s {_NAMES[pool]} from {mib(pools[pool])} to {mib(need.amount)}"
+            )
+            changes = combine(
+                _changes(workload, role, pool, need.amount), _limit(workload, role, wanted)
+            )
+            yield Step(f"{role}.{pool}", title, need.evidence, need.margin, changes)
+
+
+def _pools_mib(workload: Workload, role: RoleName) -> dict[Pool, int]:
+    """The pools that there are. A driver in client mode has no pod, but it has a heap."""
+    settings = Settings(workload.conf, workload.rules)
+    if not (pods := size_of(workload, role)):
+        return {"heap": read_heap_mib(settings, role)} if role == "driver" else {}
+    pools = {pool: getattr(pods.memory_mib, pool) for pool in POOLS}
+    if role == "executor":  # It limits the workers even where it is no part of the pod.
+        pools["pyspark"] = settings.size_mib(keys.PYSPARK_MEMORY) or 0
+    return {pool: size for pool, size in pools.items() if size or pool == "overhead"}
+
+
+def _decided(workload: Workload, role: RoleName, runs: list[Run]) -> dict[Pool, Need]:
+    pools = _pools_mib(workload, role)
+
+    def by(pool: Pool, rule: _Rule) -> Need | None:
+        needs = _needs(workload, role, pool, runs, rule)
+        return decide(pools[pool], needs) if pool in pools else None
+
+    def overhead_beside(heap_mib: int) -> Need | None:
+        is_cut = heap_mib < pools["heap"]
+        return by(
+            "overhead",
+            lambda run, had: outside_heap.overhead_need(run, role, had, heap_mib, is_cut),
+        )
+
+    heap = by(
+        "heap", lambda run, had: heap_need(run, role, had, is_mended=_is_mended(run, role, runs))
+    )
+    if size_of(workload, role) is None:
+        return {"heap": heap} if heap and heap.amount > pools["heap"] else {}
+    overhead = overhead_beside(heap.amount if heap else pools["heap"])
+    if heap and overhead and 0 < pools["heap"] - heap.amount <= overhead.amount - pools["overhead"]:
+        heap, overhead = None, overhead_beside(pools["heap"])
+    decided: dict[Pool, Need | None] = {
+        "heap": heap,
+        "overhead": overhead,
+        "off_heap": by("off_heap", lambda run, had: outside_heap.off_heap_need(run, role, had)),
+        "pyspark": by("pyspark", lambda run, had: outside_heap.pyspark_need(run, role, had)),
+    }
+    return {pool: need for pool, need in decided.items() if need}
+
+
+def _needs(
+    workload: Workload, role: RoleName, pool: Pool, runs: list[Run], rule: _Rule
+) -> Iterator[Need]:
+    sized = [(run, _pools_mib(run.workload, role).get(pool)) for run in runs]
+    tried = [(run, had, _crowding(workload, role, run)) for run, had in sized if had is not None]
+    now_mib = _pools_mib(workload, role).get(pool, 0)
+    is_untried = all(had_mib * crowding > now_mib for _, had_mib, crowding in tried)
+    for run, had_mib, crowding in tried:
+        need = rule(run, had_mib)
+        if evidence.is_shaken(run.summary, role) and need.says is not Says.MORE:
+            seen = f"The {role} failed with {mib(had_mib)} of it."
+            need = Need(had_mib, Says.NO_LESS, seen, "No less than that.")
+        if crowding > 1:
+            note = f" Times {crowding:.2g}, as each executor now gets more work than in that run."
+            amount = rounded_mib(need.amount * crowding)
+            need = replace(need, amount=amount, margin=need.margin + note)
+        if is_untried and need.says is Says.ENOUGH and need.amount > now_mib:
+            note = " The job now has less than that needs."
+            need = replace(need, says=Says.MORE, evidence=need.evidence + note)
+        if len(runs) > 1:
+            note = f" That is from {run.summary.app_id}, the worst of {len(runs)} runs."
+            need = replace(need, evidence=need.evidence + note)
+        yield need
+
+
+def _is_mended(failed: Run, role: RoleName, runs: list[Run]) -> bool:
+    """Whether a later run finished with more heap, and none ran out after that."""
+    later = runs[runs.index(failed) + 1 :]
+    had_mib = _pools_mib(failed.workload, role)["heap"]
+    return any(
+        evidence.is_whole(run.summary)
+        and not run.summary.suffered(role, "heap")
+        and _pools_mib(run.workload, role).get("heap", 0) > had_mib
+        for run in later
+    )
+
+
+def _crowding(workload: Workload, role: RoleName, run: Run) -> float:
+    """More slots share a heap, or fewer executors a cache, than they did in the run."""
+    now, then = size_of(workload, role), size_of(run.workload, role)
+    if not (now and then and now.task_slots and then.task_slots):
+        return 1
+    crowding = now.task_slots / then.task_slots
+    if run.summary.demand.caches_in_memory and now.max_count:
+        had = min(run.summary.most_executors, then.max_count or run.summary.most_executors)
+        crowding = max(crowding, had / now.max_count)
+    return crowding
+
+
+def _key(role: RoleName, pool: Pool) -> str:
+    of = keys.KEYS[role]
+    return dict(
+        zip(POOLS, (of.heap, of.overhead, keys.OFF_HEAP, keys.PYSPARK_MEMORY), strict=True)
+    )[pool]
+
+
+def _changes(workload: Workload, role: RoleName, pool: Pool, size_mib: int) -> Json:
+    """Sets one pool, and restates any other that would shrink as a side effect."""
+    before = _pools_mib(workload, role)
+    changes = set_key(_key(role, pool), format_size(size_mib))
+    if workload.job.role(role).pod_memory and pool != "heap":
+        changes = combine(changes, set_key(_key(role, "heap"), format_size(before["heap"])))
+    changed = workload_of(apply(workload.job, changes))
+    after_mib = _pools_mib(changed, role).get("overhead", 0) if changed else 0
+    if pool != "overhead" and after_mib < before.get("overhead", 0):
+        changes = combine(changes, set_key(_key(role, "overhead"), format_size(before["overhead"])))
+    return changes
+
+
+def _limit(workload: Workload, role: RoleName, wanted: dict[Pool, int]) -> Json:
+    """A limit above the request keeps its distance when the request grows."""
+    pods, before = size_of(workload, role), _pools_mib(workload, role)
+    if not (pods and workload.job.role(role).memory_limit):
+        return {}
+    growth_mib = sum(max(size_mib - before[pool], 0) for pool, size_mib in wanted.items())
+    rule = next(each.memory_rule for each in workload.roles if each.name == role).overhead
+    growth_mib += max(rule.mib(wanted.get("heap", before["heap"])) - before["overhead"], 0)
+    limit_mib = pods.container.limits[MEMORY] // MIB + growth_mib
+    return {role: {"memory_limit": f"{limit_mib}Mi"}} if growth_mib else {}

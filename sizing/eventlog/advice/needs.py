@@ -1,0 +1,61 @@
+"""What one run says of one amount, and how several runs decide it."""
+
+import math
+from collections.abc import Iterable
+from enum import Enum
+
+from sizing.base.values import Json, Value
+from sizing.core.job import RoleName
+from sizing.core.spark.sizes import MIB_BYTES
+from sizing.core.workload import Workload
+from sizing.eventlog.summary import RunSummary
+
+# A smaller cut is not worth a change.
+MIN_CUT_SHARE = 0.1
+
+
+class Says(Enum):
+    ENOUGH = "this is enough, so more may be cut"
+    NO_LESS = "go no lower, but this run is no ground for a change"
+    MORE = "the run had too little"
+
+
+class Need(Value, frozen=True):
+    amount: int
+    says: Says
+    evidence: str = ""
+    margin: str = ""
+
+
+class Run(Value, frozen=True):
+    """A run, and the pods that its own settings give."""
+
+    summary: RunSummary
+    workload: Workload
+
+    def peak_mib(self, role: RoleName, metric: str) -> float:
+        return self.summary.peak_bytes(role, metric) / MIB_BYTES
+
+
+class Step(Value, frozen=True):
+    """One piece of advice, before its saving is known."""
+
+    subject: str
+    title: str
+    evidence: str
+    margin: str
+    changes: Json
+
+
+def decide(current: int, needs: Iterable[Need]) -> Need | None:
+    """The worst run decides. None leaves the amount as it is."""
+    ranked = sorted(needs, key=lambda each: (-each.amount, not each.evidence))
+    if raised := next((n for n in ranked if n.says is Says.MORE and n.amount > current), None):
+        return raised
+    may_cut = any(each.says is Says.ENOUGH for each in ranked)
+    return ranked[0] if may_cut and ranked[0].amount <= current * (1 - MIN_CUT_SHARE) else None
+
+
+def rounded_mib(size_mib: float) -> int:
+    step_mib = 64 if size_mib <= 2048 else 128 if size_mib <= 8192 else 512
+    return math.ceil(size_mib / step_mib) * step_mib

@@ -1,0 +1,1 @@
+"""From a log's lines to the summary of its run."""

@@ -1,0 +1,1 @@
+"""The languages that jobs are written in, with no knowledge of jobs."""

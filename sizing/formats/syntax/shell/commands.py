@@ -1,0 +1,249 @@
+"""A script's simple commands, in order, and the files that it writes with here-documents."""
+
+import re
+
+from msgspec.structs import replace
+
+from sizing.base.values import MAX_DEPTH, Value
+from sizing.formats.source import BOM, Unreadable
+from sizing.formats.syntax.shell.builtins import DECLARERS, run_builtin
+from sizing.formats.syntax.shell.dialects import Dialect
+from sizing.formats.syntax.shell.environment import KEY_OF_VARIABLE, Environment
+from sizing.formats.syntax.shell.variables import Variables, Word, too_deep
+from sizing.formats.syntax.shell.words import WordReader
+from sizing.formats.syntax.yaml.jinja import reveal
+
+# A comment in backticks is the one kind that can stand between a command's continued lines.
+_GAP = re.compile(r"(?:[ \t\r]|\\\r?\n|`#[^`\n]*+`)*+(?:#[^\n]*)?")
+# In arithmetic, << is a shift and starts no here-document.
+_ARITHMETIC = re.compile(r"\(\([^()\n]*+\)\)")
+_GAP_IN_ARRAY = re.compile(r"(?:\s|\\\r?\n|#[^\n]*)*+")
+_SEPARATOR = re.compile(r"&&|\|\||;;|[;&|()\n]")
+_REDIRECTION = re.compile(r"[0-9&]?(<<<|<<-?|>>|[<>](?!\()&?)[ \t]*")
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(\(?)")
+_BROKEN_CONTINUATION = re.compile(r"\\[ \t]+(?:#[^\n]*)?\r?\n")
+_LINE = re.compile(r"^.*", re.MULTILINE)
+_OPENERS = frozenset({"if", "case", "for", "while", "until"})
+_CLOSERS = frozenset({"fi", "esac", "done"})
+_LEADERS = frozenset({"then", "do", "else", "elif", "if", "while", "until", "!"})
+# Sourced files that set up a program, and say nothing of a job.
+_SET_UP_FILE = re.compile(r"(?:.*/)?(?:activate|conda\.sh|\.?(?:bash_)?profile|\.bashrc)")
+
+
+class Command(Value, frozen=True):
+    words: list[Word]
+    # The line on which a blank follows the backslash that was to continue the command.
+    broken_line: int | None
+    # How many assignments came before the last `source`, and before the function that it is in.
+    sourced_at: int = -1
+    function_at: int = -1
+    environment: Environment = {}
+
+
+class Script:
+    def __init__(self, text: str, given: dict[str, str], dialect: Dialect = Dialect.POSIX) -> None:
+        text = dialect.as_posix(text)
+        self.commands: list[Command] = []
+        self.written_files: dict[str, str] = {}
+        self._variables = Variables(given)
+        self._reader = WordReader(text, self._variables, dialect)
+        self._text = text
+        # Here-documents that start after this line: the delimiter, whether it is quoted, and
+        # the files that the command writes.
+        self._pending: list[tuple[str, bool, list[str]]] = []
+        self._sourced_at = -1
+        self._functions_at = [-1]
+        # The depth of the variables' scopes inside each open parenthesis.
+        self._subshells: list[int] = []
+        self._scan(int(text.startswith(BOM)), len(text), 0)
+
+    def doubt(self, command: Command, word: Word) -> str | None:
+        """Why the word may be another when the script runs."""
+        for name, at in word.uses.items():
+            if at <= command.sourced_at:
+                return f"${name}, which a sourced file may set"
+            if at <= command.function_at and self._variables.last_assigned_at.get(name, 0) > at:
+                return f"${name}, which may be set again before the function is called"
+        return None
+
+    def is_exported_later(self, command: Command, name: str) -> bool:
+        """Whether the command is in a function, whose caller may have exported the variable."""
+        assigned_at = self._variables.last_assigned_at.get(name, 0)
+        return 0 <= command.function_at < assigned_at
+
+    def _scan(self, start: int, end: int, depth: int) -> None:
+        reader, variables, is_conditional = self._reader, self._variables, False
+        if depth > MAX_DEPTH:
+            raise too_deep(reader.line_at(start))
+        reader.position = start
+        while reader.position < end:
+            reader.end = end
+            separator = self._command(end)
+            resume, inner, reader.substitutions = reader.position, reader.substitutions, []
+            for span in inner:
+                variables.enter_scope()
+                self._scan(*span, depth + 1)
+                variables.leave_subshell()
+            reader.position = resume
+            # In `a && b && c`, c runs only if b did, so the two are one branch.
+            if is_conditional and separator not in ("&&", "|"):
+                variables.leave_branch(reader.line_at(resume))
+                is_conditional = False
+            if separator in ("&&", "||") and not is_conditional:
+                variables.enter_scope()
+                is_conditional = True
+            self._after(separator)
+        if is_conditional:
+            variables.leave_branch(reader.line_at(end))
+
+    def _after(self, separator: str) -> None:
+        variables = self._variables
+        if separator == ";;":
+            variables.next_branch()
+        elif separator == "\n":
+            self._read_here_documents()
+        elif separator == "(":
+            variables.enter_scope()
+            self._subshells.append(variables.depth)
+        # Any other closing parenthesis ends a pattern of a `case`.
+        elif separator == ")" and self._subshells[-1:] == [variables.depth]:
+            self._subshells.pop()
+            variables.leave_subshell()
+
+    def _command(self, end: int) -> str:
+        """Reads one command, and returns the separator after it."""
+        reader, text = self._reader, self._text
+        words: list[Word] = []
+        targets: list[str] = []
+        assigned: list[str] = []
+        prefixed: Environment = {}
+        separator, broken_line = "", None
+        while not separator and self._skip(_GAP) < end:
+            if match := _REDIRECTION.match(text, reader.position):
+                self._redirection(match, targets)
+            elif match := _ARITHMETIC.match(text, reader.position):
+                reader.position = match.end()
+            elif match := _SEPARATOR.match(text, reader.position):
+                separator, reader.position = match[0], match.end()
+            elif (match := _ASSIGNMENT.match(text, reader.position)) and _declares(words):
+                if not words and not assigned:
+                    self._variables.enter_scope()
+                assigned.append(match[1])
+                self._assignment(match)
+            else:
+                if assigned and not words:
+                    prefixed, assigned = self._take_back(assigned), []
+                if _BROKEN_CONTINUATION.match(text, reader.position):
+                    broken_line = reader.line_at(reader.position)
+                words = self._with_next_word(words)
+        if words:
+            scope = self._sourced_at, self._functions_at[-1]
+            self.commands.append(Command(words, broken_line, *scope, self._exported() | prefixed))
+            run_builtin(self._variables, words, assigned)
+            self._note_scope(words)
+        elif assigned:
+            self._variables.keep_scope()
+        return separator
+
+    def _take_back(self, assigned: list[str]) -> Environment:
+        """Assignments before a command reach its environment, and nothing else."""
+        for name in assigned:
+            self._variables.export(name)
+        environment = self._exported()
+        self._variables.leave_subshell()
+        return environment
+
+    def _exported(self) -> Environment:
+        return {name: word for name in KEY_OF_VARIABLE if (word := self._variables.exported(name))}
+
+    def _with_next_word(self, words: list[Word]) -> list[Word]:
+        read = self._reader.read()
+        uses = self._variables.take_uses()
+        words += [replace(each, uses=uses) for each in read] if uses else read
+        if words and words[-1].text == "{" and (len(words) == 1 or words[0].text == "function"):
+            self._functions_at.append(self._variables.assignments)
+            self._variables.open_until = self._variables.assignments
+            return []
+        return [] if len(words) == 1 and self._is_keyword(words[0].text) else words
+
+    def _note_scope(self, words: list[Word]) -> None:
+        if words[0].text in ("source", ".") and not _SET_UP_FILE.fullmatch(words[:2][-1].text):
+            self._sourced_at = self._variables.assignments
+        elif words[0].text == "}" and len(self._functions_at) > 1:
+            self._functions_at.pop()
+        self._variables.open_until = max(self._sourced_at, self._functions_at[-1])
+
+    def _skip(self, gap: re.Pattern[str]) -> int:
+        match = gap.match(self._text, self._reader.position)
+        assert match
+        self._reader.position = match.end()
+        return match.end()
+
+    def _is_keyword(self, word: str) -> bool:
+        if word in _OPENERS:
+            self._variables.enter_scope()
+        elif word in _CLOSERS:
+            self._variables.leave_branch(self._reader.line_at(self._reader.position))
+        elif word in ("else", "elif"):
+            self._variables.next_branch()
+        return word in _LEADERS or word in _CLOSERS
+
+    def _assignment(self, match: re.Match[str]) -> None:
+        reader = self._reader
+        reader.position = match.end()
+        value: str | list[Word]
+        if match[3]:
+            value = []
+            while (
+                self._skip(_GAP_IN_ARRAY) < len(self._text) and self._text[reader.position] != ")"
+            ):
+                value += reader.read()
+            reader.position += 1
+        else:
+            value = self._operand()
+        line = reader.line_at(match.start())
+        self._variables.assign(match[1], value, line, appends=bool(match[2]))
+        self._variables.take_uses()
+
+    def _operand(self) -> str:
+        position = self._reader.position
+        if self._text[position : position + 1] in " \t\r\n;&|()<>":
+            return ""
+        return self._reader.read_value()
+
+    def _redirection(self, match: re.Match[str], targets: list[str]) -> None:
+        self._reader.position = match.end()
+        operand = reveal(self._operand())
+        if match[1] in (">", ">>") and operand.startswith("--"):
+            message = (
+                f"The {match[1]} here would write to a file named {operand.partition('=')[0]}."
+            )
+            fix = "Remove it, if it is a prompt that was copied with the command."
+            raise Unreadable(message, fix, self._reader.line_at(match.start()))
+        self._variables.take_uses()
+        if match[1] in ("<<", "<<-"):
+            is_literal = self._text[match.end() : match.end() + 1] in "'\"\\"
+            self._pending.append((operand, is_literal, targets))
+        elif match[1] == ">":
+            targets.append(operand)
+
+    def _read_here_documents(self) -> None:
+        reader = self._reader
+        for delimiter, is_literal, targets in self._pending:
+            lines = _LINE.finditer(self._text, reader.position)
+            match = next((line for line in lines if line[0].strip() == delimiter), None)
+            body = self._text[reader.position : match.start() if match else None]
+            reader.position = match.end() if match else len(self._text)
+            if not is_literal and targets:
+                body = re.sub(r"\$\w+|\$\{[^\n{}]*\}", self._expanded, body)
+            self.written_files |= dict.fromkeys(targets[-1:], body)
+        self._pending = []
+        self._variables.take_uses()
+
+    def _expanded(self, match: re.Match[str]) -> str:
+        value = self._variables.expand(match[0])
+        return match[0] if value is None else reveal(value)
+
+
+def _declares(words: list[Word]) -> bool:
+    return not words or words[0].text in DECLARERS

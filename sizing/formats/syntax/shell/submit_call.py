@@ -1,0 +1,161 @@
+"""The spark-submit commands among a script's, split into options as spark-submit splits them."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from sizing.base.values import Value
+from sizing.core.job import language_of_file
+from sizing.core.spark import keys
+from sizing.formats import flat
+from sizing.formats.flat import Key
+from sizing.formats.source import Unreadable
+from sizing.formats.syntax.shell.commands import Command, Script
+from sizing.formats.syntax.shell.environment import Environment, passed_through
+from sizing.formats.syntax.shell.variables import Word
+
+_PROGRAM_WORD = re.compile(
+    r"(?:.*[/\\!])?spark[23]?-submit(?:\.sh|\.cmd)?|\$\{?SPARK_SUBMIT(?:_BIN|_CMD)?\}?"
+)
+_PROGRAM_IN_TEXT = re.compile(r"spark[23]?-submit\s")
+# Commands that mention a program without running it.
+_MENTIONERS = frozenset({"echo", "printf", "which", "type", "test", "[", "[[", "ls", "ln", "chmod"})
+_MENTIONERS |= {"cp", "mv", "grep", "pgrep", "pkill", "command", "hash", "man", "cat", "log"}
+FLAGS: dict[str, Key] = {
+    "--master": keys.MASTER,
+    "--deploy-mode": keys.DEPLOY_MODE,
+    "--name": flat.NAME,
+    "--class": flat.MAIN_CLASS,
+    "--driver-memory": keys.DRIVER.heap,
+    "--driver-cores": keys.DRIVER.cores,
+    "--executor-memory": keys.EXECUTOR.heap,
+    "--executor-cores": keys.EXECUTOR.cores,
+    "--num-executors": keys.INSTANCES,
+    "--total-executor-cores": "spark.cores.max",
+    "--driver-java-options": "spark.driver.extraJavaOptions",
+    "--driver-class-path": "spark.driver.extraClassPath",
+    "--driver-library-path": "spark.driver.extraLibraryPath",
+    "--jars": "spark.jars",
+    "--packages": "spark.jars.packages",
+    "--exclude-packages": "spark.jars.excludes",
+    "--repositories": "spark.jars.repositories",
+    "--py-files": "spark.submit.pyFiles",
+    "--files": "spark.files",
+    "--archives": "spark.archives",
+    "--queue": "spark.yarn.queue",
+    "--principal": "spark.kerberos.principal",
+    "--keytab": "spark.kerberos.keytab",
+}
+CONF_FLAGS = ("--conf", "-c")
+PROPERTIES_FLAG, EXTRA_PROPERTIES_FLAG = FILE_FLAGS = "--properties-file", "--extra-properties-file"
+LOAD_DEFAULTS_FLAG = "--load-spark-defaults"
+UNREAD_FLAGS = ("--proxy-user", "--remote")
+_SWITCHES = ("--verbose", "-v", "--supervise", LOAD_DEFAULTS_FLAG)
+_NO_JOB_FLAGS = ("--version", "--help", "-h", "--kill", "--status")
+# How far to look past unknown words for an option or the main file.
+_MAX_UNKNOWN_WORDS = 20
+_OPTIONS = {*FLAGS, *CONF_FLAGS, *FILE_FLAGS, *UNREAD_FLAGS}
+
+
+class Option(Value, frozen=True):
+    flag: str
+    value: str
+    words: tuple[Word, ...]
+
+    @property
+    def key(self) -> Key | None:
+        return self.value.partition("=")[0] if self.flag in CONF_FLAGS else FLAGS.get(self.flag)
+
+
+class Call(Value, frozen=True):
+    command: Command
+    program: Word
+    options: list[Option]
+    # The main file and its arguments.
+    rest: list[Word]
+    # Words among the options that are neither known nor understood.
+    strays: list[Word]
+    environment: Environment
+
+
+def calls_in(commands: list[Command]) -> Iterator[Call]:
+    commands = [each for command in commands for each in _inside(command) or [command]]
+    for command, following in zip_longest(commands, commands[1:]):
+        if call := _call(command):
+            _check_continuation(command, following, call)
+            yield call
+
+
+def _inside(command: Command) -> list[Command]:
+    """The commands in the quoted word that `eval`, `bash -c` or `ssh` runs. None can be edited."""
+    *before, last = command.words
+    runs_it = before and (before[0].text in ("eval", "ssh") or before[-1].text in ("-c", "-lc"))
+    if not runs_it or before[0].text in _MENTIONERS or not _PROGRAM_IN_TEXT.search(last.text):
+        return []
+    outer = passed_through(command.environment, before)
+    return [
+        Command(
+            [replace(word, line=last.line, span=None) for word in each.words],
+            None,
+            environment=outer
+            | {n: replace(w, line=last.line) for n, w in each.environment.items()},
+        )
+        for each in Script(last.text, {}).commands
+    ]
+
+
+def _call(command: Command) -> Call | None:
+    words = command.words
+    at = next((at for at, word in enumerate(words) if _PROGRAM_WORD.fullmatch(word.text)), None)
+    if at is None or words[0].text in _MENTIONERS or at + 1 == len(words):
+        return None
+    environment = passed_through(command.environment, words[:at])
+    call, rest = Call(command, words[at], [], [], [], environment), words[:at:-1]
+    while rest:
+        word = rest.pop()
+        flag, equals, value = word.text.partition("=")
+        if flag in _NO_JOB_FLAGS:
+            return None
+        if flag in _OPTIONS and (equals or rest):
+            used = (word,) if equals else (word, rest.pop())
+            call.options.append(Option(flag, value if equals else used[-1].text, used))
+        elif word.text in _SWITCHES:
+            call.options.append(Option(word.text, "", (word,)))
+        elif word.text.startswith("-") or (word.is_unknown and _may_be_options(word, rest)):
+            call.strays.append(word)
+        else:
+            return replace(call, rest=[word, *reversed(rest)])
+    return call
+
+
+def late_options(call: Call) -> Iterator[Option]:
+    """Those after the main file, which spark-submit passes on to the application."""
+    for word, following in zip_longest(call.rest[1:], call.rest[2:]):
+        flag, equals, value = word.text.partition("=")
+        if flag in _OPTIONS and (equals or following):
+            yield Option(flag, value if equals else following.text, (word,))
+
+
+def _may_be_options(word: Word, later: list[Word]) -> bool:
+    """An unknown word is the main file, unless it looks like a list or a main file follows."""
+    if re.search(r"(?i)[@*]|opt|conf|extra|flags|(submit|spark)_?(arg|param)", word.text):
+        return True
+    known = (each.text for each in later[: -_MAX_UNKNOWN_WORDS - 1 : -1] if not each.is_unknown)
+    following = next(known, "")
+    return following.partition("=")[0] in _OPTIONS or bool(language_of_file(following))
+
+
+def _check_continuation(command: Command, following: Command | None, call: Call) -> None:
+    if command.broken_line:
+        message = "A blank follows the backslash, so the command ends on this line."
+        fix = "Make the backslash the line's last character."
+        raise Unreadable(message, fix, command.broken_line)
+    if following and (flag := following.words[0].text.partition("=")[0]) in _OPTIONS:
+        message = f"{flag} is cut off from the command above it."
+        fix = "End each of its lines with a backslash, with no comment or empty line between."
+        raise Unreadable(message, fix, following.words[0].line)
+    if call.rest and re.match(r"[\u2010-\u2015\u2212\xa0]", call.rest[0].text):
+        message = "This option starts with a typographic dash or space."
+        raise Unreadable(message, "Type it again, with two hyphens.", call.rest[0].line)

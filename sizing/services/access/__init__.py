@@ -1,0 +1,1 @@
+"""Accounts, teams and tokens, and who may do what."""

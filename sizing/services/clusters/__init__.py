@@ -1,0 +1,1 @@
+"""Clusters, their snapshots, and what each team sees of them."""

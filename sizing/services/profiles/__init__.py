@@ -1,0 +1,1 @@
+"""Stored jobs: saving, importing, listing and exporting them."""

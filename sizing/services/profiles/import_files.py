@@ -1,0 +1,87 @@
+"""Reading an import's files into the jobs to store, and what to say of the rest."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from sizing.base.values import InvalidInput, Value
+from sizing.checking.check import Gate, Survey
+from sizing.checking.files import File
+from sizing.checking.policy import Policy
+from sizing.core.findings import Location
+from sizing.formats.job_file import JobFile
+from sizing.formats.reading import no_job
+from sizing.formats.source import ReadOptions, Unreadable
+from sizing.services.profiles.origins import Found
+from sizing.services.profiles.profile_store import MAX_KEY_CHARS, default_key
+from sizing.services.work.uploaded_files import files_and_policy
+
+MAX_JOBS = 5000
+
+Status = Literal["created", "updated", "unchanged", "skipped", "failed"]
+
+
+class Imported(Value, frozen=True):
+    """What became of one job, or of one file that gave none."""
+
+    status: Status
+    location: Location
+    key: str | None = None
+    id: int | None = None
+    revision: int | None = None
+    message: str | None = None
+
+
+def read_jobs(
+    contents: list[tuple[str, bytes]], options: ReadOptions, on_progress: Callable[[float], None]
+) -> list[Found | Imported]:
+    files, policy = files_and_policy(contents)
+    survey = Survey(files, Gate(policy or Policy(), options))
+    found: list[Found | Imported] = []
+    job_count = 0
+    for each in _jobs_in(survey, files):
+        found.append(each)
+        on_progress(min(len(found) / max(len(files), 1), 1))
+        if (job_count := job_count + isinstance(each, Found)) > MAX_JOBS:
+            raise InvalidInput("file", f"More than {MAX_JOBS:,} jobs in one import.", "too-large")
+    if all(isinstance(each, Imported) and each.status == "skipped" for each in found):
+        nothing = survey.nothing_found().findings[0]
+        message = f"{nothing.message} {nothing.fix}"
+        return [Imported("failed", nothing.location or Location("."), message=message)]
+    return list(_unique(found))
+
+
+def _jobs_in(survey: Survey, files: list[File]) -> Iterator[Found | Imported]:
+    read = set()
+    for file, contents in survey:
+        read.add(file.path)
+        job_file = JobFile(contents.source, contents.readings)
+        has_place = not file.is_named or "/" in file.path
+        for index, reading in enumerate(contents.readings):
+            by_path = f"{file.path}#{index + 1}" if index else file.path
+            key = default_key(reading.job) or by_path[-MAX_KEY_CHARS:]
+            yield Found(reading.locate(file.path), key, reading.job, job_file, has_place)
+        yield from (_unread("failed", file, error) for error in contents.failures)
+    for file in files:
+        if file.path in survey.chart_templates:
+            yield _unread("skipped", file, no_job(is_chart_template=True))
+        elif file.path not in read and file.may_hold_jobs:
+            yield Imported("skipped", Location(file.path), message="It holds no job of its own.")
+
+
+def _unread(status: Status, file: File, error: Unreadable) -> Imported:
+    return Imported(status, Location(file.path, error.line), message=f"{error.message} {error.fix}")
+
+
+def _unique(found: list[Found | Imported]) -> Iterator[Found | Imported]:
+    """Two jobs under one key would overwrite each other at every import."""
+    first: dict[str, Location] = {}
+    for each in found:
+        if (
+            isinstance(each, Found)
+            and (earlier := first.setdefault(each.key, each.location)) is not each.location
+        ):
+            yield Imported(
+                "failed", each.location, each.key, message=f"{earlier} has the same key."
+            )
+        else:
+            yield each

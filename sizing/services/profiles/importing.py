@@ -1,0 +1,173 @@
+"""Keeping profiles in step with files. A job whose text has not changed is left as it is."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+from django.db import transaction
+from msgspec import UNSET, Meta
+from msgspec.structs import replace
+
+from sizing.base.values import InvalidInput, Value
+from sizing.formats.editing import differences
+from sizing.formats.source import ReadOptions
+from sizing.models import Actor, Origin, Profile, StoredJob, Team
+from sizing.services.profiles import origins, profile_store
+from sizing.services.profiles.import_files import Imported, Status
+from sizing.services.profiles.origins import Found
+from sizing.services.profiles.profile_store import Batch, Content, ProfileFields, Tag
+from sizing.services.profiles.sources import file_key, forget_unused
+from sizing.services.work.turns import in_lock_order, in_turns
+
+
+class ImportOptions(Value, frozen=True):
+    cluster: str | None = None
+    tags: Annotated[list[Tag], Meta(max_length=30)] = []
+    reading: ReadOptions = ReadOptions()
+
+
+def store(
+    actor: Actor,
+    team: Team,
+    found: list[Found | Imported],
+    options: ImportOptions,
+    on_progress: Callable[[float], None] = lambda _: None,
+) -> list[Imported]:
+    jobs = [each for each in found if isinstance(each, Found)]
+    importer = _Importer(actor, team, options, origins.match(team, jobs))
+    outcomes: dict[str, Imported] = {}
+    for turn in in_turns(jobs):
+        importer.read_earlier_files(turn)
+        with transaction.atomic():
+            for each, profile in zip(turn, importer.lock(turn), strict=True):
+                outcomes[each.key] = importer.store(each, profile)
+                on_progress(len(outcomes) / len(jobs))
+    forget_unused(importer.replaced_texts)
+    return [outcomes[each.key] if isinstance(each, Found) else each for each in found]
+
+
+class _Importer:
+    def __init__(
+        self, actor: Actor, team: Team, options: ImportOptions, matched: dict[str, int]
+    ) -> None:
+        self._actor, self._team, self._options, self._matched = actor, team, options, matched
+        self._matched_ids = set(matched.values())
+        # The profile that has each key of this turn.
+        self._holders: dict[str, int] = {}
+        self._batch = Batch()
+        self.replaced_texts: set[int | None] = set()
+
+    def read_earlier_files(self, turn: Sequence[Found]) -> None:
+        """Reads what these jobs are compared with before anything is locked, as that is slow."""
+        by_id = {self._matched[each.key]: each for each in turn if each.key in self._matched}
+        for origin in Origin.objects.filter(profile__in=by_id):
+            found = by_id[origin.profile_id]
+            found.file.own_text(found.job)
+            if file := self._batch.sources.file_of(origin, found.file):
+                file.own_text(origin.job)
+
+    def lock(self, turn: Sequence[Found]) -> list[Profile]:
+        """Gives each job's profile, or a new one."""
+        # One import at a time in a team, or two could each create the same key.
+        Team.objects.select_for_update(no_key=True).get(pk=self._team.pk)
+        keyed = self._team.profiles.filter(key__in=[each.key for each in turn])
+        self._holders = dict(keyed.values_list("key", "pk"))
+        free = {key: pk for key, pk in self._holders.items() if pk not in self._matched_ids}
+        ids = [self._matched.get(each.key) or free.get(each.key, 0) for each in turn]
+        rows = Profile.objects.filter(pk__in=ids).prefetch_related("newest", "origin", "cluster")
+        locked = {each.pk: each for each in in_lock_order(rows)}
+        return [
+            locked.get(pk) or Profile(team=self._team, key=each.key)
+            for each, pk in zip(turn, ids, strict=True)
+        ]
+
+    def store(self, found: Found, profile: Profile) -> Imported:
+        try:
+            status, message = self._store(found, profile)
+        except InvalidInput as error:
+            return Imported("failed", found.location, found.key, message=str(error))
+        return Imported(status, found.location, profile.key, profile.pk, profile.revision, message)
+
+    def _store(self, found: Found, profile: Profile) -> tuple[Status, str | None]:
+        origin, head = profile_store.origin_of(profile), profile.newest
+        if not head and found.key in self._holders:
+            raise InvalidInput(None, "A profile from another file has been given this key.")
+        job = profile_store.pinned(found.job, head.job if head else None)
+        content = Content(job, found.file.source)
+        columns = self._batch.sources.columns(self._team.pk, job, content.source)
+        fields = ProfileFields(
+            cluster=self._options.cluster or UNSET,
+            tags=[*profile.tags, *self._options.tags],
+            note=f"Imported from {found.location.file}"[:300],
+        )
+        outcome: tuple[Status, str | None]
+        if head and self._keeps_job(found, profile):
+            outcome = self._leave(profile, content, fields)
+        else:
+            fields, message = self._replacing(found, profile, fields)
+            profile_store.save(self._actor, profile, fields, content, self._batch)
+            outcome = "updated" if head else "created", message
+        if origin:
+            self.replaced_texts.add(origin.source_text_id)
+        _update(origin or Origin(profile=profile), key=found.key, **columns)
+        _update(profile, is_edited=bool(differences(job, profile.head.job)))
+        return outcome
+
+    def _keeps_job(self, found: Found, profile: Profile) -> bool:
+        """Whether the file says nothing new. A job that is merely read better now is replaced."""
+        origin, head = profile_store.origin_of(profile), profile.head
+        if not self._is_as_before(found, origin or head):
+            return False
+        is_stored = not differences(profile_store.pinned(found.job, head.job), head.job)
+        return is_stored or profile.is_edited or origin is None
+
+    def _is_as_before(self, found: Found, earlier: StoredJob) -> bool:
+        """Both files go through today's reader, so that an upgrade is not taken for a change."""
+        file = self._batch.sources.file_of(earlier, found.file)
+        if not (file and (stated := file.stated(earlier.job))):
+            return False
+        texts = {
+            (text or "").strip() for text in (file.own_text(stated), found.file.own_text(found.job))
+        }
+        return len(texts) == 1 and not differences(stated, found.job)
+
+    def _leave(
+        self, profile: Profile, content: Content, fields: ProfileFields
+    ) -> tuple[Status, str | None]:
+        """Keeps the stored job. Its file may have moved, or other jobs in it changed."""
+        origin, head = profile_store.origin_of(profile), profile.head
+        index = content.job.declared.source_index
+        job = replace(head.job, declared=replace(head.job.declared, source_index=index))
+        if follows_file := origin is None or file_key(origin) == file_key(head):
+            self.replaced_texts.add(head.source_text_id)
+            _update(head, **self._batch.sources.columns(self._team.pk, job, content.source))
+        is_edited = differences(content.job, head.job)
+        message = "The edit that was saved here is kept." if is_edited else None
+        if not profile_store.changes_to(self._actor, profile, fields):
+            return "unchanged", message
+        kept = Content(job, content.source) if follows_file else Content(head.job, head.source)
+        profile_store.save(self._actor, profile, fields, kept, self._batch)
+        return "updated", message
+
+    def _replacing(
+        self, found: Found, profile: Profile, fields: ProfileFields
+    ) -> tuple[ProfileFields, str | None]:
+        """Says what the file's job replaces. A key that came from the file follows a rename."""
+        origin, notes = profile_store.origin_of(profile), []
+        if profile.newest and (profile.is_edited or origin is None):
+            notes.append(
+                f"The file replaced an edit by {profile.head.author}, "
+                f"which is still there as revision {profile.revision}."
+            )
+        if origin and origin.key != found.key:
+            notes.append(f"The file called it {origin.key} before.")
+            if profile.key == origin.key and found.key not in self._holders:
+                fields = replace(fields, key=found.key)
+        return fields, " ".join(notes) or None
+
+
+def _update(row: Profile | StoredJob, **values: object) -> None:
+    """Writes only where something differs, since most of an import is unchanged."""
+    if changed := [name for name, value in values.items() if getattr(row, name) != value]:
+        for name in changed:
+            setattr(row, name, values[name])
+        row.save(update_fields=changed if row.pk else None)

@@ -1,0 +1,60 @@
+"""Which profile a job in a file belongs to, going by where each profile came from."""
+
+from collections.abc import Callable, Hashable, Iterable
+
+from sizing.base.values import Value
+from sizing.core.findings import Location
+from sizing.core.job import Job
+from sizing.core.job.names import namespace_of
+from sizing.formats.editing import differences
+from sizing.formats.job_file import JobFile
+from sizing.models import Origin, Team
+
+
+class Found(Value, frozen=True):
+    """A job of an import, under the key that its file gives it."""
+
+    location: Location
+    key: str
+    job: Job
+    file: JobFile
+    # A file that is sent alone may have lost its folder, and then its name tells no place.
+    has_place: bool
+
+    @property
+    def path(self) -> str:
+        return self.file.source.path
+
+
+def match(team: Team, found: list[Found]) -> dict[str, int]:
+    """Gives the id of each job's profile by the job's key. No profile is given twice."""
+    matched: dict[str, int] = {}
+    origins = Origin.objects.filter(profile__team=team).order_by("pk")
+
+    def pair(rows: Iterable[tuple[Hashable, int]], mark: Callable[[Found], Hashable]) -> None:
+        waiting = {mark(each): each.key for each in found if each.key not in matched}
+        taken = set(matched.values())
+        for row_mark, profile_id in rows if waiting else ():
+            if profile_id not in taken and (key := waiting.pop(row_mark, None)):
+                matched[key] = profile_id
+
+    places = list(origins.values_list("source_path", "key", "profile_id"))
+    pair((((path, key), pk) for path, key, pk in places), lambda e: (e.path, e.key))
+    pair(team.profiles.values_list("key", "pk"), lambda each: each.key)
+
+    left = {each.key: each for each in found if each.key not in matched}
+    paths, taken = {each.path for each in left.values()}, set(matched.values())
+    near = [pk for path, key, pk in places if pk not in taken and (key in left or path in paths)]
+    others = list(origins.in_bulk(near, field_name="profile_id").values())
+    moved = (e for e in others if e.key in left and not differences(e.job, left[e.key].job))
+    pair(((each.key, each.profile_id) for each in moved), lambda each: each.key)
+    pair(
+        ((_seat(each.source_path, each.job), each.profile_id) for each in others),
+        lambda each: each.has_place and _seat(each.path, each.job),
+    )
+    return matched
+
+
+def _seat(path: str, job: Job) -> Hashable:
+    """What a job keeps when it is renamed: its place in its file, its namespace and its program."""
+    return path, job.declared.source_index, namespace_of(job), job.app.main_file, job.app.main_class

@@ -1,0 +1,41 @@
+"""A profile's own settings as each revision had them."""
+
+from typing import Self
+
+import msgspec
+
+from sizing.base.values import Value
+from sizing.models import Profile, Revision
+
+
+class Settings(Value, frozen=True):
+    """What a profile has beside its job and its key. Stored revisions hold this type."""
+
+    cluster: str | None
+    tags: list[str]
+    schedule: str | None
+    time_zone: str | None
+    duration_minutes: int | None
+
+    @classmethod
+    def of(cls, profile: Profile) -> Self:
+        return cls(
+            profile.cluster.name if profile.cluster else None,
+            profile.tags,
+            profile.schedule or None,
+            profile.time_zone or None,
+            profile.duration_minutes,
+        )
+
+
+def settings_at(revision: Revision) -> Settings | None:
+    """None for a revision that was replaced before revisions kept their settings."""
+    if revision.number == revision.profile.revision:
+        return Settings.of(revision.profile)
+    return msgspec.convert(revision.settings, Settings) if revision.settings else None
+
+
+def keep_settings(profile: Profile) -> None:
+    """Records the profile's settings on its newest revision, which is about to be replaced."""
+    settings = msgspec.to_builtins(Settings.of(profile))
+    Revision.objects.filter(pk=profile.head.pk).update(settings=settings)

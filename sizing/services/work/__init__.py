@@ -1,0 +1,1 @@
+"""Work in the background, and how it shares the database."""
