@@ -14,8 +14,9 @@ from rest_framework.utils.urls import replace_query_param
 
 from sizing.base.values import MAX_DEPTH, InvalidInput, Value, check_storable, convert
 from sizing.core.result import encode_json
-from sizing.services.errors import Fault
-from sizing.services.work.uploaded_files import Sent, sent_files
+from sizing.services.work.uploaded_files import Sent
+from sparkgauge.web.errors import HttpError
+from sparkgauge.web.uploads import sent_files
 
 T = TypeVar("T")
 
@@ -96,7 +97,7 @@ def paged(
     count = rows.count() if isinstance(rows, QuerySet) else len(rows)
     start = (paging.page - 1) * paging.page_size
     if start and start >= count:
-        raise Fault(404, "not-found", "That is past the last page.", "page")
+        raise HttpError(404, "not-found", "That is past the last page.", "page")
 
     def link(page: int) -> str:
         return str(replace_query_param(request.build_absolute_uri(), "page", page))

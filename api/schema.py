@@ -13,8 +13,8 @@ from rest_framework.response import Response
 from api.errors import Errors
 from sizing.base.values import Json
 from sizing.core.kube.requirements import Requirements
-from sizing.services.access.actors import actor_of
 from sparkgauge.web.queries import query_as, refuse_others
+from sparkgauge.web.requester import actor_of
 
 DOWNLOAD = {"description": "A file, of its format's own media type."}
 

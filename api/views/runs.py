@@ -9,7 +9,7 @@ from sizing.eventlog.advice.advising import Advised, advise
 from sizing.eventlog.summary import RunSummary
 from sizing.models import Actor, Role, Run, Upload
 from sizing.services.access.actors import one, team_to_write
-from sizing.services.errors import not_found
+from sizing.services.errors import NotFound
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.list_columns import Judge
 from sizing.services.runs import run_store
@@ -60,7 +60,7 @@ class Advice(APIView):
         """Advice from the profile's recent runs, judged against its cluster."""
         profile = profile_store.find(actor, id)
         if not (recent := run_store.recent(profile)):
-            raise not_found("run to advise from")
+            raise NotFound("run to advise from")
         return advise(recent, profile.head.job, Judge().target(profile))
 
 

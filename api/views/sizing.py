@@ -32,9 +32,9 @@ from sizing.formats.reading import read_strictly
 from sizing.formats.snapshot_file import read_snapshot
 from sizing.formats.source import ReadOptions, Source, Unreadable, decode
 from sizing.models import Actor
-from sizing.services.errors import Fault
 from sizing.services.work.uploaded_files import Sent, files_and_policy
 from sparkgauge.web import downloads
+from sparkgauge.web.errors import HttpError
 
 MAX_BATCH = 1000
 
@@ -141,7 +141,9 @@ def refused(refusal: Refusal) -> Response:
 
 def check_format(name: str) -> None:
     if name not in exporting.FORMATS:
-        raise Fault(404, "not-found", f"The formats are {', '.join(exporting.FORMATS)}.", "format")
+        raise HttpError(
+            404, "not-found", f"The formats are {', '.join(exporting.FORMATS)}.", "format"
+        )
 
 
 class Export(APIView):

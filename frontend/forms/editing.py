@@ -12,7 +12,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import QueryDict
 
 from sizing.base.values import InvalidInput, check_storable, quoted
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 
 # By the name of its input, each value as text. A ticked box is "on".
 Texts = dict[str, str]
@@ -74,7 +74,7 @@ class EditForm(Form):
             if before != stored[key]:
                 now = quoted(stored[key]) if stored[key] else "nothing"
                 message = f"Someone has changed this to {now} since you opened the page."
-                raise conflict(key, self.about(f"{message} Reload it, and edit again."))
+                raise Conflict(key, self.about(f"{message} Reload it, and edit again."))
             edits[name] = field
         # What was not edited is not judged, so that an old value blocks no other edit.
         self.fields = edits

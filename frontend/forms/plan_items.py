@@ -8,7 +8,7 @@ from django.http import QueryDict
 from frontend.forms.editing import EditForm, Texts, as_input
 from sizing.planning.schedules import WEEK_MINUTES
 from sizing.planning.settings import MAX_COPIES, PlannedJob
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 
 
 class ItemForm(EditForm):
@@ -48,7 +48,7 @@ def edits_by_profile(
     for name in (shown or {}).keys() - texts_of(jobs).keys():
         is_taken_out = post.get(f"count.{name.rpartition('.')[2]}") == "0"
         if shown and post.get(name, shown[name]) != shown[name] and not is_taken_out:
-            raise conflict(name, "This job has left the plan since you opened the page. Reload it.")
+            raise Conflict(name, "This job has left the plan since you opened the page. Reload it.")
     posted = (job for job in jobs if f"count.{job.profile}" in post)
     return {job.profile: edits for job in posted if (edits := ItemForm(job, post).edits(shown))}
 

@@ -15,11 +15,11 @@ from sizing.core.snapshot import Snapshot
 from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshots
 from sizing.models import Actor, Cluster
 from sizing.models.clusters import ALL_NAMESPACES
-from sizing.services.access.actors import actor_of
 from sizing.services.clusters import cluster_store, snapshots
 from sizing.services.clusters.dependents import dependents_of
 from sizing.services.profiles import catalogue
-from sizing.services.work.uploaded_files import sent_files
+from sparkgauge.web.requester import actor_of
+from sparkgauge.web.uploads import sent_files
 
 _RATES = ("cpu_hour", "gib_hour", "gpu_hour")
 

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_safe
 
 from sizing.core.findings import Code
 from sizing.core.guide import page_of
-from sizing.services.errors import not_found
+from sizing.services.errors import NotFound
 
 
 @require_safe
@@ -15,5 +15,5 @@ def listing(request: HttpRequest) -> HttpResponse:
 @require_safe
 def details(request: HttpRequest, code: str) -> HttpResponse:
     if code not in list(Code):
-        raise not_found("finding")
+        raise NotFound("finding")
     return render(request, "finding.html", {"page": page_of(Code(code))})

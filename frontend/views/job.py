@@ -10,11 +10,12 @@ from frontend.views.common import choices, done, fields_as, posted, words
 from sizing.base.values import Value
 from sizing.formats.masking import masked_text
 from sizing.models import Role
-from sizing.services.access.actors import actor_of, one
+from sizing.services.access.actors import one
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.comparing import between_revisions
 from sizing.services.runs import run_store
 from sparkgauge.web.queries import query_as
+from sparkgauge.web.requester import actor_of
 
 _REVISIONS_A_PAGE = 20
 _RUNS_A_PAGE = 50

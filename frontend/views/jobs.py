@@ -13,13 +13,13 @@ from sizing.core.kube.quantity import MEMORY, MIB
 from sizing.formats.exporting import FORMATS, SOURCE
 from sizing.models import Profile
 from sizing.services import demo
-from sizing.services.access.actors import actor_of
 from sizing.services.profiles import catalogue, exports, profile_store
 from sizing.services.profiles.catalogue import Selection
 from sizing.services.profiles.comparing import between_revisions
 from sizing.services.profiles.list_columns import Judge
 from sparkgauge.web import downloads
 from sparkgauge.web.queries import query_as
+from sparkgauge.web.requester import actor_of
 
 PAGE_SIZE = 50
 

@@ -17,8 +17,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from joserfc.errors import JoseError
 
 from sizing.services.access import logins
-from sizing.services.access.actors import actor_of, record
-from sizing.services.errors import Fault, not_found
+from sizing.services.access.actors import record
+from sizing.services.errors import NotFound
+from sparkgauge.web.errors import HttpError
+from sparkgauge.web.requester import actor_of, client_address
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ class ThrottledForm(AuthenticationForm):
     def clean(self) -> dict[str, Any]:
         name = self.cleaned_data.get("username", "")
         assert self.request
-        if not logins.admit_attempt(name, logins.client_address(self.request)):
+        if not logins.admit_attempt(name, client_address(self.request)):
             minutes = logins.WINDOW.seconds // 60
             raise ValidationError(
                 f"Too many failed logins. Try again in {minutes} minutes.", "throttled"
@@ -65,7 +67,7 @@ class ChangePassword(auth_views.PasswordChangeView):
 def _provider() -> Any:
     environment = settings.ENVIRONMENT
     if not environment.oidc_issuer:
-        raise not_found("identity provider")
+        raise NotFound("identity provider")
     return OAuth().register(
         "oidc",
         client_id=environment.oidc_client_id,
@@ -86,7 +88,7 @@ def oidc_start(request: HttpRequest) -> HttpResponse:
     try:
         response: HttpResponse = _provider().authorize_redirect(request, callback)
     except OSError:
-        raise Fault(502, "provider-down", "The identity provider does not answer.") from None
+        raise HttpError(502, "provider-down", "The identity provider does not answer.") from None
     return response
 
 
@@ -95,12 +97,12 @@ def oidc_callback(request: HttpRequest) -> HttpResponse:
         claims = _provider().authorize_access_token(request)["userinfo"]
     except (AuthlibBaseError, JoseError, OSError, KeyError):
         _log.warning("OpenID Connect login failed", exc_info=True)
-        raise Fault(
+        raise HttpError(
             403, "login-failed", "The identity provider did not log you in. Try again."
         ) from None
     user = logins.user_for_claims(claims)
     if not user.is_active:
-        raise Fault(403, "login-failed", "This account is disabled.")
+        raise HttpError(403, "login-failed", "This account is disabled.")
     wanted = request.session.pop("next", "")
     auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
     return HttpResponseRedirect(wanted or reverse("workbench"))

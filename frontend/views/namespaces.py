@@ -11,9 +11,9 @@ from django.views.decorators.http import require_safe
 from frontend.charts.over_time import history_chart
 from sizing.base.values import Value
 from sizing.models import Actor, Cluster, Profile
-from sizing.services.access.actors import actor_of
 from sizing.services.clusters import cluster_store, namespaces, snapshots
 from sparkgauge.web.queries import query_as
+from sparkgauge.web.requester import actor_of
 
 _NOT_FITTING = Q(verdict__in=("partial", "refused"))
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from frontend.views.common import choices, done, fields_as, posted
 from sizing.models import Role, Team
 from sizing.services.access import accounts, teams, tokens
-from sizing.services.access.actors import actor_of
+from sparkgauge.web.requester import actor_of
 
 
 @require_safe

@@ -8,12 +8,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.views.common import choices, done, fields_as, posted, words
 from sizing.models import Role, Upload
-from sizing.services.access.actors import actor_of, one, team_to_write
+from sizing.services.access.actors import one, team_to_write
 from sizing.services.clusters import snapshots
 from sizing.services.profiles import importing, profile_store
 from sizing.services.runs import run_store
 from sizing.services.work import uploads
-from sizing.services.work.uploaded_files import sent_files
+from sparkgauge.web.requester import actor_of
+from sparkgauge.web.uploads import sent_files
 
 
 @require_safe

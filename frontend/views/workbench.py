@@ -22,12 +22,13 @@ from sizing.eventlog.advice.advising import advise
 from sizing.formats.exporting import FORMATS
 from sizing.formats.source import Unreadable, decode
 from sizing.models import Profile
-from sizing.services.access.actors import actor_of
-from sizing.services.errors import Fault, not_found
+from sizing.services.errors import NotFound
 from sizing.services.profiles import profile_store
 from sizing.services.runs import run_store
 from sparkgauge.web import downloads
+from sparkgauge.web.errors import HttpError
 from sparkgauge.web.queries import query_as
+from sparkgauge.web.requester import actor_of
 
 
 class Link(Value, frozen=True):
@@ -49,7 +50,7 @@ def page(request: HttpRequest) -> HttpResponse:
     has_job = link.profile or link.job or link.draft
     example = link.example or (None if has_job else next(iter(examples.TITLES)))
     if example and example not in examples.TITLES:
-        raise not_found("example")
+        raise NotFound("example")
     profile = profile_store.find(actor, link.profile) if link.profile else None
     selects: dict[str, Any] = choices(actor)
     own_cluster = (
@@ -142,7 +143,7 @@ def download(request: HttpRequest) -> HttpResponse:
         return downloads.exported(bench.export())
     except Refusal as refusal:
         found = refusal.findings[0]
-        raise Fault(422, found.code, f"{found.message} {found.fix}") from None
+        raise HttpError(422, found.code, f"{found.message} {found.fix}") from None
 
 
 @require_POST

@@ -14,7 +14,7 @@ from sizing.formats.exporting import export
 from sizing.models import Actor, Cluster, Plan, Profile
 from sizing.services.access.actors import record, team_to_write, writable_teams
 from sizing.services.clusters import cluster_store, snapshots
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 from sizing.services.plans import plan_store
 from sizing.services.profiles import profile_store
 
@@ -43,7 +43,7 @@ def is_present(actor: Actor) -> bool:
 def add(actor: Actor, team_name: str | None) -> None:
     team = team_to_write(actor, team_name)
     if Cluster.objects.filter(team=team, is_demo=True).exists():
-        raise conflict("team", "The team has the demo data already.")
+        raise Conflict("team", "The team has the demo data already.")
     name = f"demo-{team.pk}" if Cluster.objects.filter(name="demo").exists() else "demo"
     prices = Prices(cpu_hour=0.032, gib_hour=0.004)
     cluster = cluster_store.connect(

@@ -1,26 +1,24 @@
-"""Why a request is refused, in the one shape that every 4xx has."""
-
-from sizing.base.values import Json
+"""Why a service declines a request that is well formed. sparkgauge.web gives each its status."""
 
 
-class Fault(Exception):
-    def __init__(self, status: int, code: str, message: str, field: str | None = None) -> None:
+class Declined(Exception):
+    def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)
-        self.status = status
-        self.code = code
         self.message = message
         self.field = field
 
-    def body(self) -> Json:
-        return {"errors": [{"code": self.code, "field": self.field, "message": self.message}]}
+
+class Conflict(Declined):
+    """What is stored has changed, or stands in the way."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message, field)
 
 
-def conflict(field: str, message: str) -> Fault:
-    return Fault(409, "conflict", message, field)
+class NotFound(Declined):
+    def __init__(self, noun: str) -> None:
+        super().__init__(f"There is no such {noun}.")
 
 
-def not_found(noun: str) -> Fault:
-    return Fault(404, "not-found", f"There is no such {noun}.")
-
-
-DATABASE_DOWN = Fault(503, "unavailable", "The database does not answer. Try again shortly.")
+class TooBusy(Declined):
+    """The same request may succeed later."""

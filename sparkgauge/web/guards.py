@@ -8,11 +8,10 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from api.errors import fault_of
-from sizing.services.access.logins import client_address
-from sizing.services.errors import Fault
 from sparkgauge.environment import is_loopback
+from sparkgauge.web.errors import HttpError, http_error_of
 from sparkgauge.web.refusals import refuse
+from sparkgauge.web.requester import client_address
 
 PROBES = ("/healthz", "/readyz")
 
@@ -37,14 +36,14 @@ class Guards:
         response.setdefault("Cache-Control", "no-store")
         return response
 
-    def _fault(self, request: HttpRequest) -> Fault | None:
+    def _fault(self, request: HttpRequest) -> HttpError | None:
         if not settings.ENVIRONMENT.login:
             if not is_loopback(request.META.get("REMOTE_ADDR", "")):
-                return Fault(403, "forbidden", "Without login, only this machine is served.")
+                return HttpError(403, "forbidden", "Without login, only this machine is served.")
         elif request.path not in PROBES and not self._allowance.spend(client_address(request)):
-            return Fault(429, "too-many-requests", "Too many requests from this address.")
+            return HttpError(429, "too-many-requests", "Too many requests from this address.")
         if request.method not in _READS and _is_cross_origin(request):
-            return Fault(403, "cross-origin", "Writes from another site are refused.")
+            return HttpError(403, "cross-origin", "Writes from another site are refused.")
         return None
 
     def process_view(self, request: HttpRequest, view: Any, *_: object) -> HttpResponse | None:
@@ -52,15 +51,17 @@ class Guards:
         limit = getattr(holder, "max_body_bytes", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
         length = request.META.get("CONTENT_LENGTH") or "0"
         if not length.isdecimal() or int(length) > limit:
-            return refuse(request, Fault(413, "too-large", f"The body is over {limit >> 20} MiB."))
+            return refuse(
+                request, HttpError(413, "too-large", f"The body is over {limit >> 20} MiB.")
+            )
         if length == "0" and "Transfer-Encoding" in request.headers:
-            return refuse(request, Fault(411, "length-required", "Send a Content-Length."))
+            return refuse(request, HttpError(411, "length-required", "Send a Content-Length."))
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return refuse(request, Fault(400, "invalid", "The address holds a NUL character."))
+            return refuse(request, HttpError(400, "invalid", "The address holds a NUL character."))
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        fault = fault_of(error)
+        fault = http_error_of(error)
         return refuse(request, fault) if fault else None
 
 

@@ -10,8 +10,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from sizing.models import Actor
 from sizing.services.access import actors, tokens
-from sizing.services.errors import DATABASE_DOWN, Fault
+from sparkgauge.web.errors import DATABASE_DOWN, HttpError
 from sparkgauge.web.refusals import is_for_program, refuse
+from sparkgauge.web.requester import attach_actor
 
 # Not Django's login_not_required, with which the REST framework marks every view of its own.
 PUBLIC_ROUTES = ("alive", "ready", "login", "oidc-start", "oidc-callback", "schema", "api-docs")
@@ -32,12 +33,12 @@ class Identify:
         except (OperationalError, InterfaceError):
             return refuse(request, DATABASE_DOWN)
         if actor:
-            actors.attach(request, actor)
+            attach_actor(request, actor)
             return None
         if not is_for_program(request):
             return redirect_to_login(request.get_full_path())
         message = "Log in, or send a token that is neither expired nor revoked."
-        response = refuse(request, Fault(401, "not-authenticated", message))
+        response = refuse(request, HttpError(401, "not-authenticated", message))
         response["WWW-Authenticate"] = "Bearer"
         return response
 

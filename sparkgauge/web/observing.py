@@ -15,8 +15,8 @@ from prometheus_client.registry import Collector
 
 from sizing.core.kube.quantity import ONE
 from sizing.models import Cluster, TaskFailures
-from sizing.services.access.actors import actor_of
 from sizing.services.clusters import snapshots
+from sparkgauge.web.requester import actor_of
 
 _log = logging.getLogger("sparkgauge.requests")
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")

@@ -1,11 +1,25 @@
 """Uploaded files keep the paths that they were sent with, as labels only."""
 
+from collections.abc import Iterable
 from typing import Any
 
+from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
 from django.http.multipartparser import MultiPartParser
 
-from sizing.services.work.uploaded_files import SLASH_STAND_IN
+from sizing.base.values import InvalidInput
+from sizing.services.work.uploaded_files import Sent
+
+MAX_FILES = 1000
+# An uploaded file's name can hold no slash, so its path travels with this in their place.
+SLASH_STAND_IN = "\u2215"
+
+
+def sent_files(uploads: Iterable["UploadedFile[bytes]"]) -> list[Sent]:
+    sent = [((each.name or "file").replace(SLASH_STAND_IN, "/"), each.open()) for each in uploads]
+    if len(sent) > MAX_FILES:
+        raise InvalidInput("file", f"More than {MAX_FILES:,} files. Send one archive.", "too-large")
+    return list(sent)
 
 
 class PathKeeper(FileUploadHandler):

@@ -13,13 +13,13 @@ from frontend.views.common import back, done, fields_as
 from sizing.base.values import InvalidInput, Json, quoted
 from sizing.models import Actor, Plan
 from sizing.planning.settings import PlannedJob
-from sizing.services.access.actors import actor_of
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 from sizing.services.plans import plan_selection, plan_store
 from sizing.services.plans.plan_store import Item, PlanFields
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.catalogue import Selection
 from sparkgauge.web.queries import query_as
+from sparkgauge.web.requester import actor_of
 
 _KEPT_IN_THE_PROFILE = ("schedule", "duration_minutes")
 
@@ -99,7 +99,7 @@ def stagger(request: HttpRequest, id: int) -> HttpResponse:
     shifts = {each.profile: each.shift_minutes for each in suggested.shifts} if suggested else {}
     offered = request.POST.getlist("shift")
     if not shifts or (offered and set(offered) != {f"{id}:{n}" for id, n in shifts.items()}):
-        raise conflict("shift", "The jobs have changed since you opened the page. Reload it.")
+        raise Conflict("shift", "The jobs have changed since you opened the page. Reload it.")
     items = [
         replace(each, shift_minutes=shifts.get(each.profile, each.shift_minutes))
         for each in plan_store.items_of(plan)
@@ -123,7 +123,7 @@ def update_nodes(request: HttpRequest, id: int) -> HttpResponse:
         node = NodeForm(post).node()
         others = [each for each in settings.nodes if each != node]
         if any(each.name == node.name for each in others):
-            raise conflict("name", f"There is a shape {quoted(node.name)}. Remove it first.")
+            raise Conflict("name", f"There is a shape {quoted(node.name)}. Remove it first.")
         changes = {"nodes": [*others, node]}
     return _save(request, plan, {"settings": changes})
 

@@ -17,12 +17,13 @@ from sizing.base.values import InvalidInput, Value
 from sizing.models import Actor, Role, Team
 from sizing.planning.outcome import Overflow, PlanResult
 from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES
-from sizing.services.access.actors import actor_of, team_to_write
+from sizing.services.access.actors import team_to_write
 from sizing.services.plans import plan_selection, plan_store
 from sizing.services.plans.plan_store import PlanFields
 from sizing.services.profiles.catalogue import Selection
 from sparkgauge.web import downloads
 from sparkgauge.web.queries import query_as
+from sparkgauge.web.requester import actor_of
 
 
 class Zoom(Value, frozen=True):

@@ -12,7 +12,7 @@ from msgspec import UNSET, UnsetType
 from sizing.base.values import InvalidInput, Value, quoted, text_like
 from sizing.models import Actor
 from sizing.services.access.actors import record
-from sizing.services.errors import Fault, conflict
+from sizing.services.errors import Conflict
 
 
 class UserFields(Value, frozen=True):
@@ -63,8 +63,8 @@ def _user_to_save(actor: Actor, fields: UserFields) -> User:
     return User(username=name)
 
 
-def _taken(name: str) -> Fault:
-    return conflict("username", f"There is an account {name} already.")
+def _taken(name: str) -> Conflict:
+    return Conflict("username", f"There is an account {name} already.")
 
 
 def _assign(user: User, fields: UserFields) -> list[str]:

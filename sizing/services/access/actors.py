@@ -8,21 +8,12 @@ from django.db.models import Model, QuerySet
 
 from sizing.base.values import InvalidInput, quoted
 from sizing.models import Actor, AuditEvent, Membership, Role, Team
-from sizing.services.errors import not_found
+from sizing.services.errors import NotFound
 
 M = TypeVar("M", bound=Model)
 
 LOCAL_USER = Actor("local user", role_everywhere=Role.ADMINISTRATOR)
 DEFAULT_TEAM = "default"
-
-
-def attach(request: Any, actor: Actor) -> None:
-    request.actor = actor
-
-
-def actor_of(request: Any) -> Actor:
-    actor: Actor = request.actor
-    return actor
 
 
 def actor_for_user(user: Any) -> Actor:
@@ -38,7 +29,7 @@ def one(rows: QuerySet[M], **lookup: object) -> M:
     try:
         return rows.get(**lookup)
     except ObjectDoesNotExist:
-        raise not_found(str(rows.model._meta.verbose_name)) from None
+        raise NotFound(str(rows.model._meta.verbose_name)) from None
 
 
 def may_download_secrets(actor: Actor, team_id: int) -> bool:

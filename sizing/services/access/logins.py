@@ -5,10 +5,8 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.http import HttpRequest
 from django.utils import timezone
 
 from sizing.models import Actor, Identity, LoginFailure
@@ -17,13 +15,6 @@ from sizing.services.access.actors import record
 WINDOW = timedelta(minutes=15)
 MAX_FAILURES_A_NAME = 5
 MAX_FAILURES_AN_ADDRESS = 50
-
-
-def client_address(request: HttpRequest) -> str:
-    """Only the entries that our own proxies added to X-Forwarded-For can be believed."""
-    hops = [each.strip() for each in request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")]
-    hops = [*filter(None, hops), request.META.get("REMOTE_ADDR", "")]
-    return str(hops[max(len(hops) - 1 - settings.ENVIRONMENT.proxies, 0)])[:64]
 
 
 def _digest(name: str) -> str:

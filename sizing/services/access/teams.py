@@ -10,7 +10,7 @@ from sizing.base.values import InvalidInput, Value, quoted, text_like
 from sizing.models import Actor, AuditEvent, Cluster, Grant, Membership, Role, Team
 from sizing.services.access.actors import one, record
 from sizing.services.clusters import cluster_store
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 from sizing.services.profiles import list_columns
 
 
@@ -48,7 +48,7 @@ def create(actor: Actor, fields: TeamFields) -> Team:
     actor.require_installation()
     team, is_new = Team.objects.get_or_create(name=fields.name)
     if not is_new:
-        raise conflict("name", f"There is a team {team} already.")
+        raise Conflict("name", f"There is a team {team} already.")
     record(actor, team.pk, "team.create", team)
     return team
 
@@ -68,7 +68,7 @@ def delete(actor: Actor, name: str) -> None:
             "clusters": ", ".join(team.cluster_set.values_list("name", flat=True)),
         }
         listed = " and ".join(f"{kind} ({what})" for kind, what in owned.items() if what)
-        raise conflict("name", f"The team still has {listed}.") from None
+        raise Conflict("name", f"The team still has {listed}.") from None
     record(actor, None, "team.delete", name)
 
 
@@ -86,7 +86,7 @@ def set_member(actor: Actor, name: str, fields: MemberFields) -> Team:
         leads = team.memberships.filter(role=Role.ADMINISTRATOR, user__is_active=True)
         if not leads.exclude(user=user).exists():
             message = f"{user} is the team's last administrator. Give someone else that role first."
-            raise conflict("username", message)
+            raise Conflict("username", message)
     if fields.role:
         Membership.objects.update_or_create(team=team, user=user, defaults={"role": fields.role})
     else:

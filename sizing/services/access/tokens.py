@@ -15,7 +15,7 @@ from msgspec import Meta
 from sizing.base.values import InvalidInput, Value, not_blank, quoted
 from sizing.models import Actor, Membership, Role, Team, Token
 from sizing.services.access.actors import one, record
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 
 PREFIX = "sg_"
 MAX_DAYS = 730
@@ -87,7 +87,7 @@ def _refuse_namesake(user_id: int, team: Team | None, name: str) -> None:
     """The lock on the owner makes the second of two requests at once see the first's token."""
     owner = User.objects.select_for_update(no_key=True).get(pk=user_id)
     if any(each.state == "active" for each in owner.tokens.filter(team=team, name=name)):
-        raise conflict("name", "You have made this token already. Another needs its own name.")
+        raise Conflict("name", "You have made this token already. Another needs its own name.")
 
 
 def _record(actor: Actor, action: str, token: Token, detail: str) -> None:

@@ -24,7 +24,7 @@ from sizing.models import Actor, Cluster, Grant, Role
 from sizing.models.clusters import ALL_NAMESPACES
 from sizing.services.access.actors import one, record, team_to_write
 from sizing.services.clusters import snapshot_gaps, snapshots
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 from sizing.services.profiles import list_columns
 from sizing.services.work.leases import nudge
 
@@ -111,7 +111,7 @@ def connect(actor: Actor, fields: NewCluster) -> Cluster:
     try:
         cluster.save()
     except IntegrityError:
-        raise conflict("name", f"There is a cluster {fields.name} already.") from None
+        raise Conflict("name", f"There is a cluster {fields.name} already.") from None
     for namespace in dict.fromkeys(fields.granted):
         check_grantable(namespace, "granted")
         Grant.objects.create(team=cluster.team, cluster=cluster, namespace=namespace)
@@ -189,7 +189,7 @@ def request_refresh(actor: Actor, name: str) -> Cluster:
         best = max([cluster.team_id, *teams], key=lambda team: actor.has(Role.EDITOR, team))
         actor.require(Role.EDITOR, best)
     if not cluster.context:
-        raise conflict("context", "This cluster has no context to be read by. Upload a snapshot.")
+        raise Conflict("context", "This cluster has no context to be read by. Upload a snapshot.")
     _request(cluster)
     return cluster
 
@@ -207,7 +207,7 @@ def _request(cluster: Cluster) -> None:
 def uploadable(actor: Actor, name: str, *, locks: bool = False) -> Cluster:
     cluster = find_to_manage(actor, name, locks=locks)
     if cluster.context:
-        raise conflict(
+        raise Conflict(
             "context", "This cluster is read live, and its next refresh would replace that."
         )
     return cluster
@@ -231,7 +231,7 @@ def upload_snapshot(
 
     gaps = gaps_for(snapshots.granted_to(actor, locked))
     if gaps and missing == "refuse":
-        raise conflict("missing", f"This upload lacks {gaps}. Choose to keep or to drop that.")
+        raise Conflict("missing", f"This upload lacks {gaps}. Choose to keep or to drop that.")
     snapshots.store(locked, snapshot, taken_at, fills_gaps=bool(gaps) and missing == "keep")
     list_columns.invalidate(locked.profiles.all())
     outcome = "Kept" if missing == "keep" else "Dropped"

@@ -11,7 +11,7 @@ from sizing.core.kube.quantity import Amounts, format_briefly
 from sizing.core.snapshot import ANY_NAMESPACE, LimitItem, Namespace
 from sizing.models import Actor, Cluster, Profile
 from sizing.services.clusters import snapshots
-from sizing.services.errors import not_found
+from sizing.services.errors import NotFound
 
 # The name in addresses of the hand-written quotas that name no namespace.
 UNNAMED = "_"
@@ -64,7 +64,7 @@ def states(actor: Actor, cluster: Cluster) -> list[NamespaceState]:
 def state_of(actor: Actor, cluster: Cluster, name: str) -> NamespaceState:
     snapshot, stored = snapshots.target_for(actor, cluster).snapshot, _stored_name(name)
     if snapshot is None or stored not in snapshot.namespaces:
-        raise not_found("namespace in the cluster's snapshot")
+        raise NotFound("namespace in the cluster's snapshot")
     return _state(cluster, stored, snapshot.namespaces[stored])
 
 

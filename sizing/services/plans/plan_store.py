@@ -21,7 +21,7 @@ from sizing.planning.settings import MAX_COPIES, MAX_ITEMS, PlannedJob, PlanSett
 from sizing.planning.typed_quota import typed_limit
 from sizing.services.access.actors import one, record, team_to_write
 from sizing.services.clusters import snapshots
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 
 
 class Item(Value, frozen=True):
@@ -101,7 +101,7 @@ def create(actor: Actor, fields: PlanFields) -> Plan:
 def update(actor: Actor, plan_id: int, fields: PlanFields) -> Plan:
     plan = find_to_edit(actor, plan_id, locks=True)
     if fields.revision not in (None, plan.revision):
-        raise conflict("revision", "Someone has changed the plan since you opened it.")
+        raise Conflict("revision", "Someone has changed the plan since you opened it.")
     if fields.team not in (None, plan.team.name):
         raise InvalidInput("team", "A plan stays in its team.")
     return _save(actor, plan, fields)

@@ -27,7 +27,7 @@ from sizing.models import Actor, Cluster, Origin, Profile, Revision, Role
 from sizing.planning.schedules import WEEK_MINUTES, rhythm_of, zone_named
 from sizing.services.access.actors import one, record, team_to_write
 from sizing.services.clusters import snapshots
-from sizing.services.errors import conflict
+from sizing.services.errors import Conflict
 from sizing.services.profiles import revisions
 from sizing.services.profiles.list_columns import Judge
 from sizing.services.profiles.sources import Sources, forget_unused
@@ -120,7 +120,7 @@ def update(
     profile = find_to_edit(actor, profile_id)
     if fields.revision not in (None, profile.revision):
         author, newest = profile.head.author, profile.revision
-        raise conflict(
+        raise Conflict(
             "revision",
             f"You changed revision {fields.revision}, but the newest is {newest}, by {author}.",
         )
@@ -252,7 +252,7 @@ def save(
     try:
         profile.save()
     except IntegrityError:
-        raise conflict("key", f"The team has a profile {quoted(profile.key)} already.") from None
+        raise Conflict("key", f"The team has a profile {quoted(profile.key)} already.") from None
     renamed = f"Renamed from {earlier_key}"[:300] if "key" in values else ""
     profile.newest = Revision.objects.create(
         profile=profile,

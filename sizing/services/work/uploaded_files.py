@@ -1,10 +1,8 @@
 """From a request's uploaded files to the files of a check."""
 
 import posixpath
-from collections.abc import Iterable
 from typing import IO
 
-from django.core.files.uploadedfile import UploadedFile
 from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput
@@ -12,19 +10,8 @@ from sizing.checking.archive import files_in, is_archive
 from sizing.checking.files import File, in_memory
 from sizing.checking.policy import FILE_NAME, Policy, parse_policy
 
-MAX_FILES = 1000
-# An uploaded file's name can hold no slash, so its path travels with this in their place.
-SLASH_STAND_IN = "\u2215"
-
 # A file's path as it was sent, and its content.
 Sent = tuple[str, IO[bytes]]
-
-
-def sent_files(uploads: Iterable["UploadedFile[bytes]"]) -> list[Sent]:
-    sent = [((each.name or "file").replace(SLASH_STAND_IN, "/"), each.open()) for each in uploads]
-    if len(sent) > MAX_FILES:
-        raise InvalidInput("file", f"More than {MAX_FILES:,} files. Send one archive.", "too-large")
-    return list(sent)
 
 
 def files_and_policy(contents: list[tuple[str, bytes]]) -> tuple[list[File], Policy | None]:

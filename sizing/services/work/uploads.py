@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from sizing.base.values import InvalidInput
 from sizing.models import Actor, Role, Team, Upload, UploadChunk
-from sizing.services.errors import Fault
+from sizing.services.errors import TooBusy
 from sizing.services.profiles import import_files, importing
 from sizing.services.runs import run_store
 from sizing.services.work.leases import Lease, count_failure, nudge
@@ -41,11 +41,7 @@ def accept(
     if not files:
         raise InvalidInput("file", "Send at least one file.", "required")
     if Upload.objects.filter(team=team, finished_at=None).count() >= MAX_WAITING_A_TEAM:
-        raise Fault(
-            429,
-            "too-many-requests",
-            f"{MAX_WAITING_A_TEAM} of the team's uploads are still waiting.",
-        )
+        raise TooBusy(f"{MAX_WAITING_A_TEAM} of the team's uploads are still waiting.")
     upload = Upload.objects.create(
         team=team,
         kind=Upload.Kind.RUNS
