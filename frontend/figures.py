@@ -23,13 +23,14 @@ from sizing.core.kube.quantity import (
     parse_amounts,
     parse_quantity,
 )
+from sizing.core.kube.wording import cores, gibibytes, pod_of, total_of
 from sizing.planning import schedules
 from sizing.planning.outcome import Overflow
 
 register = template.Library()
 
-register.filter("pod", wording.pod_of)
-register.filter("total", wording.total_of)
+register.filter("pod", pod_of)
+register.filter("total", total_of)
 register.filter("executor_count", wording.count_of)
 register.filter("clock", schedules.clock)
 register.filter("small_bar", bars.small_bar)
@@ -38,8 +39,8 @@ register.filter("small_bar", bars.small_bar)
 def readable(resource: str, amount: int) -> str:
     """Rounded for the eye; exact amounts are in the tables and the API."""
     if not is_bytes(resource):
-        return wording.cores(amount)
-    return wording.gibibytes(amount) if amount >= GIB else f"{amount / MIB:.0f} MiB"
+        return cores(amount)
+    return gibibytes(amount) if amount >= GIB else f"{amount / MIB:.0f} MiB"
 
 
 @register.filter
@@ -59,7 +60,7 @@ def memory_of(amounts: Amounts) -> str:
 
 @register.filter
 def requested(quantities: dict[str, str]) -> str:
-    return wording.total_of(parse_amounts(quantities)) if quantities else ""
+    return total_of(parse_amounts(quantities)) if quantities else ""
 
 
 @register.filter

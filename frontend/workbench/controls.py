@@ -1,7 +1,7 @@
 """The workbench's sliders and text fields, and what each shows for a job."""
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import InvalidInput, Json, Value
-from sizing.core.edits.changes import value_at
 from sizing.core.edits.sliders import Control
 from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.job.names import namespace_of

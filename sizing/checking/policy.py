@@ -17,12 +17,12 @@ from sizing.base.values import (
     check_storable,
     convert,
     not_blank,
-    quoted,
 )
 from sizing.core.cost import Prices
 from sizing.core.findings import Code, Finding, finding, reaches
 from sizing.core.job import ROLES, Language, language_named
-from sizing.core.kube.quantity import CPU, MEMORY, MIB, describe_amount, parse_quantity
+from sizing.core.kube.quantity import CPU, MEMORY, describe_amount, parse_quantity
+from sizing.core.kube.typed_amounts import parse_typed_amount
 from sizing.core.result import Result
 from sizing.core.spark import keys
 from sizing.formats.source import BOM, Unreadable, decode
@@ -144,17 +144,5 @@ def parse_policy(data: bytes, file_name: str = FILE_NAME) -> Policy:
     policy = convert(table, Policy, file_name)
     for name in ("max_pod_cpu", "max_pod_memory", "max_job_cpu", "max_job_memory"):
         if (text := getattr(policy.budgets, name)) is not None:
-            parse_budget(f"{file_name}.budgets.{name}", name.rpartition("_")[2], text)
+            parse_typed_amount(f"{file_name}.budgets.{name}", name.rpartition("_")[2], text)
     return policy
-
-
-def parse_budget(field: str, resource: str, text: Quantity) -> int:
-    try:
-        amount = parse_quantity(text)
-    except ValueError:
-        amount = 0
-    if amount < (MIB if resource == MEMORY else 1):
-        example = "64Gi" if resource == MEMORY else "16 or 2500m"
-        message = f"{quoted(str(text))} is not a Kubernetes quantity such as {example}."
-        raise InvalidInput(field, message)
-    return amount

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from sizing.base.values import Value
-from sizing.checking.policy import Quantity, parse_budget
+from sizing.checking.policy import Quantity
 from sizing.core.edits.propose import Proposal, propose, within_budget
 from sizing.core.fit.quota.needed_quota import needed_quotas
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
+from sizing.core.kube.typed_amounts import parse_typed_amount
 from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.formats.syntax.yaml import render
@@ -23,7 +24,9 @@ class Proposals(Value, frozen=True):
 
 
 def proposals_for(job: Job, target: Target | None, budget: Mapping[str, Quantity]) -> Proposals:
-    amounts = {name: parse_budget(f"budget.{name}", name, text) for name, text in budget.items()}
+    amounts = {
+        name: parse_typed_amount(f"budget.{name}", name, text) for name, text in budget.items()
+    }
     bounded = within_budget(job, target, amounts) if amounts or target is None else target
     proposals, current = propose(job, bounded, fill_room=bool(amounts)), size(job, bounded)
     quotas = needed_quotas(job, size(job, target), target)

@@ -6,10 +6,10 @@ A key is a Spark setting or, for what Spark has no setting for, the path of a jo
 from contextlib import suppress
 from typing import Any
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import Json
 from sizing.core.build import rules_for
 from sizing.core.derive import derive_conf
-from sizing.core.edits.changes import value_at
 from sizing.core.findings import Refusal
 from sizing.core.job import ROLES, YUNIKORN, Job, RoleName
 from sizing.core.spark import keys

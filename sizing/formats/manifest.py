@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import Json, as_text
-from sizing.core.edits.changes import value_at
 from sizing.core.job import ROLES, Job
 from sizing.core.job.placeholders import PLACEHOLDER, fill
 from sizing.core.spark import keys

@@ -5,8 +5,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import InvalidInput, Json
-from sizing.core.edits.changes import difference, merge_patch, value_at
+from sizing.core.edits.changes import difference, merge_patch
 from sizing.core.job import ROLES, Job, language_of_file
 from sizing.core.job.parsing import parse_job
 from sizing.core.spark import keys

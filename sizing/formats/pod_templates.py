@@ -2,8 +2,8 @@
 
 from copy import deepcopy
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import Json
-from sizing.core.edits.changes import value_at
 from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.spark import keys
 from sizing.formats.manifest import Manifest, filled

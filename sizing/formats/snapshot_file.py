@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import msgspec
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import InvalidInput
-from sizing.core.edits.changes import value_at
 from sizing.core.snapshot import Snapshot
 from sizing.core.snapshot.builder import snapshot_of
 from sizing.formats.source import BOM, Unreadable, decode

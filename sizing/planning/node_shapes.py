@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Literal
 
 from sizing.base.values import Value
-from sizing.checking.policy import parse_budget
 from sizing.core.kube.quantity import CPU, GIB, MEMORY, MIB, ONE, describe_amount, gpus_in
+from sizing.core.kube.typed_amounts import parse_typed_amount
 from sizing.core.snapshot import PODS, Nodes
 from sizing.planning.settings import TypedNode
 
@@ -122,8 +122,8 @@ def _nominal_size(instance_type: str) -> dict[str, int]:
 
 def typed_shape(node: TypedNode) -> NodeShape:
     room = {
-        CPU: parse_budget("nodes.cpu", CPU, node.cpu),
-        MEMORY: parse_budget("nodes.memory", MEMORY, node.memory),
+        CPU: parse_typed_amount("nodes.cpu", CPU, node.cpu),
+        MEMORY: parse_typed_amount("nodes.memory", MEMORY, node.memory),
         PODS: node.max_pods * ONE,
         "nvidia.com/gpu": node.gpus * ONE,
     }

@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from sizing.base.values import quoted
-from sizing.checking.reports.wording import cores, gibibytes
 from sizing.core.kube.quantity import is_bytes
+from sizing.core.kube.wording import cores, gibibytes
 from sizing.planning.demand import Demand
 from sizing.planning.loads import QuotaKey
 from sizing.planning.outcome import ItemOutcome, Verdict

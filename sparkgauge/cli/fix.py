@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
+from sizing.base.wording import counted
 from sizing.checking import fix as fixing
 from sizing.checking.check import check
 from sizing.checking.reports.inert import inert, one_line
-from sizing.checking.reports.wording import counted, summary_of
+from sizing.checking.reports.wording import summary_of
 from sizing.formats.masking import masked_diff
 from sparkgauge.cli import disk, options
 

@@ -1,4 +1,4 @@
-"""Uploaded files keep the paths that they were sent with, as labels only."""
+"""A request's uploaded files, which keep the paths that they were sent with, as labels only."""
 
 from collections.abc import Iterable
 from typing import Any

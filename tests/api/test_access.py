@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from sizing.models import LoginFailure, Membership, Token
 from sizing.services.access import logins
+from sparkgauge.web.requester import client_address
 from tests.support.client import Api, api_of, make_user, work_off
 from tests.support.objects import quota
 
@@ -156,8 +157,7 @@ def test_one_address_cannot_try_every_name():
 def test_only_our_own_proxies_say_who_the_client_is(rf, configure, proxies, address):
     configure(proxies=proxies)
     assert (
-        logins.client_address(rf.get("/", headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.2"}))
-        == address
+        client_address(rf.get("/", headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.2"})) == address
     )
 
 

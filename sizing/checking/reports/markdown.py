@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
+from sizing.base.wording import counted
 from sizing.checking.check import Report
 from sizing.checking.diff import Comparison, JobChange, peak_requests
 from sizing.checking.reports import wording
@@ -10,6 +11,7 @@ from sizing.core.cost import Prices
 from sizing.core.findings import Finding
 from sizing.core.kube.quantity import CPU, MEMORY, Amounts
 from sizing.core.kube.requirements import add_amounts, scale_amounts
+from sizing.core.kube.wording import cores, gibibytes, pod_of, total_of
 from sizing.core.result import Result
 from sizing.core.workload import RoleSize
 
@@ -44,7 +46,7 @@ def render_comparison(comparison: Comparison, prices: Prices | None) -> str:
     raised = _listed(found for each in changes for found in each.new_findings)
     mended = _listed(found for each in changes for found in each.mended_findings)
     outcome = "Passed" if comparison.ok else "Failed"
-    counts = f"{wording.counted(len(changes), 'job')} changed, {comparison.unchanged} unchanged"
+    counts = f"{counted(len(changes), 'job')} changed, {comparison.unchanged} unchanged"
     return _document(
         [
             f"**{outcome}: {counts}.** {_net_change(changes, prices)}".rstrip(),
@@ -75,7 +77,7 @@ def _net_change(changes: list[JobChange], prices: Prices | None) -> str:
             net = add_amounts(net, scale_amounts(peak_requests(each.old), -1))
     if not any(net.values()):
         return ""
-    terms = [f"{wording.cores(net.get(CPU, 0))} cpu", wording.gibibytes(net.get(MEMORY, 0))]
+    terms = [f"{cores(net.get(CPU, 0))} cpu", gibibytes(net.get(MEMORY, 0))]
     if prices:
         terms.append(f"{_hourly(prices, net)} an hour")
     signed = [term if term.startswith("-") else f"+{term}" for term in terms]
@@ -92,7 +94,7 @@ def _name(result: Result) -> str:
 
 
 def _pod(role: RoleSize) -> str:
-    return f"{wording.pod_of(role.pod.requests)} (heap {role.memory_mib.heap}m)"
+    return f"{pod_of(role.pod.requests)} (heap {role.memory_mib.heap}m)"
 
 
 def _driver(result: Result) -> str:
@@ -107,7 +109,7 @@ def _executors(result: Result) -> str:
 def _total(result: Result) -> str:
     if result.totals is None:
         return _NOTHING
-    return wording.total_of(peak_requests(result)) + ("" if result.totals.maximum else " or more")
+    return total_of(peak_requests(result)) + ("" if result.totals.maximum else " or more")
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> str:

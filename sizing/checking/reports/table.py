@@ -10,6 +10,7 @@ from sizing.checking.reports.wording import one_line
 from sizing.core.findings import Finding
 from sizing.core.fit.verdict import Fit
 from sizing.core.kube.quantity import MEMORY, MIB
+from sizing.core.kube.wording import pod_of, total_of
 from sizing.core.result import Result
 from sizing.core.workload import RoleSize
 
@@ -38,18 +39,14 @@ def result_lines(result: Result, *, with_notes: bool = True) -> Iterator[str]:
     yield f"{title}  {style(one_line('  '.join(facts)), dim=True)}" if facts else title
     for name, role in (("driver", result.driver), ("executor", result.executor)):
         if role:
-            pod = wording.pod_of(role.pod.requests)
+            pod = pod_of(role.pod.requests)
             yield f"  {name:<9}{wording.count_of(role):>5} x {pod:<19}{_bar(role)}"
     for other in result.other_pods:
-        yield f"  {other.name:<9}{1:>5} x {wording.pod_of(other.pod.requests)}"
+        yield f"  {other.name:<9}{1:>5} x {pod_of(other.pod.requests)}"
     if totals := result.totals:
-        most = (
-            f"at most {wording.total_of(totals.maximum.requests)}"
-            if totals.maximum
-            else "no ceiling"
-        )
+        most = f"at most {total_of(totals.maximum.requests)}" if totals.maximum else "no ceiling"
         growth = "" if totals.maximum == totals.initial else f" at the start; {most}"
-        yield f"  {'total':<17}{wording.total_of(totals.initial.requests)}{growth}"
+        yield f"  {'total':<17}{total_of(totals.initial.requests)}{growth}"
     if result.fit:
         yield from _fit_lines(result.fit)
     for found in result.findings:

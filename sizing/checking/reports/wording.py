@@ -2,16 +2,12 @@
 
 from collections import Counter
 
+from sizing.base.wording import counted
 from sizing.checking.check import Report
 from sizing.checking.reports.inert import one_line as one_line
 from sizing.core.findings import SEVERITIES, Finding
-from sizing.core.kube.quantity import CPU, GIB, MEMORY, ONE, Amounts, describe_amount
 from sizing.core.result import Result
 from sizing.core.workload import RoleSize
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def title_of(result: Result) -> str:
@@ -22,22 +18,6 @@ def count_of(role: RoleSize) -> str:
     if role.max_count == role.count:
         return str(role.count)
     return f"{role.count}+" if role.max_count is None else f"{role.count}-{role.max_count}"
-
-
-def cores(amount: int) -> str:
-    return f"{amount / ONE:.3f}".rstrip("0").rstrip(".")
-
-
-def gibibytes(amount: int) -> str:
-    return f"{amount / GIB:,.2f}".rstrip("0").rstrip(".") + " GiB"
-
-
-def pod_of(requests: Amounts) -> str:
-    return f"{cores(requests.get(CPU, 0))} cpu, {describe_amount(MEMORY, requests.get(MEMORY, 0))}"
-
-
-def total_of(requests: Amounts) -> str:
-    return f"{cores(requests.get(CPU, 0))} cpu, {gibibytes(requests.get(MEMORY, 0))}"
 
 
 def advice_of(found: Finding) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import InvalidInput, Json, check_storable
 from sizing.core.job import ROLES, Job, scheduler_named
 from sizing.core.job.parsing import parse_job
@@ -65,17 +66,6 @@ def merge_patch(target: Any, patch: Any) -> Any:
         else:
             merged[key] = merge_patch(merged.get(key), value)
     return merged
-
-
-def value_at(data: Any, path: tuple[str | int, ...]) -> Any:
-    for key in path:
-        if isinstance(data, list) and isinstance(key, int) and key < len(data):
-            data = data[key]
-        elif isinstance(data, dict):
-            data = data.get(key)
-        else:
-            return None
-    return data
 
 
 def _displaced(changes: Json) -> Iterator[Path]:

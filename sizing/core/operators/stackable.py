@@ -4,8 +4,8 @@ import re
 import struct
 from collections.abc import Iterator
 
+from sizing.base.json_paths import value_at
 from sizing.core.bad_values import bad_value, mib_as_meant
-from sizing.core.edits.changes import value_at
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import ROLES, Job, PodWish
 from sizing.core.kube.pod import PodContainer, build_pod, stated

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import msgspec
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import InvalidInput, Json, convert, invalid_input
-from sizing.core.edits.changes import value_at
 from sizing.core.kube.charges import node_demand, traits_of
 from sizing.core.kube.pod import build_pod
 from sizing.core.kube.pod_spec import Expression

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import Json, quoted
-from sizing.core.edits.changes import value_at
 from sizing.core.kube.quantity import CPU, DISK, MEMORY
 from sizing.core.kube.quota_rules import check_quota_key, quota_amount
 from sizing.core.snapshot import objects as kube

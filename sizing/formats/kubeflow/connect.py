@@ -5,9 +5,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import Json
 from sizing.core.build import build_workload
-from sizing.core.edits.changes import value_at
 from sizing.core.job import ROLES, App, Job, Role, RoleName, Server
 from sizing.core.operators.kubeflow import rejects_key
 from sizing.core.spark import keys

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from copy import deepcopy
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import Json
-from sizing.core.edits.changes import difference, merge_patch, value_at
+from sizing.core.edits.changes import difference, merge_patch
 from sizing.core.job import ROLES
 from sizing.core.operators.stackable import SUBMIT_NAME
 from sizing.formats import flat

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from sizing.base.json_paths import value_at
 from sizing.base.values import Json
-from sizing.core.edits.changes import value_at
 from sizing.core.spark.volumes import SCRATCH_PREFIX
 
 # SecretOperatorVolumeSourceBuilder, in Stackable's operator-rs.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sizing.core.edits.changes import value_at
+from sizing.base.json_paths import value_at
 from sizing.formats.syntax.yaml.tree import Path
 
 _KIN_PREFIX_CHARS = 4

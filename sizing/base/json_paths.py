@@ -1,0 +1,15 @@
+"""Places in JSON data."""
+
+from typing import Any
+
+
+def value_at(data: Any, path: tuple[str | int, ...]) -> Any:
+    """Follows keys and indexes. None where the path leads nowhere."""
+    for key in path:
+        if isinstance(data, list) and isinstance(key, int) and key < len(data):
+            data = data[key]
+        elif isinstance(data, dict):
+            data = data.get(key)
+        else:
+            return None
+    return data
