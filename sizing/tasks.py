@@ -58,9 +58,9 @@ def sweep() -> None:
     undone = leases.claimable(timezone.now())
     for task, rows in (("refresh_cluster", Cluster.objects), ("read_upload", Upload.objects)):
         for row_id in rows.filter(undone).values_list("pk", flat=True):
-            leases.nudge(task, row_id)
+            leases.enqueue_on_commit(task, row_id)
     if Profile.objects.filter(judged_at=None).exists():
-        leases.nudge("judge_profiles")
+        leases.enqueue_on_commit("judge_profiles")
     uploads.forget_old()
     logins.forget_old_failures()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()

@@ -11,7 +11,7 @@ from api.representations import ProfileView, ProfileViews, RevisionView, UploadV
 from api.schema import DOWNLOAD, files, operation
 from api.views.sizing import ReadingQuery, Refused, check_format, refused
 from sizing.base.values import Value
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.models import Actor
 from sizing.services.access.actors import one, team_to_write
 from sizing.services.clusters import snapshots
@@ -131,7 +131,7 @@ class ProfileExport(APIView):
             source = None if query.fresh else revision.source
             export = exports.export_revision(actor, revision, format_name, source, Judge())
             return downloads.exported(export)
-        except Refusal as refusal:
+        except JobRejected as refusal:
             return refused(refusal)
 
 
@@ -168,7 +168,7 @@ class Aim(APIView):
     def post(self, request: Request, actor: Actor, selection: Selection) -> Aimed:
         """Set the cluster that the selected profiles are judged against."""
         cluster = body_as(request, AimFields).cluster
-        return Aimed(catalogue.aim(actor, catalogue.select(actor, selection), cluster))
+        return Aimed(catalogue.set_cluster(actor, catalogue.select(actor, selection), cluster))
 
 
 class ImportQuery(Value, frozen=True):

@@ -18,7 +18,7 @@ from sizing.checking.policy import FailOn, Policy, parse_policy
 from sizing.checking.proposing import Proposals, proposals_for
 from sizing.core.build import build_workload
 from sizing.core.diagnosis import MAX_ERROR_CHARS, Diagnosis, diagnose
-from sizing.core.findings import Finding, Refusal
+from sizing.core.findings import Finding, JobRejected
 from sizing.core.fit.target import Basis, Target
 from sizing.core.job import Language, RoleName
 from sizing.core.job.parsing import parse_job
@@ -135,7 +135,7 @@ class Refused(Value, frozen=True):
     findings: tuple[Finding, ...]
 
 
-def refused(refusal: Refusal) -> Response:
+def refused(refusal: JobRejected) -> Response:
     return Response(Refused(False, refusal.findings), 422)
 
 
@@ -156,7 +156,7 @@ class Export(APIView):
         original, job, _ = jobs.split(data)
         try:
             return downloads.exported(exporting.export(job, format_name, source, original))
-        except Refusal as refusal:
+        except JobRejected as refusal:
             return refused(refusal)
 
 
@@ -205,5 +205,5 @@ class Diagnose(APIView):
         symptom = convert(extras, Symptom)
         try:
             return Diagnosed(diagnose(symptom.error, build_workload(masked_job(job)), symptom.pod))
-        except Refusal as refusal:
+        except JobRejected as refusal:
             return refused(refusal)

@@ -45,7 +45,7 @@ class Segment(Value, frozen=True):
 class Bars(Value, frozen=True):
     pod_mib: int
     pod: list[Segment]
-    ghost: list[Segment]
+    baseline: list[Segment]
     ghost_mib: int | None
     ticks: list[tuple[float, str]]
     regions: list[Segment]
@@ -96,13 +96,13 @@ def _axis(largest_mib: int) -> tuple[int, list[tuple[float, str]]]:
 def bars_of(
     role: RoleName,
     size: RoleSize,
-    ghost: RoleSize | None,
+    baseline: RoleSize | None,
     peaks_mib: Mapping[Any, int],
     at_least_mib: int = 0,
 ) -> Bars:
-    """`ghost` is the role before the what-if; `peaks_mib` is what its runs were seen to use."""
+    """`baseline` is the role before the what-if; `peaks_mib` is what its runs were seen to use."""
     pools = _pools(size)
-    before = _pools(ghost) if ghost and _pools(ghost) != pools else {}
+    before = _pools(baseline) if baseline and _pools(baseline) != pools else {}
     starts_mib = accumulate(pools.values(), initial=0)
     ends_mib = [at + peaks_mib.get(name, 0) for name, at in zip(pools, starts_mib, strict=False)]
     ends_mib += [sum(pools.values()), sum(before.values())]
@@ -129,7 +129,7 @@ def bars_of(
             )
             for e in _laid_out(pools, scale_mib)
         ],
-        ghost=_laid_out(before, scale_mib),
+        baseline=_laid_out(before, scale_mib),
         ghost_mib=sum(before.values()) or None,
         ticks=ticks,
         regions=[_explained(e, reasons, settings) for e in _laid_out(heap, size.memory_mib.heap)],

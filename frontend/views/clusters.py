@@ -101,7 +101,7 @@ def _adopt_jobs(actor: Actor, cluster: Cluster, granted: tuple[str, ...]) -> Non
     for reach in (cluster.namespaces, granted):
         if reach and ALL_NAMESPACES not in reach:
             unaimed = unaimed.filter(namespace__in=[*reach, ""])
-    catalogue.aim(actor, unaimed, cluster.name)
+    catalogue.set_cluster(actor, unaimed, cluster.name)
 
 
 @require_POST

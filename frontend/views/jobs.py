@@ -60,12 +60,12 @@ def archive(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def aim(request: HttpRequest) -> HttpResponse:
+def set_cluster(request: HttpRequest) -> HttpResponse:
     actor, cluster = actor_of(request), request.POST.get("aim") or None
     selection = query_as(request.POST, Selection)
     if not selection.id and "all" not in request.POST:
         raise InvalidInput(None, "Tick the jobs whose cluster is to be set.", "required")
-    count = catalogue.aim(actor, catalogue.select(actor, selection), cluster)
+    count = catalogue.set_cluster(actor, catalogue.select(actor, selection), cluster)
     return done(
         request, back(request, "jobs"), f"{count:,} now judged against {cluster or 'no cluster'}."
     )

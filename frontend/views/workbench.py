@@ -11,10 +11,10 @@ from frontend.views.common import choices, done
 from frontend.workbench import controls, examples, links, saving
 from frontend.workbench.regions import view_of, view_of_unreadable
 from frontend.workbench.state import State, Step
-from frontend.workbench.what_if import Bench
+from frontend.workbench.what_if import WhatIf
 from sizing.base.values import InvalidInput, Value, invalid_input
 from sizing.core.edits.sliders import LARGEST_MOVE
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.fit.target import Basis
 from sizing.core.job.redaction import masked_job
 from sizing.core.spark.versions import RELEASES
@@ -70,10 +70,10 @@ def page(request: HttpRequest) -> HttpResponse:
         opened_key=profile.key if profile else "",
         opened_cluster=own_cluster,
     )
-    bench = Bench(actor, state)
-    view = view_of(bench)
+    what_if = WhatIf(actor, state)
+    view = view_of(what_if)
     context = {
-        "bench": bench,
+        "what_if": what_if,
         "profile": profile,
         "is_draft": link.draft,
         "regions": view.pop("regions"),
@@ -85,13 +85,13 @@ def page(request: HttpRequest) -> HttpResponse:
         "releases": RELEASES[::-1],
         "is_empty": not Profile.visible_to(actor).exists() and not selects["clusters"],
     }
-    return render(request, "workbench/page.html", context | selects | _past_runs(bench))
+    return render(request, "workbench/page.html", context | selects | _past_runs(what_if))
 
 
-def _past_runs(bench: Bench) -> dict[str, Any]:
-    if not bench.profile or not (recent := run_store.recent(bench.profile)):
+def _past_runs(what_if: WhatIf) -> dict[str, Any]:
+    if not what_if.profile or not (recent := run_store.recent(what_if.profile)):
         return {}
-    advised = advise(recent, masked_job(bench.base), bench.target)
+    advised = advise(recent, masked_job(what_if.base), what_if.target)
     return {
         "runs": recent,
         "newest_run": recent[-1],
@@ -109,9 +109,9 @@ def _state(request: HttpRequest) -> State:
         raise InvalidInput(None, "The body is not JSON.") from None
 
 
-def _readable_bench(request: HttpRequest) -> Bench:
+def _readable_what_if(request: HttpRequest) -> WhatIf:
     try:
-        return Bench(actor_of(request), _state(request))
+        return WhatIf(actor_of(request), _state(request))
     except Unreadable as error:
         raise InvalidInput("source", f"{error} {error.fix}") from None
 
@@ -120,7 +120,7 @@ def _readable_bench(request: HttpRequest) -> Bench:
 def view(request: HttpRequest) -> HttpResponse:
     state = _state(request)
     try:
-        answer = view_of(Bench(actor_of(request), state))
+        answer = view_of(WhatIf(actor_of(request), state))
     except Unreadable as error:
         answer = view_of_unreadable(state, error)
     return JsonResponse(answer)
@@ -137,17 +137,17 @@ def text(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def download(request: HttpRequest) -> HttpResponse:
-    bench = _readable_bench(request)
-    bench.require_secrets()
+    what_if = _readable_what_if(request)
+    what_if.require_secrets()
     try:
-        return downloads.exported(bench.export())
-    except Refusal as refusal:
+        return downloads.exported(what_if.export())
+    except JobRejected as refusal:
         found = refusal.findings[0]
         raise HttpError(422, found.code, f"{found.message} {found.fix}") from None
 
 
 @require_POST
 def save(request: HttpRequest) -> HttpResponse:
-    profile = saving.save(_readable_bench(request))
+    profile = saving.save(_readable_what_if(request))
     address = f"{reverse('workbench')}?profile={profile.pk}"
     return done(request, address, f"Saved {profile.key} as revision {profile.revision}.")

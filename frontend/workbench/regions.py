@@ -12,12 +12,12 @@ from frontend.charts import gauges
 from frontend.charts.bars import bars_of
 from frontend.workbench import controls, sharing
 from frontend.workbench.state import State
-from frontend.workbench.what_if import Bench
+from frontend.workbench.what_if import WhatIf
 from sizing.base.values import InvalidInput, Json
 from sizing.checking.proposing import proposals_for
 from sizing.core.build import build_workload
 from sizing.core.diagnosis import Diagnosis, diagnose
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import ROLES
 from sizing.core.job.redaction import masked_job
 from sizing.core.size import size
@@ -29,44 +29,44 @@ from sizing.services.runs import run_store
 _Context = dict[str, Any]
 
 
-def view_of(bench: Bench) -> Json:
+def view_of(what_if: WhatIf) -> Json:
     """What the page needs to redraw itself; in mid-drag, only what the slider moves."""
-    result, is_dragging = bench.result, bench.state.is_dragging
-    diagnosis = _diagnosis(bench)
+    result, is_dragging = what_if.result, what_if.state.is_dragging
+    diagnosis = _diagnosis(what_if)
     contexts = {
-        "summary": _summary(bench),
-        "findings": {"findings": list(_located(bench))},
-        "conf": {"rows": _conf_rows(bench), "result": result},
-        "fit": _fit(bench),
+        "summary": _summary(what_if),
+        "findings": {"findings": list(_located(what_if))},
+        "conf": {"rows": _conf_rows(what_if), "result": result},
+        "fit": _fit(what_if),
         "diagnosis": {
             "diagnosis": diagnosis,
-            "has_error": bench.state.error.strip(),
+            "has_error": what_if.state.error.strip(),
             "result": result,
         },
     }
     if not is_dragging:
         contexts |= {
-            "origin": {"readings": bench.readings, "chosen": bench.base.declared.source_index},
-            "notices": {"bench": bench},
-            "newer": _newer(bench),
-            "file": _file(bench),
-            "proposals": _proposals(bench),
+            "origin": {"readings": what_if.readings, "chosen": what_if.base.declared.source_index},
+            "notices": {"what_if": what_if},
+            "newer": _newer(what_if),
+            "file": _file(what_if),
+            "proposals": _proposals(what_if),
         }
     regions = {name: _rendered(name, each) for name, each in contexts.items()}
-    regions |= {name: _rendered("role", each) for name, each in _roles(bench, diagnosis)}
-    link = None if is_dragging else sharing.link_query(bench)
+    regions |= {name: _rendered("role", each) for name, each in _roles(what_if, diagnosis)}
+    link = None if is_dragging else sharing.link_query(what_if)
     return {
         "regions": regions,
-        "sliders": to_builtins(_sliders(bench)),
-        "fields": controls.texts(result.job or bench.job, result),
+        "sliders": to_builtins(_sliders(what_if)),
+        "fields": controls.texts(result.job or what_if.job, result),
         # The sliders of a job with no pods follow from its steps, so the page must keep those.
-        "changes": bench.changes if result.totals else None,
-        "format": None if is_dragging else bench.format,
+        "changes": what_if.changes if result.totals else None,
+        "format": None if is_dragging else what_if.format,
         "query": link,
-        "address": None if is_dragging else sharing.address_query(bench, link),
-        "cluster": bench.cluster_name,
-        "job_index": bench.base.declared.source_index if bench.readings else None,
-        "title": bench.profile.key if bench.profile else result.name or "Unnamed job",
+        "address": None if is_dragging else sharing.address_query(what_if, link),
+        "cluster": what_if.cluster_name,
+        "job_index": what_if.base.declared.source_index if what_if.readings else None,
+        "title": what_if.profile.key if what_if.profile else result.name or "Unnamed job",
     }
 
 
@@ -84,21 +84,21 @@ def _rendered(name: str, context: _Context) -> str:
     return template.render(Context(context, use_l10n=False))
 
 
-def _newer(bench: Bench) -> _Context:
-    profile, opened = bench.profile, bench.revision
+def _newer(what_if: WhatIf) -> _Context:
+    profile, opened = what_if.profile, what_if.revision
     if not (profile and opened) or opened.number == profile.revision:
         return {}
     differences = between_revisions(opened, profile.head)
     return {"opened": opened, "newest": profile.head, "differences": differences}
 
 
-def _sliders(bench: Bench) -> dict[str, controls.Position]:
+def _sliders(what_if: WhatIf) -> dict[str, controls.Position]:
     """With no pods they stay where they were put, so that they can be moved back."""
-    if bench.result.totals or bench.last_built is None:
-        return controls.positions(bench.job, bench.result)
-    built = bench.last_built
+    if what_if.result.totals or what_if.last_built is None:
+        return controls.positions(what_if.job, what_if.result)
+    built = what_if.last_built
     found = controls.positions(built.job, size(built.job, built=built))
-    for move in bench.moves_since:
+    for move in what_if.moves_since:
         if (name := f"{move.role}.{move.control}") in found:
             position = found[name]
             found[name] = replace(
@@ -107,56 +107,56 @@ def _sliders(bench: Bench) -> dict[str, controls.Position]:
     return found
 
 
-def _diagnosis(bench: Bench) -> Diagnosis | None:
-    with suppress(Refusal):
-        if bench.state.error.strip():
+def _diagnosis(what_if: WhatIf) -> Diagnosis | None:
+    with suppress(JobRejected):
+        if what_if.state.error.strip():
             return diagnose(
-                bench.state.error,
-                build_workload(masked_job(bench.job)),
-                bench.state.error_pod or None,
+                what_if.state.error,
+                build_workload(masked_job(what_if.job)),
+                what_if.state.error_pod or None,
             )
     return None
 
 
-def _roles(bench: Bench, diagnosis: Diagnosis | None) -> Iterator[tuple[str, _Context]]:
-    state = bench.state
+def _roles(what_if: WhatIf, diagnosis: Diagnosis | None) -> Iterator[tuple[str, _Context]]:
+    state = what_if.state
     move = state.steps[-1].move if state.is_dragging and state.steps else None
     wants_peaks = state.shows_peaks or not move
-    peaks = run_store.recent_peaks_mib(bench.profile) if bench.profile and wants_peaks else {}
+    peaks = run_store.recent_peaks_mib(what_if.profile) if what_if.profile and wants_peaks else {}
     for name in (move.role,) if move else ROLES:
-        pod, ghost = getattr(bench.result, name), getattr(bench.ghost, name)
-        context = {"role": name, "size": pod, "result": bench.result}
+        pod, baseline = getattr(what_if.result, name), getattr(what_if.baseline, name)
+        context = {"role": name, "size": pod, "result": what_if.result}
         if pod:
-            context["bars"] = bars_of(name, pod, ghost, peaks.get(name, {}))
+            context["bars"] = bars_of(name, pod, baseline, peaks.get(name, {}))
             context["shows_inside"] = state.shows_inside or not move
             context["lit"] = diagnosis.pool if diagnosis and diagnosis.role == name else None
-            context["ghost_name"] = (
-                f"Revision {bench.revision.number}" if bench.revision else "At the start"
+            context["baseline_name"] = (
+                f"Revision {what_if.revision.number}" if what_if.revision else "At the start"
             )
         yield name, context
 
 
-def _summary(bench: Bench) -> _Context:
-    severities = [each.severity for each in bench.result.findings]
+def _summary(what_if: WhatIf) -> _Context:
+    severities = [each.severity for each in what_if.result.findings]
     return {
-        "result": bench.result,
-        "before": bench.ghost.totals,
-        "prices": bench.cluster.prices if bench.cluster else None,
-        "cluster": bench.cluster,
+        "result": what_if.result,
+        "before": what_if.baseline.totals,
+        "prices": what_if.cluster.prices if what_if.cluster else None,
+        "cluster": what_if.cluster,
         "errors": severities.count("error"),
         "warnings": severities.count("warning"),
     }
 
 
-def _located(bench: Bench) -> Iterator[_Context]:
-    reading = bench.readings[bench.base.declared.source_index] if bench.readings else None
-    for found in bench.result.findings:
+def _located(what_if: WhatIf) -> Iterator[_Context]:
+    reading = what_if.readings[what_if.base.declared.source_index] if what_if.readings else None
+    for found in what_if.result.findings:
         line = reading.sheet.line_of(found.setting) if reading and found.setting else None
         yield {"finding": found, "line": line}
 
 
-def _conf_rows(bench: Bench) -> list[_Context]:
-    conf, before = bench.result.conf, bench.ghost.conf
+def _conf_rows(what_if: WhatIf) -> list[_Context]:
+    conf, before = what_if.result.conf, what_if.baseline.conf
     return [
         {
             "key": key,
@@ -168,13 +168,13 @@ def _conf_rows(bench: Bench) -> list[_Context]:
     ]
 
 
-def _fit(bench: Bench) -> _Context:
-    fit, executor = bench.result.fit, bench.result.executor
+def _fit(what_if: WhatIf) -> _Context:
+    fit, executor = what_if.result.fit, what_if.result.executor
     node = fit.placement.node if fit and fit.placement else None
-    snapshot = bench.target.snapshot if bench.target else None
+    snapshot = what_if.target.snapshot if what_if.target else None
     return {
         "fit": fit,
-        "result": bench.result,
+        "result": what_if.result,
         "quotas": [
             gauges.quota_gauge(row) for row in (fit.quotas if fit else ()) if row.need != "0"
         ],
@@ -184,8 +184,8 @@ def _fit(bench: Bench) -> _Context:
     }
 
 
-def _proposals(bench: Bench) -> _Context:
-    state = bench.state
+def _proposals(what_if: WhatIf) -> _Context:
+    state = what_if.state
     budget = {
         name: text
         for name, text in (("cpu", state.budget_cpu), ("memory", state.budget_memory))
@@ -193,20 +193,20 @@ def _proposals(bench: Bench) -> _Context:
     }
     if not state.proposes:
         return {}
-    if not budget and bench.target is None:
+    if not budget and what_if.target is None:
         return {"problem": "Choose a cluster, or give a budget."}
     try:
-        return {"answer": proposals_for(masked_job(bench.job), bench.target, budget)}
+        return {"answer": proposals_for(masked_job(what_if.job), what_if.target, budget)}
     except InvalidInput as error:
         return {"problem": error.message}
 
 
-def _file(bench: Bench) -> _Context:
+def _file(what_if: WhatIf) -> _Context:
     try:
-        export = bench.export()
-    except Refusal as refusal:
+        export = what_if.export()
+    except JobRejected as refusal:
         return {"refusal": refusal.findings}
-    if export.is_edit and bench.source:
-        source = replace(bench.source, path=export.file_name)
+    if export.is_edit and what_if.source:
+        source = replace(what_if.source, path=export.file_name)
         return {"export": export, "diff": masked_diff(source, export.text).splitlines()[2:]}
     return {"export": export, "text": masked_text(Source("", export.text))}

@@ -12,7 +12,7 @@ from sizing.base.values import InvalidInput, Json
 from sizing.core.build import build_workload
 from sizing.core.edits.changes import apply, changes_between
 from sizing.core.edits.sliders import Move, changes_for
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
 from sizing.core.job.parsing import parse_job
@@ -30,7 +30,7 @@ from sizing.services.clusters import snapshots
 from sizing.services.profiles import profile_store
 
 
-class Bench:
+class WhatIf:
     """Raises Unreadable for a source with no job that can be read."""
 
     def __init__(self, actor: Actor, state: State) -> None:
@@ -70,7 +70,7 @@ class Bench:
             earlier=None,
         )
         try:
-            before = Bench(self.actor, state)
+            before = WhatIf(self.actor, state)
         except (Unreadable, InvalidInput):
             return None
         is_named_alike = self.base.name is not None and before.base.name == self.base.name
@@ -82,7 +82,7 @@ class Bench:
         self.job = job
         try:
             self.last_built, self.moves_since = build_workload(job), []
-        except Refusal:
+        except JobRejected:
             self.moves_since += [move] if move else []
 
     def _after(self, step: Step) -> Job:
@@ -143,7 +143,7 @@ class Bench:
         return size(self.job, self.target)
 
     @cached_property
-    def ghost(self) -> Result:
+    def baseline(self) -> Result:
         """The saved revision or, with none, the job before the what-if."""
         saved = self.revision.job if self.revision else self.base
         return self.result if saved == self.job else size(saved)

@@ -66,7 +66,7 @@ class Gate(Value, frozen=True):
         return Result(location=location).with_findings([waived])
 
 
-class Survey:
+class FileScanner:
     """Reads files one at a time, and keeps count of those that hold no job."""
 
     def __init__(self, files: list[File], gate: Gate) -> None:
@@ -121,11 +121,11 @@ class Survey:
 
 
 def check(files: list[File], gate: Gate) -> Report:
-    survey, results = Survey(files, gate), []
-    for file, contents in survey:
+    scanner, results = FileScanner(files, gate), []
+    for file, contents in scanner:
         results += [gate.judge(file, reading) for reading in contents.readings]
         results += [gate.unreadable(file, error) for error in contents.failures]
-    return report_of(results or [survey.nothing_found()], gate.policy, survey.skipped)
+    return report_of(results or [scanner.nothing_found()], gate.policy, scanner.skipped)
 
 
 def report_of(results: list[Result], policy: Policy, skipped: Skipped) -> Report:

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from sizing.base.values import Value
-from sizing.checking.check import Gate, Survey
+from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
 from sizing.core.findings import Code, Finding, finding
 from sizing.core.job.names import namespace_of
@@ -44,7 +44,7 @@ class _Checked(Value, frozen=True):
 def compare(old_files: list[File], new_files: list[File], gate: Gate) -> Comparison:
     old, new = _checked(old_files, gate), _checked(new_files, gate)
     if not old and not new:
-        nothing = Survey(new_files, gate).nothing_found()
+        nothing = FileScanner(new_files, gate).nothing_found()
         return Comparison(False, [JobChange("added", None, nothing, nothing.findings)], 0)
     changes, unchanged = [], 0
     for before, after in _pairs(old, new):
@@ -58,7 +58,7 @@ def compare(old_files: list[File], new_files: list[File], gate: Gate) -> Compari
 
 def _checked(files: list[File], gate: Gate) -> list[_Checked]:
     checked = []
-    for file, contents in Survey(files, gate):
+    for file, contents in FileScanner(files, gate):
         checked += [_Checked(file, gate.judge(file, each), each) for each in contents.readings]
         checked += [_Checked(file, gate.unreadable(file, each), None) for each in contents.failures]
     return checked

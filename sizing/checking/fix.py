@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from sizing.base.values import Value
-from sizing.checking.check import Gate, Survey
+from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
 from sizing.core.edits.changes import apply
-from sizing.core.findings import Finding, Refusal
+from sizing.core.findings import Finding, JobRejected
 from sizing.core.job.placeholders import PLACEHOLDER
 from sizing.core.job.redaction import masked_places
 from sizing.core.result import Result
@@ -31,7 +31,7 @@ class Fixed(Value, frozen=True):
 
 
 def fix(files: list[File], gate: Gate) -> Iterator[Fixed]:
-    for file, contents in Survey(files, gate):
+    for file, contents in FileScanner(files, gate):
         if contents.failures:
             continue
         source, texts, mended = contents.source, [], []
@@ -74,7 +74,7 @@ def _next_fix(
         try:
             job = apply(reading.job, found.changes)
             changed = replace(source, text=edit_in_place(source, job).text)
-        except (Refusal, Unreadable):
+        except (JobRejected, Unreadable):
             continue
         readings = read_source(changed).readings
         after = gate.judge(file, readings[job.declared.source_index])

@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 
 from sizing.base.values import Json, quoted
-from sizing.core.findings import Code, Refusal, finding
+from sizing.core.findings import Code, JobRejected, finding
 from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
 
 _SIZE_AS_MEANT = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?) *(?:([kmgt])i?b?)?", re.IGNORECASE)
@@ -13,12 +13,12 @@ _SIZE_AS_MEANT = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,6})?) *(?:([kmgt])i?b?)?"
 
 def bad_value(
     code: Code, setting: str, text: str, problem: str, fix: str, changes: Json | None = None
-) -> Refusal:
+) -> JobRejected:
     if placeholder := PLACEHOLDER.search(text):
         problem = f"holds the placeholder {placeholder[0]}, and the pods depend on it"
         fix, changes = how_to_fill(placeholder), None
     message = f"{setting} is {quoted(text)}, which {problem}."
-    return Refusal(finding(code, message, fix, setting, changes))
+    return JobRejected(finding(code, message, fix, setting, changes))
 
 
 def mib_as_meant(text: str, bare_is_mib: bool = False) -> int | None:

@@ -48,7 +48,7 @@ def rules_for(job: Job) -> SparkRules:
 
 
 def build_workload(job: Job, defaults: Requirements = NOTHING) -> Workload:
-    """Raises Refusal where there would be no pods. `defaults` are the namespace's."""
+    """Raises JobRejected where there would be no pods. `defaults` are the namespace's."""
     rules = rules_for(job)
     derived = derive_conf(job, rules, defaults)
     settings = Settings(derived.conf, rules)

@@ -1,7 +1,7 @@
 """From a wanted pod to the settings that make Spark build it."""
 
 from sizing.base.values import Value, quoted
-from sizing.core.findings import Code, Refusal, Refusals, finding, set_key
+from sizing.core.findings import Code, JobRejected, Refusals, finding, set_key
 from sizing.core.job import ROLES, Conf, Job, RoleName
 from sizing.core.kube.pod import Pod, build_pod
 from sizing.core.kube.quantity import MEMORY, MIB, describe_amount, format_briefly, whole_units
@@ -35,9 +35,9 @@ def derive_conf(job: Job, rules: SparkRules, defaults: Requirements = NOTHING) -
     return derived
 
 
-def _disagreement(field: str, key: str, values: str = "") -> Refusal:
+def _disagreement(field: str, key: str, values: str = "") -> JobRejected:
     message = f"{field} and {key} disagree{values}."
-    return Refusal(finding(Code.CONFLICTING_SETTINGS, message, "Remove one of them.", key))
+    return JobRejected(finding(Code.CONFLICTING_SETTINGS, message, "Remove one of them.", key))
 
 
 def _check_twins(job: Job) -> None:
@@ -139,7 +139,7 @@ def _sidecar_memory(pod: Pod, wanted: int, field: str) -> int:
                 f"while its init container {quoted(each.name)} runs."
             )
             fix = f"Ask for {needed} or more, or shrink that container."
-            raise Refusal(finding(Code.CONFLICTING_SETTINGS, message, fix, field))
+            raise JobRejected(finding(Code.CONFLICTING_SETTINGS, message, fix, field))
     return sum(each.resources.requests.get(MEMORY, 0) for each in others if each.kind != "init")
 
 
@@ -148,7 +148,7 @@ def _check_fixed_heap(rule: MemoryRule, heap_mib: int, container_mib: int, role:
     overhead_is_free = rule.overhead.fixed_mib is None
     if total_mib == container_mib or (overhead_is_free and total_mib < container_mib):
         return
-    raise Refusal(
+    raise JobRejected(
         finding(
             Code.CONFLICTING_SETTINGS,
             f"{role}.pod_memory leaves Spark {container_mib} MiB, but {heap_key} of {heap_mib} MiB "
@@ -162,12 +162,12 @@ def _check_fixed_heap(rule: MemoryRule, heap_mib: int, container_mib: int, role:
 
 def _too_small(
     rule: MemoryRule, role: RoleName, text: str, sidecars: int, least_mib: int
-) -> Refusal:
+) -> JobRejected:
     smallest_mib = rule.pools(least_mib).total + -(-sidecars // MIB)
     smallest = format_briefly(MEMORY, smallest_mib * MIB)
     overhead = rule.overhead
     kept = set_key(overhead.fixed_key, f"{overhead.fixed_mib}m") if overhead.fixed_key else {}
-    return Refusal(
+    return JobRejected(
         finding(
             Code.HEAP_TOO_SMALL,
             f"{role}.pod_memory is {text}, which leaves less than the {least_mib} MiB heap that "

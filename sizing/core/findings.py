@@ -112,7 +112,7 @@ def reaches(found: Finding, threshold: Severity) -> bool:
     return SEVERITIES.index(found.severity) <= SEVERITIES.index(threshold)
 
 
-class Refusal(Exception):
+class JobRejected(Exception):
     """The job yields no pods, or no file."""
 
     def __init__(self, *findings: Finding) -> None:
@@ -129,10 +129,10 @@ class Refusals:
     def attempt(self, step: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
         try:
             return step(*args, **kwargs)
-        except Refusal as refusal:
+        except JobRejected as refusal:
             self._findings |= {each.message: each for each in refusal.findings}
             return None
 
     def raise_any(self) -> None:
         if self._findings:
-            raise Refusal(*self._findings.values())
+            raise JobRejected(*self._findings.values())

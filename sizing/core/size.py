@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from sizing.core.build import build_workload
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.fit.judge import judge
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
@@ -23,7 +23,7 @@ def size(job: Job, target: Target | None = None, built: Workload | None = None) 
     findings = [*statements.on_file(shown), *unread_keys.misspelt(shown)]
     try:
         workload = built or build_workload(job, target.defaults_for(job) if target else NOTHING)
-    except Refusal as refusal:
+    except JobRejected as refusal:
         unsized = Result(name=shown.name, job=shown, conf=shown.conf)
         return unsized.with_findings(masked_findings([*refusal.findings, *findings], job, shown))
     for pods in workload.pod_sets:

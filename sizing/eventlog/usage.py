@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from sizing.core.build import build_workload
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.kube.quantity import GIB, MEMORY
 from sizing.core.spark.sizes import MIB_BYTES
@@ -20,7 +20,7 @@ _HOUR_MS = 3_600_000
 def workload_of(job: Job) -> Workload | None:
     try:
         return build_workload(job)
-    except Refusal:
+    except JobRejected:
         return None
 
 

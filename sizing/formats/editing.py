@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sizing.base.values import Value, as_text
 from sizing.core.build import build_workload
 from sizing.core.edits.changes import apply, difference
-from sizing.core.findings import Code, Refusal, finding
+from sizing.core.findings import Code, JobRejected, finding
 from sizing.core.job import ROLES, VOLCANO, Job
 from sizing.core.job.names import namespace_of
 from sizing.core.schedulers.gang import exact_gang, scheduler_of, states_own_gang
@@ -33,15 +33,15 @@ class Written(Value, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-def cannot_export(message: str, fix: str, setting: str | None = None) -> Refusal:
-    return Refusal(finding(Code.CANNOT_EXPORT, message, fix, setting))
+def cannot_export(message: str, fix: str, setting: str | None = None) -> JobRejected:
+    return JobRejected(finding(Code.CANNOT_EXPORT, message, fix, setting))
 
 
 def pods_of(job: Job) -> object:
     """All that must survive an export; None for a job with no pods."""
     try:
         workload = build_workload(job)
-    except Refusal:
+    except JobRejected:
         return None
     sizes = [replace(role.size, explain={}, other_containers=()) for role in workload.roles]
     return sizes, [each.pod.total for each in workload.operator_pods]
@@ -87,13 +87,13 @@ def edit_in_place(source: Source, job: Job) -> Written:
 
 
 def with_exact_gang(job: Job) -> Job:
-    with suppress(Refusal):
+    with suppress(JobRejected):
         return apply(job, exact_gang(build_workload(job)))
     return job
 
 
 def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Written:
-    """Raises Refusal unless the outcome has the job's pods, and leaves other jobs as they were."""
+    """Raises JobRejected unless the outcome has the job's pods, and leaves other jobs as they were."""
     job, index = _prepared(job, reading, is_fresh), reading.job.declared.source_index
     readings = before = read_strictly(source)
     for round_number in range(_MAX_ROUNDS):

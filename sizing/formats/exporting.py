@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sizing.base.values import Value
 from sizing.core.build import pinned_to
-from sizing.core.findings import Code, Refusal
+from sizing.core.findings import Code, JobRejected
 from sizing.core.fit.target import Target
 from sizing.core.job import Job, Operator
 from sizing.core.job.names import as_label
@@ -104,7 +104,7 @@ def export(
     original: Job | None = None,
     target: Target | None = None,
 ) -> Export:
-    """Write a job as a file, or raise Refusal.
+    """Write a job as a file, or raise JobRejected.
 
     `original` is the job before its changes, and `target` the place whose defaults its pods get.
     """
@@ -168,7 +168,7 @@ def _refuse_errors(job: Job, *, only_without_pods: bool = False) -> None:
     result = size(job)
     errors = [each for each in result.findings if each.severity == "error"]
     if errors and not (only_without_pods and result.totals):
-        raise Refusal(*errors)
+        raise JobRejected(*errors)
 
 
 def _cautions(job: Job) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from sizing.base.json_paths import value_at
 from sizing.base.values import Json
 from sizing.core.build import rules_for
 from sizing.core.derive import derive_conf
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import ROLES, YUNIKORN, Job, RoleName
 from sizing.core.spark import keys
 
@@ -60,7 +60,7 @@ def flatten(job: Job) -> Flat:
     flat: Flat = {field: value_at(data, field) for field in _FIELDS}
     flat |= {key: value_at(data, field) for field, key in keys.TEXT_TWINS.items()}
     conf = job.conf
-    with suppress(Refusal):
+    with suppress(JobRejected):
         conf = derive_conf(job, rules_for(job)).conf
     flat.update(conf)
     for field, prefix in keys.MAP_TWINS.items():

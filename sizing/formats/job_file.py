@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import Job
 from sizing.formats import exporting, in_code, spark_submit
 from sizing.formats.editing import counterpart
@@ -43,7 +43,7 @@ class JobFile:
             reading = counterpart(self.readings, job)
             text = in_code.job_yaml(reading.job)
             if reading.format in exporting.FORMATS:
-                with suppress(Refusal):
+                with suppress(JobRejected):
                     text = exporting.export(reading.job, reading.format).text
         return replace(self.source, text=text)
 

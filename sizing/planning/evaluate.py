@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.fit.quota.needed_quota import quota_manifest
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
@@ -59,7 +59,7 @@ def evaluate(
             continue
         try:
             loads.append(load_of(item, year.timing_of(item), quotas, target, settings.at_maximum))
-        except (Refusal, InvalidInput) as error:
+        except (JobRejected, InvalidInput) as error:
             by_profile[item.profile] = ItemOutcome(item.profile, item.key, problem=str(error))
     demand = Demand(loads, quotas, year)
     for load in loads:

@@ -45,7 +45,7 @@ def load_of(
     target: Target,
     at_maximum: bool,
 ) -> Load:
-    """Raises Refusal for a job with no pods."""
+    """Raises JobRejected for a job with no pods."""
     workload = build_workload(item.job, target.defaults_for(item.job))
     executors = workload.executor_count
     if at_maximum and workload.executor:

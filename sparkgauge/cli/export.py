@@ -7,7 +7,7 @@ import click
 from sizing.checking.diff import beyond
 from sizing.checking.reports.inert import one_line
 from sizing.checking.reports.table import finding_lines
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import Job
 from sizing.core.size import size
 from sizing.formats import exporting
@@ -54,7 +54,7 @@ def write_export(
 ) -> None:
     try:
         exported = exporting.export(job, format_name, source, original)
-    except Refusal as refusal:
+    except JobRejected as refusal:
         lines = (line for found in refusal.findings for line in finding_lines(found))
         click.echo("\n".join(["Nothing was written.", *lines]), err=True)
         sys.exit(1)

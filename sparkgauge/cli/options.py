@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput, Json, check_storable
 from sizing.checking import policy as policies
-from sizing.checking.check import Gate, Survey
+from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
 from sizing.checking.policy import FailOn, Policy
 from sizing.core.edits.changes import apply
@@ -149,8 +149,8 @@ def _nearest_policy(folders: list[Path]) -> Path | None:
 def one_job(path: str, given: dict[str, Any]) -> tuple[Gate, Source, Reading]:
     gate, files, _ = gate_and_files([path], given)
     gate = replace(gate, policy=replace(gate.policy, exclude=()))
-    survey = Survey(files, gate)
-    for _, contents in survey:
+    scanner = FileScanner(files, gate)
+    for _, contents in scanner:
         for error in contents.failures:
             raise click.ClickException(f"{path}: {error} {error.fix}")
         chosen = [each for each in contents.readings if given["job_name"] in (None, each.job.name)]
@@ -158,7 +158,7 @@ def one_job(path: str, given: dict[str, Any]) -> tuple[Gate, Source, Reading]:
             names = ", ".join(each.job.name or "(unnamed)" for each in contents.readings)
             raise click.UsageError(f"Choose one job with --job: {names}.")
         return gate, contents.source, chosen[0]
-    found = survey.nothing_found().findings[0]
+    found = scanner.nothing_found().findings[0]
     raise click.ClickException(f"{path}: {found.message} {found.fix}")
 
 

@@ -9,7 +9,7 @@ from sizing.checking.reports import as_json
 from sizing.checking.reports.inert import one_line
 from sizing.checking.reports.table import result_lines
 from sizing.core.build import pinned_to
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import ROLES, Job
 from sizing.core.job.parsing import parse_job
 from sizing.core.result import Result
@@ -73,7 +73,7 @@ def size(output: str, explain: bool, **given: Any) -> None:
     """
     job, target = _job_of(given), options.target_of(given)
     if output not in ("table", "json"):
-        with suppress(Refusal):  # The export names what is wrong with the job.
+        with suppress(JobRejected):  # The export names what is wrong with the job.
             job = pinned_to(job, target.defaults_for(job)) if target else job
         write_export(job, output, None, None, None)
         return

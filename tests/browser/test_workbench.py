@@ -38,8 +38,8 @@ def test_paste_drag_save_and_download(page):
     expect(pod_size(page)).to_have_text("16384Mi")
     page.mouse.up()
     settled(page)
-    ghost = page.locator("#executor .ghost .heap > rect")
-    assert abs(heap.bounding_box()["width"] / ghost.bounding_box()["width"] - 11703 / 4096) < 0.1
+    baseline = page.locator("#executor .baseline .heap > rect")
+    assert abs(heap.bounding_box()["width"] / baseline.bounding_box()["width"] - 11703 / 4096) < 0.1
     expect(page.locator("#conf")).to_contain_text("11703m was 4g")
 
     page.get_by_role("button", name="Save…").click()

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from sizing.core.edits.changes import apply
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.source import Source
 from tests.core.helpers import cases
@@ -175,13 +175,13 @@ def test_a_command_is_edited_in_its_own_style(before, changes, after):
 
 def test_an_edit_that_would_reach_another_command_is_refused():
     shared = script('"${opts[@]}"', before="opts=(--executor-memory 2g)")
-    with pytest.raises(Refusal, match="another job"):
+    with pytest.raises(JobRejected, match="another job"):
         edited(shared + 'spark-submit "${opts[@]}" b.py\n', HEAP)
 
 
 @pytest.mark.parametrize("call", ["$CMD", 'eval "$CMD"'])
 def test_a_command_that_is_held_in_a_variable_is_not_edited(call):
-    with pytest.raises(Refusal, match="cannot say"):
+    with pytest.raises(JobRejected, match="cannot say"):
         edited(f'#!/bin/sh\nCMD="spark-submit a.py"\n{call}\n', HEAP)
 
 

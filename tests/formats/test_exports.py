@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from sizing.core.edits.changes import apply
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import export
 from tests.checking.helpers import checked
@@ -133,5 +133,5 @@ def test_the_list_of_changed_settings():
     ),
 )
 def test_what_cannot_be_written_is_refused_with_its_cause(job, format_name, cause):
-    with pytest.raises(Refusal, match=cause):
+    with pytest.raises(JobRejected, match=cause):
         export(parse_job(job), format_name)

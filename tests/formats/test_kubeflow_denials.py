@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from sizing.core.edits.changes import apply
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.source import Source
@@ -202,7 +202,7 @@ def test_without_a_policy_that_the_operator_knows_it_runs_once(policy, meant):
 
 
 def test_a_schedule_that_never_runs_is_not_exported():
-    with pytest.raises(Refusal, match="day of the week is 0 to 6"):
+    with pytest.raises(JobRejected, match="day of the week is 0 to 6"):
         export(job_in(scheduled(schedule="5 4 * * 7")), "kubeflow-scheduled")
 
 

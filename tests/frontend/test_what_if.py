@@ -2,7 +2,7 @@ import pytest
 
 from frontend.workbench import links
 from frontend.workbench.state import State, Step
-from frontend.workbench.what_if import Bench
+from frontend.workbench.what_if import WhatIf
 from sizing.core.edits.sliders import Move
 from sizing.core.job.parsing import parse_job
 
@@ -12,7 +12,7 @@ JOB = {"language": "python", "conf": {"spark.executor.memory": "4g"}}
 
 def after(*moves, job=JOB):
     steps = [Step(move=Move("executor", *move)) for move in moves]
-    return Bench(None, State(packed=links.pack(parse_job(job)), steps=steps)).result.executor
+    return WhatIf(None, State(packed=links.pack(parse_job(job)), steps=steps)).result.executor
 
 
 def pools(*moves, job=JOB):

@@ -14,7 +14,7 @@ from sizing.checking.policy import parse_policy
 from sizing.checking.proposing import proposals_for
 from sizing.checking.reports import markdown, table
 from sizing.core.edits.changes import apply
-from sizing.core.findings import Code, Refusal
+from sizing.core.findings import Code, JobRejected
 from sizing.core.fit.target import Target
 from sizing.core.guide import page_of
 from sizing.core.job.parsing import parse_job
@@ -99,7 +99,7 @@ def edits(data):
     """An edit is refused, or gives the wanted pods."""
     source = Source("job", text_of(data))
     for reading in read_source(source).readings[:1]:
-        with suppress(Refusal, InvalidInput):
+        with suppress(JobRejected, InvalidInput):
             job = apply(reading.job, CHANGES[len(data) % len(CHANGES)])
             after = job_in(export(job, SOURCE, source).text)
             assert job.operator == "stackable" or pods_in(after) == pods_in(job)
@@ -108,7 +108,7 @@ def edits(data):
 def _exercise(job, random):
     encode_json(proposals_for(job, TARGET, {}))
     for format_name in random.sample(sorted(FORMATS), 3):
-        with suppress(Refusal):
+        with suppress(JobRejected):
             export(job, format_name).text.encode()
 
 

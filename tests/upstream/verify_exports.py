@@ -17,7 +17,7 @@ import yaml
 
 from sizing.checking.fix import fix
 from sizing.core.edits.changes import apply
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job.parsing import parse_job
 from sizing.formats.exporting import export
 from tests.checking.helpers import files_of, gate_of
@@ -61,7 +61,7 @@ def fresh_exports(manifests, refusals):
             wanted = apply(job, SCHEDULE) if format_name == "kubeflow-scheduled" else job
             try:
                 yield f"{name} as {format_name}", export(wanted, format_name).text
-            except Refusal as refusal:
+            except JobRejected as refusal:
                 refusals[str(refusal)] += 1
 
 
@@ -72,7 +72,7 @@ def edits(manifests, refusals):
         for number, changes in enumerate([MEMORY_CHANGE, *OTHER_CHANGES]):
             try:
                 yield f"{name} with change {number}", edited(text, changes)
-            except Refusal as refusal:
+            except JobRejected as refusal:
                 refusals[str(refusal)] += 1
 
 

@@ -12,7 +12,7 @@ from sizing.core.diagnosis.answer import Answer
 from sizing.core.diagnosis.failures import Failure, failures_in, likely_role
 from sizing.core.diagnosis.symptoms import Cause
 from sizing.core.edits.changes import apply, combine
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import RoleName
 from sizing.core.kube.quantity import MEMORY, MIB, format_briefly
 from sizing.core.workload import SparkRole, Workload
@@ -123,7 +123,7 @@ def _applicable(answer: Answer, workload: Workload, role: SparkRole) -> Answer:
         return answer
     try:
         changed: SparkRole = getattr(build_workload(apply(workload.job, answer.changes)), role.name)
-    except Refusal:
+    except JobRejected:
         return replace(answer, changes={})
     growth_mib = changed.size.memory_mib.total - role.size.memory_mib.total
     has_limit = workload.job.role(role.name).memory_limit is not None

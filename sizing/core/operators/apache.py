@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sizing.core.findings import Code, Finding, Refusal, finding, set_key
+from sizing.core.findings import Code, Finding, JobRejected, finding, set_key
 from sizing.core.spark import keys
 from sizing.core.spark.memory import read_memory_rule
 from sizing.core.spark.settings import Settings
@@ -26,7 +26,7 @@ def findings(workload: Workload) -> Iterator[Finding]:
         return
     try:
         rule = read_memory_rule(Settings(workload.conf, LIBRARY), job, "driver")
-    except Refusal as refusal:
+    except JobRejected as refusal:
         yield from refusal.findings
         return
     pools = driver.size.memory_mib

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from sizing.base.values import Value
-from sizing.core.findings import Code, Finding, Refusal, finding, set_key
+from sizing.core.findings import Code, Finding, JobRejected, finding, set_key
 from sizing.core.job import RoleName
 from sizing.core.kube.quantity import CPU, ONE, format_quantity
 from sizing.core.spark import keys
@@ -46,7 +46,7 @@ def read_compute(settings: Settings, role: RoleName) -> Compute:
         explain["cpu_request"] += f", so Spark requests its {cores} cores"
     spark_checks = role == "executor" and settings.rules.checks_executor_cpu_limit
     if spark_checks and limit_millis is not None and limit_millis < request_millis:
-        raise Refusal(request_above_limit(role, request_millis, limit_millis, "Spark"))
+        raise JobRejected(request_above_limit(role, request_millis, limit_millis, "Spark"))
     devices = _device_limits(settings, role) if settings.families else {}
     return Compute(cores, request_millis, limit_millis, devices, explain)
 
@@ -97,7 +97,7 @@ def _device_names(settings: Settings, prefix: str) -> list[str]:
         if (key := f"{prefix}{name}.amount") not in settings.conf:
             present = next(each for each in settings.conf if each.startswith(prefix + name))
             message = f"{present} is set, but {key} is not."
-            raise Refusal(finding(Code.INVALID_SETTING, message, f"Set {key}.", present))
+            raise JobRejected(finding(Code.INVALID_SETTING, message, f"Set {key}.", present))
     return names
 
 

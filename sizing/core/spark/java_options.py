@@ -1,6 +1,6 @@
 """The JVM options that Spark refuses because they would bypass its own settings."""
 
-from sizing.core.findings import Code, Refusal, finding
+from sizing.core.findings import Code, JobRejected, finding
 from sizing.core.job import RoleName
 from sizing.core.spark import keys
 from sizing.core.spark.settings import Settings
@@ -16,8 +16,8 @@ def check_java_options(settings: Settings, role: RoleName) -> None:
         if "-Xmx" in options:
             message = f"{key} sets the heap with -Xmx, which Spark refuses."
             fix = f"Remove -Xmx, and set {keys.KEYS[role].heap}."
-            raise Refusal(finding(Code.INVALID_SETTING, message, fix, key))
+            raise JobRejected(finding(Code.INVALID_SETTING, message, fix, key))
         if role == "executor" and "-Dspark" in options:
             message = f"{key} sets a Spark option with -Dspark, which Spark refuses."
             fix = "Make it a Spark setting of its own."
-            raise Refusal(finding(Code.INVALID_SETTING, message, fix, key))
+            raise JobRejected(finding(Code.INVALID_SETTING, message, fix, key))

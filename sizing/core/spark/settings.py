@@ -5,7 +5,7 @@ import re
 
 from sizing.base.values import Json
 from sizing.core.bad_values import bad_value, mib_as_meant
-from sizing.core.findings import Code, Refusal, set_key
+from sizing.core.findings import Code, JobRejected, set_key
 from sizing.core.job import Conf
 from sizing.core.kube.quantity import parse_quantity
 from sizing.core.spark import keys
@@ -29,7 +29,7 @@ class Settings:
         # Found once, since most jobs have none and many rules look for them.
         self.families = keys.in_families(conf)
 
-    def refuse(self, key: str, problem: str, fix: str, changes: Json | None = None) -> Refusal:
+    def refuse(self, key: str, problem: str, fix: str, changes: Json | None = None) -> JobRejected:
         return bad_value(Code.INVALID_SETTING, key, self.conf[key], problem, fix, changes)
 
     def size_mib(self, key: str, bare_unit_bytes: int = MIB_BYTES) -> int | None:
@@ -42,7 +42,7 @@ class Settings:
             raise self.refuse_size(key, "is more than Spark can count in MiB")
         return size_bytes // MIB_BYTES
 
-    def refuse_size(self, key: str, problem: str) -> Refusal:
+    def refuse_size(self, key: str, problem: str) -> JobRejected:
         text = self.conf[key]
         if meant_mib := mib_as_meant(text, bare_is_mib=True):
             meant = format_size(meant_mib)
@@ -90,7 +90,7 @@ class Settings:
             return None
         return parse_cpu_millis(key, text)
 
-    def _unparsed_size(self, key: str, text: str) -> Refusal:
+    def _unparsed_size(self, key: str, text: str) -> JobRejected:
         share = _SHARE.fullmatch(text.strip())
         if share and (factor_key := _FACTOR_OF_OVERHEAD.get(key)):
             factor = share[1] or str(int(share[2]) / 100)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sizing.core.build import build_workload
 from sizing.core.edits.changes import merge_patch
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import ROLES, Job, RoleName, language_of_file
 from sizing.core.job.placeholders import fill, is_open
 from sizing.core.kube.quantity import (
@@ -136,7 +136,7 @@ def prepare(job: Job, is_fresh: bool) -> Job:
     """The operator always passes a cpu limit and a factor, so the job has to state both."""
     try:
         workload = build_workload(job)
-    except Refusal:
+    except JobRejected:
         return job
     if not is_fresh and keys.SHARED_FACTOR not in job.conf and job.declared.legacy_shape:
         return job
@@ -197,7 +197,7 @@ def _is_derived(manifest: Manifest, key: str, value: object) -> bool:
 
 def _write_memory_limits(manifest: Manifest, shape: Shape, draft: Draft, edit: Edit) -> None:
     totals_mib: dict[str, int] = {}
-    with suppress(Refusal):
+    with suppress(JobRejected):
         totals_mib = {e.name: e.size.memory_mib.total for e in build_workload(edit.job).roles}
     stated = manifest.sheet.declared.get("memory_limits", {})
     for role, of in keys.KEYS.items():

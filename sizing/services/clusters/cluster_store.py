@@ -26,7 +26,7 @@ from sizing.services.access.actors import one, record, team_to_write
 from sizing.services.clusters import snapshot_gaps, snapshots
 from sizing.services.errors import Conflict
 from sizing.services.profiles import list_columns
-from sizing.services.work.leases import nudge
+from sizing.services.work.leases import enqueue_on_commit
 
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -201,7 +201,7 @@ def _request(cluster: Cluster) -> None:
         requested_at=now
     ):
         cluster.requested_at = now
-        nudge("refresh_cluster", cluster.pk)
+        enqueue_on_commit("refresh_cluster", cluster.pk)
 
 
 def uploadable(actor: Actor, name: str, *, locks: bool = False) -> Cluster:

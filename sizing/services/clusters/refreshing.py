@@ -12,7 +12,7 @@ from sizing.cluster.reader import read_snapshot
 from sizing.models import Cluster
 from sizing.services.clusters import snapshots
 from sizing.services.profiles import list_columns
-from sizing.services.work.leases import Lease, LeaseLost, count_failure, nudge
+from sizing.services.work.leases import Lease, LeaseLost, count_failure, enqueue_on_commit
 
 # These mend themselves, so they are retried sooner than the cluster's own interval.
 _PASSING_TROUBLES = (
@@ -46,7 +46,7 @@ def refresh(cluster_id: int) -> None:
         lease.release(error_code="internal-error", error=_FAILED)
         raise
     if row.filter(requested_at__isnull=False).exists():
-        nudge("refresh_cluster", cluster_id)
+        enqueue_on_commit("refresh_cluster", cluster_id)
 
 
 def _read_and_store(cluster: Cluster, lease: Lease, now: datetime) -> None:

@@ -89,7 +89,7 @@ def select(actor: Actor, selection: Selection) -> QuerySet[Profile]:
 
 
 @transaction.atomic
-def aim(actor: Actor, profiles: QuerySet[Profile], cluster_name: str | None) -> int:
+def set_cluster(actor: Actor, profiles: QuerySet[Profile], cluster_name: str | None) -> int:
     """Sets the cluster that they are judged against. No job changes, so no revision is made."""
     actor.require_editor()
     cluster = snapshots.cluster_named(actor, cluster_name) if cluster_name else None

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput
-from sizing.core.findings import Refusal
+from sizing.core.findings import JobRejected
 from sizing.core.job import Job, Schedule
 from sizing.core.job.names import as_label
 from sizing.core.job.redaction import masked_job
@@ -60,7 +60,7 @@ def as_archive(actor: Actor, profiles: QuerySet[Profile], format_name: str) -> b
         for profile in chosen:
             try:
                 export = _export_alone(actor, profile, format_name, batch)
-            except (Refusal, PermissionDenied) as refusal:
+            except (JobRejected, PermissionDenied) as refusal:
                 refused.append(f"{profile.key}: {refusal}\n")
                 continue
             ending = as_label(export.file_name.rpartition(".")[2])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 from sizing.base.values import InvalidInput, Value
-from sizing.checking.check import Gate, Survey
+from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
 from sizing.checking.policy import Policy
 from sizing.core.findings import Location
@@ -35,24 +35,24 @@ def read_jobs(
     contents: list[tuple[str, bytes]], options: ReadOptions, on_progress: Callable[[float], None]
 ) -> list[Found | Imported]:
     files, policy = files_and_policy(contents)
-    survey = Survey(files, Gate(policy or Policy(), options))
+    scanner = FileScanner(files, Gate(policy or Policy(), options))
     found: list[Found | Imported] = []
     job_count = 0
-    for each in _jobs_in(survey, files):
+    for each in _jobs_in(scanner, files):
         found.append(each)
         on_progress(min(len(found) / max(len(files), 1), 1))
         if (job_count := job_count + isinstance(each, Found)) > MAX_JOBS:
             raise InvalidInput("file", f"More than {MAX_JOBS:,} jobs in one import.", "too-large")
     if all(isinstance(each, Imported) and each.status == "skipped" for each in found):
-        nothing = survey.nothing_found().findings[0]
+        nothing = scanner.nothing_found().findings[0]
         message = f"{nothing.message} {nothing.fix}"
         return [Imported("failed", nothing.location or Location("."), message=message)]
     return list(_unique(found))
 
 
-def _jobs_in(survey: Survey, files: list[File]) -> Iterator[Found | Imported]:
+def _jobs_in(scanner: FileScanner, files: list[File]) -> Iterator[Found | Imported]:
     read = set()
-    for file, contents in survey:
+    for file, contents in scanner:
         read.add(file.path)
         job_file = JobFile(contents.source, contents.readings)
         has_place = not file.is_named or "/" in file.path
@@ -62,7 +62,7 @@ def _jobs_in(survey: Survey, files: list[File]) -> Iterator[Found | Imported]:
             yield Found(reading.locate(file.path), key, reading.job, job_file, has_place)
         yield from (_unread("failed", file, error) for error in contents.failures)
     for file in files:
-        if file.path in survey.chart_templates:
+        if file.path in scanner.chart_templates:
             yield _unread("skipped", file, no_job(is_chart_template=True))
         elif file.path not in read and file.may_hold_jobs:
             yield Imported("skipped", Location(file.path), message="It holds no job of its own.")

@@ -12,7 +12,7 @@ from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.models import Cluster, Profile
 from sizing.services.clusters import snapshots
-from sizing.services.work.leases import nudge
+from sizing.services.work.leases import enqueue_on_commit
 from sizing.services.work.turns import Pacer, in_lock_order
 
 _BATCH = 50
@@ -67,7 +67,7 @@ def invalidate(profiles: QuerySet[Profile], **changes: object) -> None:
     with transaction.atomic():
         count = Profile.objects.filter(pk__in=locked).update(judged_at=None, **changes)
     if count:
-        nudge("judge_profiles")
+        enqueue_on_commit("judge_profiles")
 
 
 def judge_waiting() -> None:

@@ -30,7 +30,7 @@ def claimable(now: datetime) -> Q:
     return Q(lease=None, requested_at__isnull=False) | Q(lease_until__lt=now)
 
 
-def nudge(task: str, *arguments: object) -> None:
+def enqueue_on_commit(task: str, *arguments: object) -> None:
     """After the commit. If the broker is down, the next sweep sends it instead."""
 
     def send() -> None:

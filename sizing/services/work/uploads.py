@@ -17,7 +17,7 @@ from sizing.models import Actor, Role, Team, Upload, UploadChunk
 from sizing.services.errors import TooBusy
 from sizing.services.profiles import import_files, importing
 from sizing.services.runs import run_store
-from sizing.services.work.leases import Lease, count_failure, nudge
+from sizing.services.work.leases import Lease, count_failure, enqueue_on_commit
 from sizing.services.work.uploaded_files import Sent
 
 MAX_UPLOAD_BYTES = 512 * 2**20
@@ -57,7 +57,7 @@ def accept(
             UploadChunk.objects.create(upload=upload, file_number=number, path=path, data=data)
             if not (data := stream.read(_CHUNK_BYTES)):
                 break
-    nudge("read_upload", upload.pk)
+    enqueue_on_commit("read_upload", upload.pk)
     return upload
 
 

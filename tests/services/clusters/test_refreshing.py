@@ -42,7 +42,7 @@ def test_jobs_are_judged_again_after_a_refresh(visitor, server):
 @pytest.mark.parametrize(("minutes_ago", "is_due"), [(4, False), (6, True)])
 def test_a_sweep_sends_for_a_cluster_that_is_due(visitor, monkeypatch, minutes_ago, is_due):
     sent = []
-    monkeypatch.setattr(leases, "nudge", lambda *message: sent.append(message))
+    monkeypatch.setattr(leases, "enqueue_on_commit", lambda *message: sent.append(message))
     Cluster.objects.update(attempted_at=timezone.now() - timedelta(minutes=minutes_ago))
     tasks.sweep.run()
     assert sent == [("refresh_cluster", Cluster.objects.get().pk)] * is_due
