@@ -93,7 +93,7 @@ def with_exact_gang(job: Job) -> Job:
 
 
 def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Written:
-    """Raises JobRejected unless the outcome has the job's pods, and leaves other jobs as they were."""
+    """Edits until the file says the job. Raises JobRejected if its pods, or another job, differ."""
     job, index = _prepared(job, reading, is_fresh), reading.job.declared.source_index
     readings = before = read_strictly(source)
     for round_number in range(_MAX_ROUNDS):

@@ -42,7 +42,7 @@ class Profile(TeamOwned):
     is_edited = models.BooleanField(default=False)
     updated_at = models.DateTimeField(default=timezone.now)
 
-    # What lists show and sort by, kept in step by services.digests.
+    # What lists show and sort by, kept in step by services.profiles.list_columns.
     namespace = models.TextField(blank=True)
     operator = models.CharField(max_length=16, blank=True)
     language = models.CharField(max_length=8, blank=True)

@@ -7,7 +7,7 @@ from sizing.models.access import Team, TeamOwned
 
 
 class Leased(TeamOwned):
-    """A worker holds the row until `lease_until`, and must keep renewing that (services.leases)."""
+    """A worker holds the row until `lease_until`, and must keep renewing that."""
 
     requested_at = models.DateTimeField(null=True)
     lease = models.UUIDField(null=True)

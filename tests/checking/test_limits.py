@@ -19,7 +19,7 @@ CPU_SECONDS = 30
 READER = """
 import sys
 from sizing.checking import archive, check, files
-from sizing.core.values import InvalidInput
+from sizing.base.values import InvalidInput
 
 data = sys.stdin.buffer.read()
 try:

@@ -18,8 +18,8 @@ PASSWORD = "a long test password"
 
 _MAKE_ADMINISTRATOR = f"""
 from django.contrib.auth.models import User
-from sizing.services import access, tokens
-actor = access.actor_for_user(User.objects.create_superuser("root", password="{PASSWORD}"))
+from sizing.services.access import actors, tokens
+actor = actors.actor_for_user(User.objects.create_superuser("root", password="{PASSWORD}"))
 print(tokens.create(actor, tokens.TokenFields("tests", "administrator"))[1])
 """
 

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from sizing.base.secrets import MASK
 from sizing.core.job import Conf, RoleName
 from sizing.core.spark import keys
-from sizing.eventlog.advice.run_findings import findings_of
 from sizing.eventlog.files.lines import Lines
 from sizing.eventlog.files.log_file import UnreadableLog
 from sizing.eventlog.files.logs import Log
 from sizing.eventlog.parsing import run_job
 from sizing.eventlog.parsing.events import AnyEvent
 from sizing.eventlog.parsing.executors import most_at_once, worst_of
+from sizing.eventlog.parsing.run_findings import findings_of
 from sizing.eventlog.parsing.tally import Tally
 from sizing.eventlog.parsing.timeline import Load, moments
 from sizing.eventlog.summary import (

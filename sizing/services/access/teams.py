@@ -1,4 +1,4 @@
-"""Teams, their members and their namespaces. Locks are taken as in services.clusters."""
+"""Teams, their members and their namespaces. Locks are taken as work.turns says."""
 
 from typing import Annotated, Literal
 

@@ -48,7 +48,9 @@ def test_a_sweep_sends_for_a_cluster_that_is_due(visitor, monkeypatch, minutes_a
     assert sent == [("refresh_cluster", Cluster.objects.get().pk)] * is_due
 
 
-@pytest.mark.parametrize("step", ["refreshing.read_snapshot", "digests.invalidate"])
+@pytest.mark.parametrize(
+    "step", ["clusters.refreshing.read_snapshot", "profiles.list_columns.invalidate"]
+)
 def test_an_unexpected_exception_ends_the_refresh(visitor, monkeypatch, step):
     def fail(*_):
         raise KeyError("hunter2")
