@@ -12,10 +12,13 @@ from django.db import Error, connection
 from django.utils import timezone
 
 from sizing.models import Cluster, Profile, Upload
+from sizing.models.work import Leased, Polled
 from sizing.services.access import logins
 from sizing.services.clusters import refreshing
 from sizing.services.profiles import list_columns
-from sizing.services.work import leases, uploads
+from sizing.services.work import leases, polling, uploads
+
+_LEASED: tuple[type[Leased], ...] = (Cluster, Upload)
 
 _log = logging.getLogger(__name__)
 
@@ -54,11 +57,12 @@ def judge_profiles() -> None:
 
 @_task
 def sweep() -> None:
-    refreshing.mark_due()
-    undone = leases.claimable(timezone.now())
-    for task, rows in (("refresh_cluster", Cluster.objects), ("read_upload", Upload.objects)):
-        for row_id in rows.filter(undone).values_list("pk", flat=True):
-            leases.enqueue_on_commit(task, row_id)
+    for kind in _LEASED:
+        if issubclass(kind, Polled):
+            polling.mark_due(kind)
+        undone = kind._default_manager.filter(leases.claimable(timezone.now()))
+        for row_id in undone.values_list("pk", flat=True):
+            leases.enqueue_on_commit(kind.task, row_id)
     if Profile.objects.filter(judged_at=None).exists():
         leases.enqueue_on_commit("judge_profiles")
     uploads.forget_old()

@@ -3,28 +3,25 @@ from django.db import models
 
 from sizing.core.cost import Prices
 from sizing.models.access import Actor, Team, TeamOwned
-from sizing.models.work import Leased
+from sizing.models.work import Polled
 
 ALL_NAMESPACES = "*"
 
 
-class Cluster(Leased):
+class Cluster(Polled):
     """With no context it is never contacted, and its snapshots are uploaded."""
+
+    task = "refresh_cluster"
 
     team = models.ForeignKey(Team, models.PROTECT)
     name = models.CharField(max_length=63, unique=True)
     context = models.CharField(max_length=500, blank=True)
     # Empty for all that the credentials may read.
     namespaces = models.JSONField(default=list)
-    refresh_minutes = models.PositiveIntegerField(default=5)
     prices_json = models.JSONField(null=True)
     is_demo = models.BooleanField(default=False)
 
     snapshot = models.ForeignKey("StoredSnapshot", models.SET_NULL, null=True, related_name="+")
-    taken_at = models.DateTimeField(null=True)
-    attempted_at = models.DateTimeField(null=True)
-    error_code = models.CharField(max_length=32, blank=True)
-    error = models.TextField(blank=True)
 
     class Meta:
         ordering = ["name"]
@@ -41,15 +38,13 @@ class Cluster(Leased):
             else rows.filter(pk__in=Grant.visible_to(actor).values("cluster"))
         )
 
+    @classmethod
+    def pollable(cls) -> models.QuerySet["Cluster"]:
+        return cls._default_manager.exclude(context="")
+
     @property
     def prices(self) -> Prices | None:
         return msgspec.convert(self.prices_json, Prices) if self.prices_json else None
-
-    @property
-    def state(self) -> str:
-        if self.is_busy:
-            return "refreshing"
-        return "failing" if self.error_code else "ok" if self.taken_at else "new"
 
 
 class Grant(TeamOwned):

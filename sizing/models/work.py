@@ -1,5 +1,7 @@
 """Work for Celery. Rows say what is to be done; a message only says to look now."""
 
+from typing import ClassVar, Self
+
 from django.db import models
 from django.utils import timezone
 
@@ -8,6 +10,9 @@ from sizing.models.access import Team, TeamOwned
 
 class Leased(TeamOwned):
     """A worker holds the row until `lease_until`, and must keep renewing that."""
+
+    # The function of sizing.tasks that does a row's work.
+    task: ClassVar[str]
 
     requested_at = models.DateTimeField(null=True)
     lease = models.UUIDField(null=True)
@@ -21,8 +26,33 @@ class Leased(TeamOwned):
         return bool(self.requested_at or self.lease)
 
 
+class Polled(Leased):
+    """A source that a worker reads at an interval. `taken_at` dates the last good reading."""
+
+    refresh_minutes = models.PositiveIntegerField(default=5)
+    taken_at = models.DateTimeField(null=True)
+    attempted_at = models.DateTimeField(null=True)
+    error_code = models.CharField(max_length=32, blank=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def pollable(cls) -> models.QuerySet[Self]:
+        return cls._default_manager.all()
+
+    @property
+    def state(self) -> str:
+        if self.is_busy:
+            return "refreshing"
+        return "failing" if self.error_code else "ok" if self.taken_at else "new"
+
+
 class Upload(Leased):
     """Files on their way to a worker. Their chunks are deleted once they have been read."""
+
+    task = "read_upload"
 
     class Kind(models.TextChoices):
         PROFILES = "profiles"

@@ -11,6 +11,7 @@ from django.utils import timezone
 from sizing.cluster import client
 from sizing.models import Cluster, StoredSnapshot, TaskFailures
 from sizing.services.clusters import refreshing
+from sizing.services.work import polling
 from tests.support.client import work_off
 from tests.support.fake_api_server import FakeApiServer, write_kubeconfig
 from tests.support.objects import namespace, node, pod, quota
@@ -155,7 +156,7 @@ def test_a_cluster_is_due_again_after_its_interval(api, server):
     connect(api)
     for minutes_ago, is_due in ((4, False), (6, True)):
         Cluster.objects.update(attempted_at=timezone.now() - timedelta(minutes=minutes_ago))
-        refreshing.mark_due()
+        polling.mark_due(Cluster)
         assert Cluster.objects.get().is_busy == is_due
 
 

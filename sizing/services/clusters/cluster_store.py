@@ -26,7 +26,7 @@ from sizing.services.access.actors import one, record, team_to_write
 from sizing.services.clusters import snapshot_gaps, snapshots
 from sizing.services.errors import Conflict
 from sizing.services.profiles import list_columns
-from sizing.services.work.leases import enqueue_on_commit
+from sizing.services.work import polling
 
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -118,7 +118,7 @@ def connect(actor: Actor, fields: NewCluster) -> Cluster:
     record(
         actor, cluster.team_id, "cluster.connect", cluster, f"granted {in_words(fields.granted)}"
     )
-    _request(cluster)
+    polling.request(cluster)
     return cluster
 
 
@@ -142,7 +142,7 @@ def update(actor: Actor, name: str, fields: ClusterChanges) -> Cluster:
     if changes:
         record(actor, cluster.team_id, "cluster.update", cluster, ", ".join(changes))
     if reach != (cluster.context, cluster.namespaces):
-        _request(cluster)
+        polling.request(cluster)
     return cluster
 
 
@@ -190,18 +190,8 @@ def request_refresh(actor: Actor, name: str) -> Cluster:
         actor.require(Role.EDITOR, best)
     if not cluster.context:
         raise Conflict("context", "This cluster has no context to be read by. Upload a snapshot.")
-    _request(cluster)
+    polling.request(cluster)
     return cluster
-
-
-def _request(cluster: Cluster) -> None:
-    """However often it is asked for, at most one refresh waits."""
-    now = timezone.now()
-    if cluster.context and Cluster.objects.filter(pk=cluster.pk, requested_at=None).update(
-        requested_at=now
-    ):
-        cluster.requested_at = now
-        enqueue_on_commit("refresh_cluster", cluster.pk)
 
 
 def uploadable(actor: Actor, name: str, *, locks: bool = False) -> Cluster:

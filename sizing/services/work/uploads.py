@@ -57,7 +57,7 @@ def accept(
             UploadChunk.objects.create(upload=upload, file_number=number, path=path, data=data)
             if not (data := stream.read(_CHUNK_BYTES)):
                 break
-    enqueue_on_commit("read_upload", upload.pk)
+    enqueue_on_commit(Upload.task, upload.pk)
     return upload
 
 
@@ -76,7 +76,7 @@ def read(upload_id: int) -> None:
             row.update(results=msgspec.to_builtins(results))
     except InvalidInput as error:
         _log.warning("upload refused", extra={"fields": {"upload": upload.pk}})
-        count_failure("read_upload")
+        count_failure(Upload.task)
         with transaction.atomic():
             _finish(upload, lease, error.message)
 
