@@ -1,7 +1,7 @@
 """The workbench's sliders and text fields, and what each shows for a job."""
 
 from sizing.base.json_paths import value_at
-from sizing.base.values import InvalidInput, Json, Value
+from sizing.base.values import InvalidInput, Json, Value, is_on
 from sizing.core.edits.sliders import Control
 from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.job.names import namespace_of
@@ -83,7 +83,7 @@ def _values(job: Job, result: Result, size: RoleSize) -> dict[Control, int | Non
     }
     if job.language == "python":
         values["pyspark"] = pools.pyspark
-    if result.conf.get(keys.DYNAMIC, "").strip().lower() == "true":
+    if is_on(result.conf, keys.DYNAMIC):
         values["max_executors"] = size.max_count
     return values
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,6 +15,7 @@ Json = dict[str, Any]
 
 MAX_DEPTH = 64
 
+_BOOLEANS = {"true": True, "false": False}
 _PLACE = re.compile(r" - at (?:`key` in )?`\$([^`]*)`\Z")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _NAMED_FIELD = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
@@ -98,6 +100,18 @@ def as_text(value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
     return str(value) if isinstance(value, int | float) else value
+
+
+def boolean(value: object) -> bool | None:
+    """Reads a setting as Spark does (ConfigBuilder.scala). None for any but true and false.
+
+    YAML's own words are its reader's business, and a variable or a query is typed by msgspec.
+    """
+    return _BOOLEANS.get(str(value).strip().lower())
+
+
+def is_on(settings: Mapping[str, object], key: str) -> bool:
+    return boolean(settings.get(key)) is True
 
 
 def quoted(text: str) -> str:

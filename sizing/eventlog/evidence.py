@@ -2,6 +2,7 @@
 
 import re
 
+from sizing.base.values import is_on
 from sizing.core.job import RoleName
 from sizing.core.spark import keys
 from sizing.eventlog.summary import POOLS, RunSummary
@@ -55,7 +56,7 @@ def has_spilled_heavily(run: RunSummary) -> bool:
 
 
 def spills_off_heap(run: RunSummary) -> bool:
-    return run.job.conf.get(keys.OFF_HEAP_ENABLED, "").strip().lower() == "true"
+    return is_on(run.job.conf, keys.OFF_HEAP_ENABLED)
 
 
 def gc_share(run: RunSummary) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sizing.base.json_paths import value_at
-from sizing.base.values import Json, as_text
+from sizing.base.values import Json, as_text, boolean
 from sizing.core.job import ROLES, Job
 from sizing.core.job.placeholders import PLACEHOLDER, fill
 from sizing.core.spark import keys
@@ -229,5 +229,5 @@ def _as_typed(path: Path, value: Any) -> Any:
         if path[-1] in _INTEGER_FIELDS and re.fullmatch(r"\+?[0-9]{1,18}", value.strip()):
             return int(value)
         if path[-1] in _BOOLEAN_FIELDS:
-            return value.strip().lower() == "true"
+            return bool(boolean(value))
     return value

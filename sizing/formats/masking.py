@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from sizing.base.secrets import MASK, is_secret_name, secrets_in, sounds_secret
+from sizing.base.values import boolean
 from sizing.core.job import Job
 from sizing.core.job.redaction import Redactor, hidden_values
 from sizing.formats.properties import is_properties
@@ -67,7 +68,7 @@ def _secret_parts(job: Job, redactor: Redactor) -> Iterator[str]:
 
 def _is_flag(text: str) -> bool:
     """spark.authenticate.secret.enabled is no reason to hide every `true` in the file."""
-    return text.lower() in ("true", "false")
+    return boolean(text) is not None
 
 
 def _by_name(text: str, redactor: Redactor) -> Iterator[Splice]:

@@ -6,7 +6,7 @@ import re
 from msgspec.structs import replace
 
 from sizing.base.secrets import MASK
-from sizing.base.values import Json
+from sizing.base.values import Json, is_on
 from sizing.core.diagnosis.answer import Answer
 from sizing.core.edits.changes import combine
 from sizing.core.findings import set_key
@@ -142,7 +142,7 @@ def metaspace(workload: Workload, role: SparkRole, text: str) -> Answer:
 
 def off_heap_mib(workload: Workload) -> int:
     """The pool's size, which a driver has too, though its pod gets no room for it."""
-    if workload.conf.get(keys.OFF_HEAP_ENABLED, "").strip().lower() != "true":
+    if not is_on(workload.conf, keys.OFF_HEAP_ENABLED):
         return 0
     return (parse_size_bytes(workload.conf.get(keys.OFF_HEAP, "0"), 1, True) or 0) // MIB_BYTES
 

@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 
-from sizing.base.values import Json
+from sizing.base.values import Json, is_on
 from sizing.core.diagnosis.answer import Answer
 from sizing.core.edits.changes import combine
 from sizing.core.findings import set_key
@@ -90,7 +90,7 @@ def python_crash(workload: Workload, role: SparkRole, text: str) -> Answer:
         '"Memory cgroup out of memory" in the node\'s kernel log, and no traceback even with '
         "Python's fault handler on."
     )
-    if workload.conf.get(_FAULT_HANDLER, "").lower() == "true":
+    if is_on(workload.conf, _FAULT_HANDLER):
         change = f"The handler is on, so without a traceback raise the {role.name}'s overhead."
         return Answer(None, title, why, change)
     change = f"Turn {_FAULT_HANDLER} on and run again. With no traceback, raise the overhead."

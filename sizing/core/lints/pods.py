@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sizing.base.values import is_on
 from sizing.core.findings import Code, Finding, finding
 from sizing.core.kube.pod import stated
 from sizing.core.kube.pod_validation import describe
@@ -92,7 +93,7 @@ def _sparks_units_in_containers(role: SparkRole) -> Iterator[Finding]:
 def _scratch(workload: Workload, role: SparkRole) -> Iterator[Finding]:
     volumes = scratch_volumes(workload.conf, role.name, role.pods.spec)
     in_memory = [each.setting for each in volumes if each.in_memory]
-    if not volumes and workload.conf.get(keys.TMPFS, "").strip().lower() == "true":
+    if not volumes and is_on(workload.conf, keys.TMPFS):
         in_memory.append(keys.TMPFS)
     if in_memory:
         yield finding(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sizing.base.values import is_on
 from sizing.core.findings import Finding
 from sizing.core.job import Job
 from sizing.core.kube.requirements import Requirements, add_amounts
@@ -52,7 +53,7 @@ def _spark_objects(workload: Workload) -> dict[str, int]:
         has_policy = workload.rules.creates_network_policy or job.operator == "apache"
         objects["networkpolicies.networking.k8s.io"] = int(has_policy)
     if workload.executor:
-        if conf.get("spark.kubernetes.executor.disableConfigMap", "").lower() != "true":
+        if not is_on(conf, "spark.kubernetes.executor.disableConfigMap"):
             objects["configmaps"] += 1
         allocator = conf.get("spark.kubernetes.allocation.pods.allocator", "")
         if allocator in _ALLOCATOR_OBJECTS:

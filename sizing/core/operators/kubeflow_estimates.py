@@ -5,6 +5,7 @@ They read the manifest's typed fields only, so settings given in sparkConf count
 
 from contextlib import suppress
 
+from sizing.base.values import is_on
 from sizing.core.job import ROLES, Conf, RoleName
 from sizing.core.kube.quantity import CPU, MEMORY, MIB, ONE, parse_quantity
 from sizing.core.spark import keys
@@ -33,6 +34,7 @@ class Estimates:
         of, conf = keys.KEYS[role], self._workload.conf
         memory_bytes = self._heap_and_overhead_bytes(role, self._type in ("Java", "Scala"))
         if role == "executor":
+            # The operator takes any other text than this for true, unlike Spark.
             if conf.get(keys.OFF_HEAP_ENABLED, "false") != "false":
                 memory_bytes += _bytes(conf.get(keys.OFF_HEAP))
             if self._type == "Python":
@@ -43,7 +45,7 @@ class Estimates:
         }
 
     def gang_executors(self) -> int:
-        if self._typed.get(keys.DYNAMIC, "").lower() == "true":
+        if is_on(self._typed, keys.DYNAMIC):
             floors = (keys.INSTANCES, keys.INITIAL_EXECUTORS, keys.MIN_EXECUTORS)
             return max(self._first_quantity(key) for key in floors) // ONE
         return self._first_quantity(keys.INSTANCES) // ONE or DEFAULT_INSTANCES

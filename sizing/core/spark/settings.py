@@ -3,7 +3,7 @@
 import math
 import re
 
-from sizing.base.values import Json
+from sizing.base.values import Json, boolean
 from sizing.core.bad_values import bad_value, mib_as_meant
 from sizing.core.findings import Code, JobRejected, set_key
 from sizing.core.job import Conf
@@ -19,6 +19,14 @@ _DOUBLE = re.compile(
     r"([+-]?(?:[0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]+)?)[fFdD]?"
 )
 _SHARE = re.compile(r"(0?\.[0-9]{1,6})|([0-9]{1,3}) ?%")
+_MEANT_BOOLEANS = {
+    "yes": "true",
+    "on": "true",
+    "1": "true",
+    "no": "false",
+    "off": "false",
+    "0": "false",
+}
 _FACTOR_OF_OVERHEAD = {of.overhead: of.overhead_factor for of in keys.KEYS.values()}
 
 
@@ -77,13 +85,11 @@ class Settings:
     def flag(self, key: str, default: bool = False) -> bool:
         if (text := self.conf.get(key)) is None:
             return default
-        word = text.strip().lower()
-        if word not in ("true", "false"):
-            meant = {"yes": "true", "on": "true", "1": "true"}.get(word)
-            meant = meant or {"no": "false", "off": "false", "0": "false"}.get(word)
+        if (value := boolean(text)) is None:
+            meant = _MEANT_BOOLEANS.get(text.strip().lower())
             fix = f"Write {meant or 'true or false'}."
             raise self.refuse(key, "is not a boolean", fix, set_key(key, meant) if meant else None)
-        return word == "true"
+        return value
 
     def cpu_millis(self, key: str) -> int | None:
         if (text := self.conf.get(key)) is None:

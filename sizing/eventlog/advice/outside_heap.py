@@ -1,5 +1,6 @@
 """How much overhead, off-heap and PySpark memory a run needed."""
 
+from sizing.base.values import is_on
 from sizing.base.wording import mib, size
 from sizing.core.job import RoleName
 from sizing.core.spark import keys
@@ -8,7 +9,6 @@ from sizing.core.spark.sizes import MIB_BYTES
 from sizing.core.spark.volumes import scratch_volumes
 from sizing.eventlog import evidence
 from sizing.eventlog.advice.needs import Need, Run, Says, rounded_mib
-from sizing.eventlog.parsing.run_job import is_on
 from sizing.eventlog.usage import size_of
 
 MARGIN = 1.2

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from functools import partial
 
-from sizing.base.values import Json
+from sizing.base.values import Json, is_on
 from sizing.base.wording import size
 from sizing.core.findings import set_key
 from sizing.core.job.redaction import masked_job
@@ -15,7 +15,6 @@ from sizing.core.spark.volumes import SCRATCH_PREFIX, scratch_volumes
 from sizing.core.workload import SparkRole, Workload
 from sizing.eventlog import evidence
 from sizing.eventlog.advice.needs import Need, Run, Says, Step, decide
-from sizing.eventlog.parsing.run_job import is_on
 
 # Wide, since a pod that passes a size limit is evicted.
 MARGIN = 2

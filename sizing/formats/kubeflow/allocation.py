@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from sizing.base.values import boolean, is_on
 from sizing.core.job import Job
 from sizing.core.spark import keys
 from sizing.formats.flat import Flat, Key
@@ -22,15 +23,11 @@ _TIMEOUT = "spark.dynamicAllocation.shuffleTracking.timeout"
 _NAMES = [*(str(path[1]) for path in _FIELDS.values()), "shuffleTrackingTimeout"]
 
 
-def is_true(text: object) -> bool:
-    return str(text).strip().lower() == "true"
-
-
 def read(manifest: Manifest, spec: Path) -> bool:
     """Whether the section is in effect."""
     manifest.check_names((*spec, SECTION), _NAMES, {})
     enabled = manifest.text((*spec, SECTION, "enabled"))
-    if enabled is None or enabled.lower() == "false":
+    if enabled is None or boolean(enabled) is False:
         return False
     if manifest.peek((*spec, *_FIELDS[keys.SHUFFLE_TRACKING])) is None:
         manifest.sheet.state(keys.SHUFFLE_TRACKING, "true")
@@ -41,8 +38,8 @@ def read(manifest: Manifest, spec: Path) -> bool:
 def without_idle_section(before: Job, job: Job) -> Job:
     """Turned off, the section keeps its figures, so they need no place in sparkConf."""
     in_conf = set(before.declared.untyped_keys)
-    was_on = keys.DYNAMIC not in in_conf and is_true(before.conf.get(keys.DYNAMIC))
-    if not was_on or is_true(job.conf.get(keys.DYNAMIC)):
+    was_on = keys.DYNAMIC not in in_conf and is_on(before.conf, keys.DYNAMIC)
+    if not was_on or is_on(job.conf, keys.DYNAMIC):
         return job
     idle = {*_FIELDS, _TIMEOUT} - in_conf
     return replace(job, conf={key: value for key, value in job.conf.items() if key not in idle})
@@ -51,18 +48,18 @@ def without_idle_section(before: Job, job: Job) -> Job:
 def write(manifest: Manifest, draft: Draft, spec: Path, settings: Flat) -> Flat:
     """Writes what belongs in the section, and returns the other settings."""
     rest, enabled = dict(settings), (*spec, SECTION, "enabled")
-    if is_true(rest.get(keys.DYNAMIC)):
+    if is_on(rest, keys.DYNAMIC):
         # In sparkConf the operator would overlook it, and add one static executor.
         manifest.put(draft, keys.DYNAMIC, None, None)
         draft.put(enabled, True)
         del rest[keys.DYNAMIC]
-    elif keys.DYNAMIC in rest and is_true(draft.get(enabled)):
+    elif keys.DYNAMIC in rest and boolean(draft.get(enabled)):
         draft.put(enabled, False)
         return {key: value for key, value in rest.items() if key not in _FIELDS}
-    if is_true(draft.get(enabled)):
+    if boolean(draft.get(enabled)):
         for key in [key for key in _FIELDS if key in rest]:
             if key == keys.SHUFFLE_TRACKING and rest[key] is not None:
-                draft.put((*spec, *_FIELDS[key]), is_true(rest.pop(key)))
+                draft.put((*spec, *_FIELDS[key]), bool(boolean(rest.pop(key))))
             else:
                 manifest.put(draft, key, rest.pop(key), (*spec, *_FIELDS[key]))
     return rest

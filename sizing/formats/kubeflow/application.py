@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sizing.base.values import Json
+from sizing.base.values import Json, is_on
 from sizing.core.build import build_workload
 from sizing.core.job import KUEUE, ROLES, VOLCANO, Job, Language, RoleName, language_of_file
 from sizing.core.job.placeholders import PLACEHOLDER
@@ -153,7 +153,7 @@ def _add_defaults(manifest: Manifest, is_dynamic: bool) -> None:
 def prepare(job: Job, is_fresh: bool) -> Job:
     """Where the operator's default is not Spark's, Spark's is written out."""
     conf, declared = dict(job.conf), job.declared
-    is_dynamic = allocation.is_true(conf.get(keys.DYNAMIC))
+    is_dynamic = is_on(conf, keys.DYNAMIC)
     if job.executor.instances is None and not is_dynamic:
         conf.setdefault(keys.INSTANCES, str(DEFAULT_INSTANCES))
     scheduler = scheduler_of(job)
