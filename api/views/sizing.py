@@ -30,7 +30,7 @@ from sizing.formats.editing import reading_of
 from sizing.formats.properties import settings_in
 from sizing.formats.reading import read_strictly
 from sizing.formats.snapshot_file import read_snapshot
-from sizing.formats.source import ReadOptions, Source, Unreadable, decode
+from sizing.formats.source import ReadOptions, Source, decode, refusing_unreadable
 from sizing.models import Actor
 from sizing.services.work.uploaded_files import Sent, files_and_policy
 from sparkgauge.web import downloads
@@ -110,10 +110,8 @@ class Check(APIView):
 
 
 def _site_defaults(sent: list[Sent]) -> dict[str, str]:
-    try:
+    with refusing_unreadable("defaults"):
         return settings_in(decode(sent[0][1].read())) if sent else {}
-    except Unreadable as error:
-        raise InvalidInput("defaults", str(error)) from None
 
 
 def _target(actor: Actor, query: CheckQuery, snapshot: list[Sent]) -> Target | None:
@@ -166,10 +164,8 @@ def _take_source(data: object) -> Source | None:
         return None
     text = convert(text, str, "source")
     source, sent = Source("", text), {key: value for key, value in data.items() if key != "changes"}
-    try:
+    with refusing_unreadable("source"):
         stated = reading_of(source, parse_job(sent)) if sent else read_strictly(source)[0]
-    except Unreadable as error:
-        raise InvalidInput("source", f"{error} {error.fix}") from None
     data.update(unmasked(sent, stated.job.as_json()) if sent else stated.job.as_json())
     return source
 

@@ -20,7 +20,7 @@ from sizing.core.job.redaction import masked_job
 from sizing.core.spark.versions import RELEASES
 from sizing.eventlog.advice.advising import advise
 from sizing.formats.exporting import FORMATS
-from sizing.formats.source import Unreadable, decode
+from sizing.formats.source import Unreadable, decode, refusing_unreadable
 from sizing.models import Profile
 from sizing.services.errors import NotFound
 from sizing.services.profiles import profile_store
@@ -110,10 +110,8 @@ def _state(request: HttpRequest) -> State:
 
 
 def _readable_what_if(request: HttpRequest) -> WhatIf:
-    try:
+    with refusing_unreadable("source"):
         return WhatIf(actor_of(request), _state(request))
-    except Unreadable as error:
-        raise InvalidInput("source", f"{error} {error.fix}") from None
 
 
 @require_POST
@@ -129,10 +127,8 @@ def view(request: HttpRequest) -> HttpResponse:
 @require_POST
 def text(request: HttpRequest) -> HttpResponse:
     """A file's bytes as text, decoded as the command line would."""
-    try:
+    with refusing_unreadable("source"):
         return JsonResponse({"text": decode(request.body)})
-    except Unreadable as error:
-        raise InvalidInput("source", f"{error} {error.fix}") from None
 
 
 @require_POST

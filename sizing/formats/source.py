@@ -2,11 +2,12 @@
 
 import codecs
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from charset_normalizer import from_bytes
 
-from sizing.base.values import Value, quoted
+from sizing.base.values import InvalidInput, Value, quoted
 from sizing.core.job import Conf, Language
 
 MAX_FILE_BYTES = 8 * 2**20
@@ -55,6 +56,15 @@ class Unreadable(Exception):
         self.message = message
         self.fix = fix
         self.line = line
+
+
+@contextmanager
+def refusing_unreadable(field: str | None) -> Iterator[None]:
+    """Refuses the request or command that gave an unreadable file, with the cause and its fix."""
+    try:
+        yield
+    except Unreadable as error:
+        raise InvalidInput(field, f"{error} {error.fix}") from None
 
 
 def source_of(

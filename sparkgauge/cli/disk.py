@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from sizing.checking.files import File, in_memory, is_hidden, is_skipped_folder
-from sizing.formats.source import MAX_FILE_BYTES, Source, Unreadable
+from sizing.formats.source import MAX_FILE_BYTES, Source, refusing_unreadable
 
 STDIN = "-"
 
@@ -121,10 +121,8 @@ def show(text: str) -> None:
 
 def emit(text: str, path: Path | None = None, *, edit_of: Source | None = None) -> None:
     """Write to a file or standard output: in UTF-8 or, for an edit, as its source was encoded."""
-    try:
+    with refusing_unreadable(None):
         data = edit_of.encoded(text) if edit_of else text.encode()
-    except Unreadable as error:
-        raise click.UsageError(f"{error} {error.fix}") from None
     if path:
         write_atomically(path, data)
     else:

@@ -21,7 +21,7 @@ from sizing.core.spark import keys
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Reading
 from sizing.formats.snapshot_file import read_snapshot
-from sizing.formats.source import ReadOptions, Source, Unreadable, decode
+from sizing.formats.source import ReadOptions, Source, decode, refusing_unreadable
 from sparkgauge.cli import disk
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -121,10 +121,8 @@ def gate_and_files(paths: Iterable[str], given: dict[str, Any]) -> tuple[Gate, l
     root = policy_file.parent if policy_file else Path()
     files, defaults = disk.files_at(paths, root), {}
     if site_file := given["defaults"]:
-        try:
+        with refusing_unreadable(str(site_file)):
             defaults = settings_in(decode(site_file.read_bytes()))
-        except Unreadable as error:
-            raise InvalidInput(str(site_file), str(error)) from None
         itself = disk.files_at([str(site_file)], root)[0].policy_path
         files = [each for each in files if each.is_named or each.policy_path != itself]
     options = ReadOptions(

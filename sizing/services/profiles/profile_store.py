@@ -22,7 +22,7 @@ from sizing.formats.job_file import JobFile
 from sizing.formats.masking import masked_text
 from sizing.formats.reading import read_strictly
 from sizing.formats.sheet import Reading
-from sizing.formats.source import Source, Unreadable
+from sizing.formats.source import Source, refusing_unreadable
 from sizing.models import Actor, Cluster, Origin, Profile, Revision, Role
 from sizing.planning.schedules import WEEK_MINUTES, rhythm_of, zone_named
 from sizing.services.access.actors import one, record, team_to_write
@@ -195,12 +195,10 @@ def _is_same_file(reading: Reading, earlier: JobFile, job: Job) -> bool:
 
 def _reading(source: Source, known: Job | None, key: str | None) -> Reading:
     """The profile's job among those of a file."""
-    try:
+    with refusing_unreadable("source"):
         if known:
             return reading_of(source, known)
         return max(read_strictly(source), key=lambda each: default_key(each.job) == key)
-    except Unreadable as error:
-        raise InvalidInput("source", f"{error} {error.fix}") from None
 
 
 def _source(fields: ProfileFields, head: Revision | None) -> Source | None:
