@@ -12,7 +12,7 @@ from sizing.formats.masking import masked_text
 from sizing.models import Actor, Cluster, Profile, Revision, Upload
 from sizing.models.clusters import ALL_NAMESPACES
 from sizing.services.clusters import snapshots
-from sizing.services.profiles import profile_store
+from sizing.services.profiles.saving import Batch, origin_of
 
 
 class OriginView(Value, frozen=True):
@@ -62,7 +62,7 @@ class ProfileViews:
 
     def __init__(self, *, is_list: bool = False) -> None:
         self._is_list = is_list
-        self._batch = profile_store.Batch()
+        self._batch = Batch()
 
     def _source(self, revision: Revision) -> str | None:
         if self._is_list and (file := self._batch.sources.file_of(revision)):
@@ -99,7 +99,7 @@ class ProfileViews:
 
 
 def _origin_view(profile: Profile) -> OriginView | None:
-    if (origin := profile_store.origin_of(profile)) is None:
+    if (origin := origin_of(profile)) is None:
         return None
     index = origin.job.declared.source_index
     return OriginView(origin.source_path, index, origin.key, profile.is_edited)

@@ -18,8 +18,8 @@ from sizing.services.clusters import snapshots
 from sizing.services.profiles import catalogue, exports, import_files, importing, profile_store
 from sizing.services.profiles.catalogue import Selection
 from sizing.services.profiles.comparing import Difference, between_revisions
+from sizing.services.profiles.fields import ProfileFields, Tag
 from sizing.services.profiles.list_columns import Judge
-from sizing.services.profiles.profile_store import ProfileFields, Tag
 from sizing.services.work import uploads
 from sparkgauge.web import downloads
 

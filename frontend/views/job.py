@@ -13,6 +13,8 @@ from sizing.models import Role
 from sizing.services.access.actors import one
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.comparing import between_revisions
+from sizing.services.profiles.fields import ProfileFields
+from sizing.services.profiles.saving import origin_of
 from sizing.services.runs import run_store
 from sparkgauge.web.queries import query_as
 from sparkgauge.web.requester import actor_of
@@ -36,7 +38,7 @@ def details(request: HttpRequest, id: int) -> HttpResponse:
     figures = [run_store.figures_of(run) for run in run_page]
     context = {
         "profile": profile,
-        "origin": profile_store.origin_of(profile),
+        "origin": origin_of(profile),
         "plans": profile_store.plans_of(profile),
         "may_edit": actor.has(Role.EDITOR, profile.team_id),
         "page": Paginator(profile.revisions.defer("job_json"), _REVISIONS_A_PAGE).get_page(
@@ -61,9 +63,7 @@ def update(request: HttpRequest, id: int) -> HttpResponse:
     # The list sets clusters without a revision, which a page that was opened earlier must not undo.
     if request.POST.get("shown_cluster") == (stated["cluster"] or ""):
         del stated["cluster"]
-    fields = fields_as(
-        stated | {"tags": words(request.POST.get("tags"))}, profile_store.ProfileFields
-    )
+    fields = fields_as(stated | {"tags": words(request.POST.get("tags"))}, ProfileFields)
     profile_store.update(actor_of(request), id, fields)
     return done(request, "job", "Saved.", id=id)
 

@@ -6,6 +6,8 @@ from sizing.base.values import Json
 from sizing.core.edits.changes import apply, changes_between
 from sizing.models import Profile, Revision
 from sizing.services.profiles import profile_store
+from sizing.services.profiles.content import Content
+from sizing.services.profiles.fields import ProfileFields
 
 
 def save(what_if: WhatIf) -> Profile:
@@ -15,15 +17,13 @@ def save(what_if: WhatIf) -> Profile:
         return _update(what_if, profile, what_if.revision)
     what_if.require_secrets()
     stated = {"key": key or None, "team": state.team or None, "cluster": state.cluster or None}
-    fields = fields_as(stated | {"note": state.note}, profile_store.ProfileFields)
-    return profile_store.create(
-        what_if.actor, fields, profile_store.Content(what_if.job, what_if.source)
-    )
+    fields = fields_as(stated | {"note": state.note}, ProfileFields)
+    return profile_store.create(what_if.actor, fields, Content(what_if.job, what_if.source))
 
 
 def _update(what_if: WhatIf, profile: Profile, opened: Revision) -> Profile:
     """What this page did not change stays as it is stored, whoever has changed it since."""
-    state, content = what_if.state, profile_store.Content(what_if.job, what_if.source)
+    state, content = what_if.state, Content(what_if.job, what_if.source)
     stated: Json = {
         "note": state.note,
         "revision": state.adds_to or state.replaces or opened.number,
@@ -33,9 +33,9 @@ def _update(what_if: WhatIf, profile: Profile, opened: Revision) -> Profile:
     if state.adds_to:
         newest = profile.head
         has_own_source = what_if.readings or what_if.start.variables
-        content = profile_store.Content(
+        content = Content(
             apply(newest.job, changes_between(opened.job, what_if.job)),
             what_if.source if has_own_source else newest.source,
         )
-    fields = fields_as(stated, profile_store.ProfileFields)
+    fields = fields_as(stated, ProfileFields)
     return profile_store.update(what_if.actor, profile.pk, fields, content)

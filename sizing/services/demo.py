@@ -17,6 +17,7 @@ from sizing.services.clusters import cluster_store, snapshots
 from sizing.services.errors import Conflict
 from sizing.services.plans import plan_store
 from sizing.services.profiles import profile_store
+from sizing.services.profiles.fields import ProfileFields
 
 # Name, namespace, format, language, executors, cores, heap, schedule and minutes.
 _JOBS = (
@@ -82,7 +83,7 @@ def remove(actor: Actor) -> None:
 
 def _fields(
     row: tuple[str, str, str, str, int, int, str, str | None, int | None], team: str, cluster: str
-) -> profile_store.ProfileFields:
+) -> ProfileFields:
     name, namespace, format_name, language, executors, cores, heap, schedule, minutes = row
     main_file = f"local:///jobs/{name}.{'py' if language == 'python' else 'jar'}"
     conf = {"spark.executor.instances": executors, "spark.executor.cores": cores}
@@ -90,7 +91,7 @@ def _fields(
     job = {"name": name, "namespace": namespace, "spark_version": "3.5.5", "conf": conf_text}
     app = {"image": "spark:3.5.5", "main_file": main_file}
     source = export(parse_job(job | {"app": app}), format_name).text
-    return profile_store.ProfileFields(
+    return ProfileFields(
         team=team,
         cluster=cluster,
         tags=["demo"],

@@ -18,6 +18,7 @@ from sizing.services.plans import plan_selection, plan_store
 from sizing.services.plans.plan_store import Item, PlanFields
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.catalogue import Selection
+from sizing.services.profiles.fields import ProfileFields
 from sparkgauge.web.queries import query_as
 from sparkgauge.web.requester import actor_of
 
@@ -62,7 +63,7 @@ def update_items(request: HttpRequest, id: int) -> HttpResponse:
 def _save_timing(actor: Actor, job: PlannedJob, edits: Json) -> None:
     if timing := {name: new for name, new in edits.items() if name in _KEPT_IN_THE_PROFILE}:
         try:
-            profile_store.update(actor, job.profile, fields_as(timing, profile_store.ProfileFields))
+            profile_store.update(actor, job.profile, fields_as(timing, ProfileFields))
         except InvalidInput as error:
             field = f"{error.field}.{job.profile}"
             raise InvalidInput(field, f"{job.key}: {error.message}") from None

@@ -19,8 +19,8 @@ from sizing.models import Actor, Profile, Revision
 from sizing.services.access.actors import may_download_secrets, require_secrets
 from sizing.services.profiles.catalogue import MAX_SELECTED
 from sizing.services.profiles.list_columns import Judge
-from sizing.services.profiles.profile_store import Batch
 from sizing.services.profiles.revisions import Settings, settings_at
+from sizing.services.profiles.saving import Batch
 
 
 def export_revision(

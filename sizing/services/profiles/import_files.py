@@ -11,8 +11,8 @@ from sizing.core.findings import Location
 from sizing.formats.job_file import JobFile
 from sizing.formats.reading import no_job
 from sizing.formats.source import ReadOptions, Unreadable
+from sizing.services.profiles.fields import MAX_KEY_CHARS, default_key
 from sizing.services.profiles.origins import Found
-from sizing.services.profiles.profile_store import MAX_KEY_CHARS, default_key
 from sizing.services.work.uploaded_files import files_and_policy
 
 MAX_JOBS = 5000

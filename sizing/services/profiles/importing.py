@@ -11,10 +11,12 @@ from sizing.base.values import InvalidInput, Value
 from sizing.formats.editing import differences
 from sizing.formats.source import ReadOptions
 from sizing.models import Actor, Origin, Profile, StoredJob, Team
-from sizing.services.profiles import origins, profile_store
+from sizing.services.profiles import origins, saving
+from sizing.services.profiles.content import Content
+from sizing.services.profiles.fields import ProfileFields, Tag
 from sizing.services.profiles.import_files import Imported, Status
 from sizing.services.profiles.origins import Found
-from sizing.services.profiles.profile_store import Batch, Content, ProfileFields, Tag
+from sizing.services.profiles.saving import Batch, changes_to, origin_of, pinned
 from sizing.services.profiles.sources import file_key, forget_unused
 from sizing.services.work.turns import in_lock_order, in_turns
 
@@ -88,10 +90,10 @@ class _Importer:
         return Imported(status, found.location, profile.key, profile.pk, profile.revision, message)
 
     def _store(self, found: Found, profile: Profile) -> tuple[Status, str | None]:
-        origin, head = profile_store.origin_of(profile), profile.newest
+        origin, head = origin_of(profile), profile.newest
         if not head and found.key in self._holders:
             raise InvalidInput(None, "A profile from another file has been given this key.")
-        job = profile_store.pinned(found.job, head.job if head else None)
+        job = pinned(found.job, head.job if head else None)
         content = Content(job, found.file.source)
         columns = self._batch.sources.columns(self._team.pk, job, content.source)
         fields = ProfileFields(
@@ -104,7 +106,7 @@ class _Importer:
             outcome = self._leave(profile, content, fields)
         else:
             fields, message = self._replacing(found, profile, fields)
-            profile_store.save(self._actor, profile, fields, content, self._batch)
+            saving.save(self._actor, profile, fields, content, self._batch)
             outcome = "updated" if head else "created", message
         if origin:
             self.replaced_texts.add(origin.source_text_id)
@@ -114,10 +116,10 @@ class _Importer:
 
     def _keeps_job(self, found: Found, profile: Profile) -> bool:
         """Whether the file says nothing new. A job that is merely read better now is replaced."""
-        origin, head = profile_store.origin_of(profile), profile.head
+        origin, head = origin_of(profile), profile.head
         if not self._is_as_before(found, origin or head):
             return False
-        is_stored = not differences(profile_store.pinned(found.job, head.job), head.job)
+        is_stored = not differences(pinned(found.job, head.job), head.job)
         return is_stored or profile.is_edited or origin is None
 
     def _is_as_before(self, found: Found, earlier: StoredJob) -> bool:
@@ -134,7 +136,7 @@ class _Importer:
         self, profile: Profile, content: Content, fields: ProfileFields
     ) -> tuple[Status, str | None]:
         """Keeps the stored job. Its file may have moved, or other jobs in it changed."""
-        origin, head = profile_store.origin_of(profile), profile.head
+        origin, head = origin_of(profile), profile.head
         index = content.job.declared.source_index
         job = replace(head.job, declared=replace(head.job.declared, source_index=index))
         if follows_file := origin is None or file_key(origin) == file_key(head):
@@ -142,17 +144,17 @@ class _Importer:
             _update(head, **self._batch.sources.columns(self._team.pk, job, content.source))
         is_edited = differences(content.job, head.job)
         message = "The edit that was saved here is kept." if is_edited else None
-        if not profile_store.changes_to(self._actor, profile, fields):
+        if not changes_to(self._actor, profile, fields):
             return "unchanged", message
         kept = Content(job, content.source) if follows_file else Content(head.job, head.source)
-        profile_store.save(self._actor, profile, fields, kept, self._batch)
+        saving.save(self._actor, profile, fields, kept, self._batch)
         return "updated", message
 
     def _replacing(
         self, found: Found, profile: Profile, fields: ProfileFields
     ) -> tuple[ProfileFields, str | None]:
         """Says what the file's job replaces. A key that came from the file follows a rename."""
-        origin, notes = profile_store.origin_of(profile), []
+        origin, notes = origin_of(profile), []
         if profile.newest and (profile.is_edited or origin is None):
             notes.append(
                 f"The file replaced an edit by {profile.head.author}, "
