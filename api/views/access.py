@@ -1,6 +1,7 @@
 """Teams, accounts, tokens, the record of changes, and the demo data."""
 
 from datetime import datetime
+from functools import partial
 
 from django.contrib.auth.models import User
 from rest_framework.request import Request
@@ -91,7 +92,10 @@ class Users(APIView):
 
 
 class TokenView(Value, frozen=True):
-    """`token` is null except in the answer that creates it."""
+    """`token` is null except in the answer that creates it.
+
+    To the administrators of a team in `cut_off_from`, its `state` is revoked.
+    """
 
     id: int
     name: str
@@ -103,19 +107,22 @@ class TokenView(Value, frozen=True):
     expires_at: datetime
     last_used_at: datetime | None
     token: str | None
+    cut_off_from: list[str]
 
 
-def _token_view(token: Token, secret: str | None = None) -> TokenView:
+def _token_view(actor: Actor, token: Token, secret: str | None = None) -> TokenView:
+    standing = tokens.standing(actor, token)
     names = (token.name, token.user.username, token.team.name if token.team else None)
     return TokenView(
         token.pk,
         *names,
         token.scope,
         token.prefix,
-        token.state,
+        standing.state,
         token.expires_at,
         token.last_used_at,
         secret,
+        [team.name for team in standing.cut_off_from],
     )
 
 
@@ -123,18 +130,18 @@ class Tokens(APIView):
     @operation("tokens_list", {200: Page[TokenView]}, query=(Paging,))
     def get(self, request: Request, actor: Actor, paging: Paging) -> object:
         """Your tokens, and those that reach a team which you administer."""
-        return paged(request, paging, tokens.visible_to(actor), _token_view)
+        return paged(request, paging, tokens.visible_to(actor), partial(_token_view, actor))
 
     @operation("tokens_create", {201: TokenView}, body=tokens.TokenFields)
     def post(self, request: Request, actor: Actor) -> TokenView:
         """Make a token. This needs a login: a token cannot make another."""
-        return _token_view(*tokens.create(actor, body_as(request, tokens.TokenFields)))
+        return _token_view(actor, *tokens.create(actor, body_as(request, tokens.TokenFields)))
 
 
 class OneToken(APIView):
     @operation("tokens_revoke", {204: None})
     def delete(self, request: Request, actor: Actor, id: int) -> None:
-        """Revoke a token."""
+        """Revoke a token. Another's token for all their teams ends only in those you administer."""
         tokens.revoke(actor, id)
 
 

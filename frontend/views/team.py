@@ -95,5 +95,4 @@ def create_token(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, id: int) -> HttpResponse:
-    tokens.revoke(actor_of(request), id)
-    return done(request, "tokens", "The token is revoked.")
+    return done(request, "tokens", tokens.revoke(actor_of(request), id))

@@ -7,6 +7,7 @@ from sizing.models.access import (
     Role,
     Team,
     Token,
+    TokenCutOff,
 )
 from sizing.models.clusters import Cluster, Grant, QuotaSample, StoredSnapshot
 from sizing.models.plans import Plan, PlanItem
@@ -35,6 +36,7 @@ __all__ = [
     "TaskFailures",
     "Team",
     "Token",
+    "TokenCutOff",
     "Upload",
     "UploadChunk",
 ]

@@ -135,6 +135,19 @@ class Token(models.Model):
         )
 
 
+class TokenCutOff(models.Model):
+    """A team whose administrator has shut out a token for all of its owner's teams."""
+
+    token = models.ForeignKey(Token, models.CASCADE, related_name="cut_offs")
+    team = models.ForeignKey(Team, models.CASCADE)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["token", "team"], name="one_cut_off")]
+
+    def __str__(self) -> str:
+        return f"{self.token} from {self.team}"
+
+
 class Identity(models.Model):
     """An OpenID Connect account. Only these two claims are stable and cannot be chosen."""
 

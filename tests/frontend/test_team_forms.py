@@ -155,6 +155,22 @@ def test_an_administrator_sees_and_revokes_a_members_token_for_all_teams(ann):
     assert stranger.refusal(f"/tokens/{seen['id']}/revoke/")[0] == 404
 
     ann.submit(f"/tokens/{seen['id']}/revoke/")
+    ann.ok("DELETE", f"tokens/{seen['id']}/")
+    assert ann.activity("token.revoke") == ["owned by bob, in this team"]
+    assert other_lead.activity("token.revoke") == []
+
+    def standing(visitor):
+        token = visitor.ok("GET", "tokens/")["results"][-1]
+        return token["state"], token["cut_off_from"]
+
+    assert standing(ann) == ("revoked", ["etl"])
+    assert standing(other_lead) == ("active", [])
+    assert standing(bob) == ("active", ["etl"])
+    for role in (None, "editor"):
+        ann.ok("POST", "teams/etl/members/", {"username": "bob", "role": role})
+        assert [team["name"] for team in everywhere.ok("GET", "teams/")["results"]] == ["ml"]
+
+    bob.submit(f"/tokens/{seen['id']}/revoke/")
     assert everywhere.error("GET", "profiles/")[0] == 401
     assert other_lead.activity("token.revoke") == ["owned by bob, in all of its owner's teams"]
 

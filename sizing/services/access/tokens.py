@@ -13,7 +13,7 @@ from django.utils import timezone
 from msgspec import Meta
 
 from sizing.base.values import InvalidInput, Value, not_blank, quoted
-from sizing.models import Actor, Membership, Role, Team, Token
+from sizing.models import Actor, Membership, Role, Team, Token, TokenCutOff
 from sizing.services.access.actors import one, record
 from sizing.services.errors import Conflict
 
@@ -26,7 +26,9 @@ _LOOKUP = """
            owner.is_superuser, member.team_id, member.role, token.last_used_at > %s
     FROM sizing_token token
     JOIN auth_user owner ON owner.id = token.user_id AND owner.is_active
-    LEFT JOIN sizing_membership member ON member.user_id = owner.id
+    LEFT JOIN sizing_membership member ON member.user_id = owner.id AND NOT EXISTS (
+        SELECT 1 FROM sizing_tokencutoff WHERE token_id = token.id AND team_id = member.team_id
+    )
     WHERE token.digest = %s AND token.revoked_at IS NULL AND token.expires_at > %s
 """
 _USE_NOTED_EVERY = timedelta(minutes=5)
@@ -41,6 +43,15 @@ class TokenFields(Value, frozen=True):
     days: Annotated[int, Meta(ge=1, le=MAX_DAYS)] = 90
 
 
+class Standing(Value, frozen=True):
+    """A token as one actor sees it. To teams that have cut it off, it is revoked."""
+
+    state: str
+    cut_off_from: list[Team]
+    # The teams in which the actor's revoking would end it. None: it would end whole.
+    revocable_in: list[Team] | None
+
+
 def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
@@ -50,7 +61,9 @@ def visible_to(actor: Actor) -> QuerySet[Token]:
 
     A token for the whole installation owes nothing to a team, and is no team's to revoke.
     """
-    tokens = Token.objects.select_related("team", "user")
+    tokens = Token.objects.select_related("team", "user").prefetch_related(
+        "cut_offs__team", "user__memberships__team"
+    )
     if actor.runs_installation:
         return tokens
     led = [team for team in actor.roles if actor.has(Role.ADMINISTRATOR, team)]
@@ -100,11 +113,30 @@ def _record(actor: Actor, action: str, token: Token, detail: str) -> None:
         record(actor, team_id, action, token, detail)
 
 
+def standing(actor: Actor, token: Token) -> Standing:
+    """An administrator can add anyone to a team, so that gives no say over their other teams."""
+    cut_off = [each.team for each in token.cut_offs.all()]
+    if token.user_id == actor.user_id or token.team_id or actor.runs_installation:
+        return Standing(token.state, cut_off, None)
+    teams = [each.team for each in token.user.memberships.all()]
+    led = [team for team in teams if actor.has(Role.ADMINISTRATOR, team.pk)]
+    reached = [team for team in led if team not in cut_off]
+    shut = [team for team in led if team in cut_off]
+    return Standing(token.state if reached else "revoked", shut, reached)
+
+
 @transaction.atomic
-def revoke(actor: Actor, token_id: int) -> None:
+def revoke(actor: Actor, token_id: int) -> str:
+    """Ends the token, whole or in the actor's teams, and says which."""
     token = one(visible_to(actor), pk=token_id)
-    if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        _record(actor, "token.revoke", token, f"owned by {token.user}")
+    if (teams := standing(actor, token).revocable_in) is None:
+        if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+            _record(actor, "token.revoke", token, f"owned by {token.user}")
+        return "The token is revoked."
+    for team in teams:
+        if TokenCutOff.objects.get_or_create(token=token, team=team)[1]:
+            record(actor, team.pk, "token.revoke", token, f"owned by {token.user}, in this team")
+    return f"The token no longer reaches {', '.join(map(str, teams)) or 'your teams'}."
 
 
 def actor_for(secret: str) -> Actor | None:
