@@ -8,7 +8,7 @@ from io import BufferedReader
 
 import zstandard
 
-GZIP_START = b"\x1f\x8b"
+from sizing.base.archives import GZIP_START
 
 _CHUNK_BYTES = 2**17
 # The largest block that lz4-java writes; Spark's default for every codec is 32 KiB.

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
-from sizing.eventlog.files.archives import ARCHIVE_ERRORS
+from sizing.base.archives import ARCHIVE_ERRORS
 from sizing.eventlog.files.compression import BrokenStream, chunks_of
 from sizing.eventlog.files.log_file import LogFile, check_unpacked_size
 from sizing.eventlog.files.logs import Log
