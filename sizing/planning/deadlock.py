@@ -14,11 +14,13 @@ def deadlock_in(demand: Demand) -> str | None:
 
 def _deadlock_on(key: QuotaKey, demand: Demand) -> str | None:
     hard = demand.hard[key]
-    leads = tuple(e.lead[key] if 0 < e.each.get(key, 0) <= hard else 0 for e in demand.loads)
+    leads = tuple(
+        e.fixed[key] if 0 < e.per_executor.get(key, 0) <= hard else 0 for e in demand.loads
+    )
     if not (waiting := list(compress(demand.loads, leads))):
         return None
-    waiting.sort(key=lambda load: load.each[key])
-    safe = hard - waiting[-1].each[key]
+    waiting.sort(key=lambda load: load.per_executor[key])
+    safe = hard - waiting[-1].per_executor[key]
     worst = demand.worst_weeks[key], demand.worst_week_of(leads)
     weeks = {week: demand.minutes_of(key, week) for week in worst}
     # Minutes with the same two sums are taken to have the same jobs.
@@ -41,7 +43,7 @@ def _deadlock_on(key: QuotaKey, demand: Demand) -> str | None:
 def _some_wait_for_good(key: QuotaKey, free: int, smallest_first: list[tuple[Load, int]]) -> bool:
     """A job that gets one executor ends in time, and gives its driver's room to the others."""
     for load, runs in smallest_first:
-        if load.each[key] > free:
+        if load.per_executor[key] > free:
             return True
-        free += load.lead[key] * runs if load.is_scheduled else 0
+        free += load.fixed[key] * runs if load.is_scheduled else 0
     return False

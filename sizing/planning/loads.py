@@ -29,8 +29,8 @@ class Load(Value, frozen=True):
     requests: Amounts
     need: dict[QuotaKey, int]
     # All that comes before the first executor, and one executor.
-    lead: dict[QuotaKey, int]
-    each: dict[QuotaKey, int]
+    fixed: dict[QuotaKey, int]
+    per_executor: dict[QuotaKey, int]
     timing: Timing
 
     @property
@@ -51,21 +51,21 @@ def load_of(
     if at_maximum and workload.executor:
         executors = workload.executor.size.max_count or executors
     default_class = target.snapshot.default_priority_class if target.snapshot else None
-    lines = {(e.quota.name, e.key): e for e in ledger_of(workload, quotas, default_class, None)}
+    charges = {(e.quota.name, e.key): e for e in ledger_of(workload, quotas, default_class, None)}
     pods = [
         replace(each, count=item.count * (executors if each.name == "executor" else each.count))
         for each in workload.pod_sets
     ]
     requests = total_of(each.pod.total * each.count for each in pods).requests
-    need = {key: line.need(executors) * item.count for key, line in lines.items()}
+    need = {key: charge.need(executors) * item.count for key, charge in charges.items()}
     return Load(
         item=item,
         workload=workload,
         pods=pods,
         requests=requests,
         need=need | _unlimited_devices(requests, quotas),
-        lead={key: line.lead * item.count for key, line in lines.items()},
-        each={key: line.each for key, line in lines.items()},
+        fixed={key: charge.fixed * item.count for key, charge in charges.items()},
+        per_executor={key: charge.per_executor for key, charge in charges.items()},
         timing=timing,
     )
 

@@ -11,7 +11,7 @@ from sizing.core.fit.nodes.placement import Placed, place, room_on
 from sizing.core.fit.outcome import outcome, outcome_on_nodes
 from sizing.core.fit.quota.admission import Admitted, admit, on_refusal
 from sizing.core.fit.quota.extra_charges import Surcharges
-from sizing.core.fit.quota.ledger import Line, deadlock_at, ledger_of, whole_copies
+from sizing.core.fit.quota.ledger import QuotaCharge, deadlock_at, ledger_of, whole_copies
 from sizing.core.fit.target import Target
 from sizing.core.fit.verdict import Copies, Fit, QuotaRow, SnapshotStamp
 from sizing.core.kube.quantity import format_quantity
@@ -33,26 +33,26 @@ def judge(workload: Workload, target: Target) -> tuple[Fit, list[Finding]]:
 
     own_pods = target.own_pods(workload.job, namespace)
     left_out = own_pods if target.basis == "now" else None
-    lines = ledger_of(workload, namespace.quotas, snapshot.default_priority_class, left_out)
-    admitted, surcharges = admit(workload, snapshot, namespace, lines), Surcharges(workload)
+    charges = ledger_of(workload, namespace.quotas, snapshot.default_priority_class, left_out)
+    admitted, surcharges = admit(workload, snapshot, namespace, charges), Surcharges(workload)
     placed = None
     if snapshot.nodes:
         placed = place(workload, snapshot.nodes, room_on(snapshot.nodes, target.basis, own_pods))
     verdict, summary = outcome(workload, admitted, placed)
-    copies = _copies(workload, lines, admitted, placed)
+    copies = _copies(workload, charges, admitted, placed)
     fit = Fit(
         verdict=verdict,
         summary=summary,
         basis=target.basis,
         namespace=name,
         snapshot=stamp,
-        quotas=tuple(_row(workload, line, admitted, surcharges) for line in lines),
+        quotas=tuple(_row(workload, charge, admitted, surcharges) for charge in charges),
         admission=admitted.admission,
         placement=placed.placement if placed else None,
         copies=copies,
     )
     findings = [*admitted.findings, *(placed.findings if placed else ())]
-    findings += surcharges.findings(lines)
+    findings += surcharges.findings(charges)
     findings += _on_growth(workload, admitted)
     findings += _on_deadlock(workload, copies, target)
     return fit, [*findings, *_on_staleness(target), *caveats(workload, snapshot, namespace)]
@@ -100,32 +100,34 @@ def _no_snapshot(target: Target, namespace: str | None) -> Finding:
 
 
 def _copies(
-    workload: Workload, lines: list[Line], admitted: Admitted, placed: Placed | None
+    workload: Workload, charges: list[QuotaCharge], admitted: Admitted, placed: Placed | None
 ) -> Copies:
     count = workload.executor_count
     if not admitted.can_start or admitted.admission.executors < count:
         at_once: int | None = 0
     else:
-        bounds = (whole_copies(lines, count), placed.copies if placed else None)
+        bounds = (whole_copies(charges, count), placed.copies if placed else None)
         at_once = min((bound for bound in bounds if bound is not None), default=None)
-    return Copies(at_once, deadlock_at(lines))
+    return Copies(at_once, deadlock_at(charges))
 
 
-def _row(workload: Workload, line: Line, admitted: Admitted, surcharges: Surcharges) -> QuotaRow:
+def _row(
+    workload: Workload, charge: QuotaCharge, admitted: Admitted, surcharges: Surcharges
+) -> QuotaRow:
     def optional(amount: int | None) -> str | None:
-        return format_quantity(line.key, amount) if amount else None
+        return format_quantity(charge.key, amount) if amount else None
 
-    need = line.need(workload.executor_count)
+    need = charge.need(workload.executor_count)
     return QuotaRow(
-        quota=line.quota.name,
-        key=line.key,
-        hard=format_quantity(line.key, line.hard),
-        used=format_quantity(line.key, line.used),
-        need=format_quantity(line.key, need),
-        missing=optional(max(need - line.free, 0)),
-        binds=any(line is each for each in admitted.binding),
-        operator_need=optional(surcharges.operator_need(line)),
-        gang_need=optional(surcharges.gang_need(line)),
+        quota=charge.quota.name,
+        key=charge.key,
+        hard=format_quantity(charge.key, charge.hard),
+        used=format_quantity(charge.key, charge.used),
+        need=format_quantity(charge.key, need),
+        missing=optional(max(need - charge.free, 0)),
+        binds=any(charge is each for each in admitted.binding),
+        operator_need=optional(surcharges.operator_need(charge)),
+        gang_need=optional(surcharges.gang_need(charge)),
     )
 
 
@@ -136,11 +138,11 @@ def _on_growth(workload: Workload, admitted: Admitted) -> Iterator[Finding]:
     ceiling = workload.executor.size.max_count
     is_fatal = workload.rules.fails_on_refused_executors and ceiling is not None and room < ceiling
     if admitted.binding and (is_fatal or room == 0):
-        line = admitted.binding[0]
+        charge = admitted.binding[0]
         yield finding(
             Code.GROWTH_LIMITED,
             f"Dynamic allocation may ask for {ceiling or 'any number of'} executors, but "
-            f"{line.key} of quota {quoted(line.quota.name)} stops it at {room}. "
+            f"{charge.key} of quota {quoted(charge.quota.name)} stops it at {room}. "
             f"{on_refusal(workload)}",
             f"Set {keys.MAX_EXECUTORS} to {room}." if room else "Make the executors smaller.",
             keys.MAX_EXECUTORS,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sizing.base.values import Value, quoted
 from sizing.core.findings import Code, Finding, finding
-from sizing.core.fit.quota.ledger import EXECUTOR, Line, executor_room
+from sizing.core.fit.quota.ledger import EXECUTOR, QuotaCharge, executor_room
 from sizing.core.fit.quota.limit_ranges import violations
 from sizing.core.fit.verdict import Admission
 from sizing.core.job import ROLES
@@ -20,12 +20,12 @@ class Admitted(Value, frozen=True):
     admission: Admission
     # Whether everything before the executors is admitted, which in client mode is no driver.
     can_start: bool
-    binding: list[Line]
+    binding: list[QuotaCharge]
     findings: list[Finding]
 
 
 def admit(
-    workload: Workload, snapshot: Snapshot, namespace: Namespace, lines: list[Line]
+    workload: Workload, snapshot: Snapshot, namespace: Namespace, charges: list[QuotaCharge]
 ) -> Admitted:
     findings: list[Finding] = []
     barred = set()
@@ -35,14 +35,16 @@ def admit(
         if refusals or any(pod_faults(pods)):
             barred.add(pods.name)
     count = workload.executor_count
-    can_start = barred <= {EXECUTOR} and all(line.lead <= line.free for line in lines)
-    room = executor_room(lines) if can_start and not barred else 0
+    can_start = barred <= {EXECUTOR} and all(charge.fixed <= charge.free for charge in charges)
+    room = executor_room(charges) if can_start and not barred else 0
     admitted = count if room is None else min(count, room)
-    exceeded = [line for line in lines if line.need(count) > line.free]
-    exceeded.sort(key=lambda line: (line.lead <= line.free, line.executor_room() or 0))
-    findings += [_exceeded(workload, line, admitted) for line in exceeded]
-    tightest = executor_room(lines)
-    binding = exceeded or [each for each in lines if each.each and each.executor_room() == tightest]
+    exceeded = [charge for charge in charges if charge.need(count) > charge.free]
+    exceeded.sort(key=lambda charge: (charge.fixed <= charge.free, charge.executor_room() or 0))
+    findings += [_exceeded(workload, charge, admitted) for charge in exceeded]
+    tightest = executor_room(charges)
+    binding = exceeded or [
+        each for each in charges if each.per_executor and each.executor_room() == tightest
+    ]
     admission = Admission(can_start if workload.driver else None, admitted, room)
     return Admitted(admission, can_start, binding, findings)
 
@@ -92,29 +94,29 @@ def _unspecified(pods: PodSet, key: str, quota_name: str) -> Iterator[Finding]:
         )
 
 
-def _exceeded(workload: Workload, line: Line, admitted: int) -> Finding:
-    count, show = workload.executor_count, line.describe
-    need, room = line.need(count), line.executor_room() or 0
-    if line.lead > line.free:
+def _exceeded(workload: Workload, charge: QuotaCharge, admitted: int) -> Finding:
+    count, show = workload.executor_count, charge.describe
+    need, room = charge.need(count), charge.executor_room() or 0
+    if charge.fixed > charge.free:
         outcome = "Not even the driver starts." if workload.driver else "The job cannot start."
     else:
         admits = f"{room} of {count} executors" if room else "no executor"
         outcome = f"That key admits {admits}. {on_refusal(workload)}"
     fitting = "1 executor fits" if admitted == 1 else f"{admitted} executors fit"
-    if need > line.hard:
-        timing, fix = "never fits", f"Ask for a {line.key} of {show(line.used + need)}"
+    if need > charge.hard:
+        timing, fix = "never fits", f"Ask for a {charge.key} of {show(charge.used + need)}"
     else:
-        timing, fix = "does not fit just now", f"Wait until {show(need - line.free)} more is free"
-    free = f"{show(line.free)} of {show(line.hard)} is free, so {show(need - line.free)} is missing"
+        timing, fix = "does not fit just now", f"Wait until {show(need - charge.free)} more is free"
+    free = f"{show(charge.free)} of {show(charge.hard)} is free, so {show(need - charge.free)} is missing"
     other_fix = "make the job smaller" + (f": {fitting}" if admitted else "")
-    if not line.hard:
+    if not charge.hard:
         free, other_fix = "the quota allows none", "use another namespace"
     return finding(
         Code.QUOTA_EXCEEDED,
-        f"The job {timing} quota {quoted(line.quota.name)}: it needs {show(need)} of {line.key}, "
+        f"The job {timing} quota {quoted(charge.quota.name)}: it needs {show(need)} of {charge.key}, "
         f"and {free}. {outcome}",
         f"{fix}, or {other_fix}.",
-        keys.INSTANCES if line.lead <= line.free else keys.DRIVER.heap,
+        keys.INSTANCES if charge.fixed <= charge.free else keys.DRIVER.heap,
     )
 
 

@@ -1,4 +1,4 @@
-"""A job's account with its namespace's quotas: one line for each key of each that applies."""
+"""A job's account with its namespace's quotas: one charge for each key of each that applies."""
 
 from sizing.base.values import Value
 from sizing.core.kube.charges import applies, claims_charge, objects_charge, pod_charge, traits_of
@@ -10,25 +10,29 @@ from sizing.core.workload import PodSet, Workload
 EXECUTOR = "executor"
 
 
-class Line(Value, frozen=True):
-    """`lead` is all that comes before the first executor: the driver, other pods and objects."""
+class QuotaCharge(Value, frozen=True):
+    """`fixed` is all that comes before the first executor: the driver, other pods and objects."""
 
     quota: Quota
     key: str
     hard: int
     used: int
-    lead: int
-    each: int
+    fixed: int
+    per_executor: int
 
     @property
     def free(self) -> int:
         return max(self.hard - self.used, 0)
 
     def need(self, executors: int) -> int:
-        return self.lead + self.each * executors
+        return self.fixed + self.per_executor * executors
 
     def executor_room(self, drivers: int = 1) -> int | None:
-        return max(self.free - self.lead * drivers, 0) // self.each if self.each else None
+        return (
+            max(self.free - self.fixed * drivers, 0) // self.per_executor
+            if self.per_executor
+            else None
+        )
 
     def describe(self, amount: int) -> str:
         return describe_amount(self.key, amount)
@@ -39,23 +43,25 @@ def ledger_of(
     quotas: tuple[Quota, ...],
     default_class: str | None,
     own_pods: list[RunningPods] | None,
-) -> list[Line]:
+) -> list[QuotaCharge]:
     """`own_pods` are taken out of each quota's use; None takes out all use."""
-    lines = []
+    charges = []
     for quota in quotas:
-        lead: Amounts = {} if quota.is_scoped else objects_charge(workload.objects)
+        fixed: Amounts = {} if quota.is_scoped else objects_charge(workload.objects)
         each: Amounts = {}
         for pods in workload.pod_sets:
             if pods.name == EXECUTOR:
                 each = _charge(pods, quota, default_class)
             else:
-                lead = add_amounts(lead, _charge(pods, quota, default_class))
-        if lead or each:
+                fixed = add_amounts(fixed, _charge(pods, quota, default_class))
+        if fixed or each:
             own = _own_use(workload, quota, own_pods or [])
             for key, hard in quota.hard.items():
                 used = 0 if own_pods is None else max(quota.used.get(key, 0) - own.get(key, 0), 0)
-                lines.append(Line(quota, key, hard, used, lead.get(key, 0), each.get(key, 0)))
-    return lines
+                charges.append(
+                    QuotaCharge(quota, key, hard, used, fixed.get(key, 0), each.get(key, 0))
+                )
+    return charges
 
 
 def _charge(pods: PodSet, quota: Quota, default_class: str | None) -> dict[str, int]:
@@ -76,21 +82,22 @@ def _own_use(workload: Workload, quota: Quota, own_pods: list[RunningPods]) -> A
     return use
 
 
-def executor_room(lines: list[Line], drivers: int = 1) -> int | None:
-    rooms = (line.executor_room(drivers) for line in lines)
+def executor_room(charges: list[QuotaCharge], drivers: int = 1) -> int | None:
+    rooms = (charge.executor_room(drivers) for charge in charges)
     return min((room for room in rooms if room is not None), default=None)
 
 
-def whole_copies(lines: list[Line], executors: int) -> int | None:
+def whole_copies(charges: list[QuotaCharge], executors: int) -> int | None:
     return min(
-        (line.free // line.need(executors) for line in lines if line.need(executors)), default=None
+        (charge.free // charge.need(executors) for charge in charges if charge.need(executors)),
+        default=None,
     )
 
 
-def deadlock_at(lines: list[Line]) -> int | None:
+def deadlock_at(charges: list[QuotaCharge]) -> int | None:
     """The fewest drivers that are all admitted, and leave no room for the executor that did fit."""
-    shared = [line for line in lines if line.lead and line.each]
-    if not shared or executor_room(lines, drivers=0) == 0:
+    shared = [charge for charge in charges if charge.fixed and charge.per_executor]
+    if not shared or executor_room(charges, drivers=0) == 0:
         return None
-    drivers = min((line.free - line.each) // line.lead + 1 for line in shared)
-    return drivers if all(line.lead * drivers <= line.free for line in lines) else None
+    drivers = min((charge.free - charge.per_executor) // charge.fixed + 1 for charge in shared)
+    return drivers if all(charge.fixed * drivers <= charge.free for charge in charges) else None
