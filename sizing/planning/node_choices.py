@@ -1,13 +1,14 @@
 """The kinds of node that a plan is offered, and the pods that they must hold."""
 
 from sizing.core.cost import Prices
-from sizing.core.kube.quantity import CPU, MEMORY
-from sizing.core.snapshot import Snapshot
-from sizing.planning import node_shapes
+from sizing.core.kube.quantity import CPU, MEMORY, ONE
+from sizing.core.kube.typed_amounts import parse_typed_amount
+from sizing.core.machines.shapes import NodeShape, cloud_shapes, cluster_shapes
+from sizing.core.snapshot import PODS, Snapshot
 from sizing.planning.demand import Demand
 from sizing.planning.loads import Load
 from sizing.planning.node_ranking import NodeChoice, Pods, rank_nodes
-from sizing.planning.settings import PlanSettings
+from sizing.planning.settings import PlanSettings, TypedNode
 
 
 def node_choices(
@@ -19,8 +20,8 @@ def node_choices(
         name for load in loads for name in load.requests if name in (CPU, MEMORY) or "/" in name
     }
     moments = [_pods_at(loads, *at) for at in {_peak_of(demand, name) for name in resources}]
-    shapes = [*map(node_shapes.typed_shape, settings.nodes), *node_shapes.cloud_shapes()]
-    shapes += node_shapes.cluster_shapes(snapshot.nodes) if snapshot.nodes else ()
+    shapes = [*map(typed_shape, settings.nodes), *cloud_shapes()]
+    shapes += cluster_shapes(snapshot.nodes) if snapshot.nodes else ()
     every_pod = (each.pod.total.requests for load in loads for each in load.pods)
     return rank_nodes(shapes, moments, prices, every_pod)
 
@@ -40,3 +41,13 @@ def _pods_at(loads: list[Load], week: int, minute: int) -> Pods:
             shape = tuple(sorted(pods.pod.total.requests.items()))
             counts[shape] = counts.get(shape, 0) + pods.count * copies
     return [(dict(shape), count) for shape, count in counts.items()]
+
+
+def typed_shape(node: TypedNode) -> NodeShape:
+    room = {
+        CPU: parse_typed_amount("nodes.cpu", CPU, node.cpu),
+        MEMORY: parse_typed_amount("nodes.memory", MEMORY, node.memory),
+        PODS: node.max_pods * ONE,
+        "nvidia.com/gpu": node.gpus * ONE,
+    }
+    return NodeShape(node.name, "typed", room, room, node.price_hour)

@@ -7,7 +7,7 @@ from sizing.base.values import Value
 from sizing.core.cost import Prices
 from sizing.core.kube.charges import node_demand
 from sizing.core.kube.quantity import CPU, DISK, GIB, MEMORY, ONE, Amounts
-from sizing.planning.node_shapes import NodeShape, Origin
+from sizing.core.machines.shapes import NodeShape, Origin
 
 # What a pod requests, and how many such pods there are.
 Pods = list[tuple[Amounts, int]]

@@ -4,9 +4,10 @@ import pytest
 
 from sizing.core.cost import Prices
 from sizing.core.kube.quantity import GIB
+from sizing.core.machines.shapes import allocatable, cluster_shapes
 from sizing.core.snapshot.builder import snapshot_of
+from sizing.planning.node_choices import typed_shape
 from sizing.planning.node_ranking import nodes_needed, rank_nodes
-from sizing.planning.node_shapes import allocatable, cluster_shapes, typed_shape
 from sizing.planning.settings import TypedNode
 
 

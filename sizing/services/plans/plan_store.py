@@ -14,7 +14,7 @@ from sizing.core.edits.changes import merge_patch
 from sizing.core.job.names import is_namespace
 from sizing.models import Actor, Cluster, Plan, PlanItem, Role
 from sizing.planning.evaluate import evaluate
-from sizing.planning.node_shapes import typed_shape
+from sizing.planning.node_choices import typed_shape
 from sizing.planning.outcome import PlanResult
 from sizing.planning.schedules import WEEK_MINUTES, zone_named
 from sizing.planning.settings import MAX_COPIES, MAX_ITEMS, PlannedJob, PlanSettings

@@ -7,13 +7,11 @@ from typing import Literal
 
 from sizing.base.values import Value
 from sizing.core.kube.quantity import CPU, GIB, MEMORY, MIB, ONE, describe_amount, gpus_in
-from sizing.core.kube.typed_amounts import parse_typed_amount
 from sizing.core.snapshot import PODS, Nodes
-from sizing.planning.settings import TypedNode
 
 Origin = Literal["cluster", "typed", "estimate"]
 
-# Karpenter's figure for the memory that a VM's operating system never sees.
+# What a VM's operating system never sees: karpenter-provider-aws, pkg/operator/options/options.go.
 _UNSEEN_MEMORY_SHARE = 0.075
 _EVICTION_MIB = 100
 _INSTANCE_TYPE = "node.kubernetes.io/instance-type"
@@ -42,7 +40,7 @@ _CLOUD_SHAPES = {
         ("E16s_v5", 16, 128, 110),
     ],
 }
-# Each is a tier's size, and the share of it that is reserved.
+# Each is a tier's size, and the share of it that is reserved: amazon-eks-ami, kubelet/config.go.
 _CPU_TIERS = ((1000, 0.06), (1000, 0.01), (2000, 0.005), (10**9, 0.0025))
 _GKE_MEMORY_TIERS = ((4096, 0.25), (4096, 0.2), (8192, 0.1), (114688, 0.06), (10**9, 0.02))
 _AKS_CPU_MILLIS = {8: 180, 16: 260, 32: 420}
@@ -118,13 +116,3 @@ def _nominal_size(instance_type: str) -> dict[str, int]:
         if name == instance_type.removeprefix("Standard_"):
             return {CPU: cores * ONE, MEMORY: gib * GIB}
     return {}
-
-
-def typed_shape(node: TypedNode) -> NodeShape:
-    room = {
-        CPU: parse_typed_amount("nodes.cpu", CPU, node.cpu),
-        MEMORY: parse_typed_amount("nodes.memory", MEMORY, node.memory),
-        PODS: node.max_pods * ONE,
-        "nvidia.com/gpu": node.gpus * ONE,
-    }
-    return NodeShape(node.name, "typed", room, room, node.price_hour)

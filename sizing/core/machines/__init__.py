@@ -1,0 +1,1 @@
+"""Kinds of machine: what each leaves for pods."""
