@@ -1,13 +1,11 @@
 """A plan's result. Amounts are Kubernetes quantities, and minutes count from Monday 00:00."""
 
 from datetime import date
-from typing import Literal
 
 from sizing.base.values import Value
 from sizing.core.cost import Prices
+from sizing.core.fit.verdict import Verdict
 from sizing.planning.node_ranking import NodeChoice
-
-Verdict = Literal["fits", "partial", "refused", "unknown"]
 
 
 class KeyDemand(Value, frozen=True):

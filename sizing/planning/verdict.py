@@ -3,32 +3,36 @@
 from datetime import timedelta
 
 from sizing.base.values import quoted
+from sizing.core.fit.verdict import Judgement, worst
 from sizing.core.kube.quantity import is_bytes
 from sizing.core.kube.wording import cores, gibibytes
 from sizing.planning.demand import Demand
 from sizing.planning.loads import QuotaKey
-from sizing.planning.outcome import ItemOutcome, Verdict
+from sizing.planning.outcome import ItemOutcome
 from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, clock
 from sizing.planning.settings import MAX_RUNS
 
 LEFT_OUT = f"Left out: the schedules before it have over {MAX_RUNS:,} runs to lay out."
 
 
-def verdict_of(demand: Demand, outcomes: list[ItemOutcome], gaps: list[str]) -> tuple[Verdict, str]:
-    """`gaps` say what the plan could not be judged on. With any, it is never said to fit."""
+def verdict_of(demand: Demand, outcomes: list[ItemOutcome], gaps: list[str]) -> Judgement:
+    """Judge the plan. `gaps` say what it could not be judged on."""
     if any(each.problem == LEFT_OUT for each in outcomes):
         return "unknown", "Too many runs: clear the most frequent jobs' durations, or split it."
+    judgements: list[Judgement] = [("unknown", gap) for gap in gaps]
     if stuck := [each.key for each in outcomes if each.problem]:
-        return "refused", f"{first_of(stuck)} would not run as planned, even alone."
+        judgements.append(("refused", f"{first_of(stuck)} would not run as planned, even alone."))
+    return worst([*judgements, _on_demand(demand)])
+
+
+def _on_demand(demand: Demand) -> Judgement:
     if demand.exceeded:
         what, peak, hard, when = _peak_in_words(demand, demand.exceeded[0])
         summary = f"{what} overflows: it peaks at {peak} on {when}, and the quota is {hard}."
         if others := [_name_of(demand, key) for key in demand.exceeded[1:]]:
             summary += f" So {'do' if others[1:] else 'does'} {', '.join(others)}."
         return "partial", summary
-    if gaps:
-        return "unknown", gaps[0]
-    if not demand.hard:
+    if not (demand.hard and demand.keys):
         return "fits", "No quota limits these jobs."
     what, peak, hard, when = _peak_in_words(demand, demand.keys[0])
     return "fits", f"All of it fits. {what} is the tightest: {peak} of {hard} on {when}."

@@ -1,5 +1,6 @@
-"""The `fit` of a result."""
+"""The `fit` of a result, and the rule by which verdicts combine."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from sizing.base.values import Value
@@ -7,6 +8,20 @@ from sizing.core.fit.nodes.packed_node import PackedNode
 from sizing.core.fit.target import Basis
 
 Verdict = Literal["fits", "partial", "refused", "unknown"]
+# A verdict, and the sentence that explains it.
+Judgement = tuple[Verdict, str]
+
+_WORST_FIRST: tuple[Verdict, ...] = ("refused", "partial", "unknown", "fits")
+
+
+def worst(judgements: Iterable[Judgement]) -> Judgement:
+    """Return the first of the worst. Nothing is said to fit while a part of it is unknown."""
+    return min(judgements, key=lambda each: _WORST_FIRST.index(each[0]))
+
+
+def least(bounds: Iterable[int | None]) -> int | None:
+    """Return the tightest of some bounds, where None is no bound."""
+    return min((each for each in bounds if each is not None), default=None)
 
 
 class SnapshotStamp(Value, frozen=True):
@@ -77,9 +92,5 @@ class Fit(Value, frozen=True):
     admission: Admission | None = None
     placement: Placement | None = None
     copies: Copies | None = None
-
-    @property
-    def executor_room(self) -> int | None:
-        """How many executors could run, by quotas and nodes together."""
-        rooms = [each.executor_room for each in (self.admission, self.placement) if each]
-        return min((room for room in rooms if room is not None), default=None)
+    # How many executors could run, by all constraints together.
+    executor_room: int | None = None

@@ -4,6 +4,7 @@ from functools import reduce
 
 from sizing.base.values import Value
 from sizing.core.findings import Code, Finding, finding
+from sizing.core.fit.constraint import Bound, Case
 from sizing.core.fit.nodes.eligibility import eligible_nodes
 from sizing.core.fit.nodes.packed_node import packed_node
 from sizing.core.fit.nodes.packing import Room, displaced, fits_by_node, packed_copies
@@ -17,13 +18,6 @@ from sizing.core.kube.requirements import add_amounts
 from sizing.core.snapshot import PODS, Nodes, RunningPods
 from sizing.core.spark import keys
 from sizing.core.workload import PodSet, Workload
-
-
-class Placed(Value, frozen=True):
-    placement: Placement
-    can_start: bool
-    copies: int | None
-    findings: list[Finding]
 
 
 class _Candidate(Value, frozen=True):
@@ -46,7 +40,12 @@ def room_on(nodes: Nodes, basis: Basis, own_pods: list[RunningPods]) -> Room:
     return room
 
 
-def place(workload: Workload, nodes: Nodes, room: Room) -> Placed:
+def by_nodes(case: Case) -> Bound | None:
+    """Judge the nodes, even in an unknown namespace: no quota would make them take more."""
+    workload, nodes = case.workload, case.snapshot.nodes
+    if nodes is None:
+        return None
+    room = room_on(nodes, case.target.basis, case.own_pods)
     candidates = [_candidate(pods, nodes, room) for pods in workload.pod_sets]
     leaders = [each for each in candidates if each.pods.name != EXECUTOR]
     executor = next((each for each in candidates if each.pods.name == EXECUTOR), None)
@@ -64,13 +63,25 @@ def place(workload: Workload, nodes: Nodes, room: Room) -> Placed:
         node=packed_node(nodes, room, each, executor.eligible, slots) if executor else None,
     )
     findings = [found for one in candidates if (found := _never_fits(one, nodes))]
+    # The pods that fill the nodes may be the job's own, which only its namespace would tell.
+    if case.namespace is None and case.target.exclude_running and not findings:
+        return None
     if not findings and (not losses or fewest < count):
         findings.append(_full(workload, placement, can_start=bool(losses)))
     copies = total // count if count else None
     if together:
         copies = packed_copies(room, together.demand, together.fits, each, slots, count)
         copies = max(copies, int(bool(losses) and most >= count))
-    return Placed(placement, bool(losses), copies, findings)
+    return Bound(
+        can_start=bool(losses),
+        refusal="is admitted, but no node takes it" if case.namespace else "fits no node",
+        executors=placement.executors,
+        no_executor="no node takes an executor",
+        executor_room=fewest,
+        copies=copies,
+        findings=findings,
+        fields={"placement": placement},
+    )
 
 
 def _candidate(pods: PodSet, nodes: Nodes, room: Room) -> _Candidate:

@@ -2,31 +2,35 @@
 
 from collections.abc import Iterator
 
-from sizing.base.values import Value, quoted
-from sizing.core.findings import Code, Finding, finding
-from sizing.core.fit.quota.ledger import EXECUTOR, QuotaCharge, executor_room
+from sizing.base.values import quoted
+from sizing.core.findings import Code, Finding, finding, set_key
+from sizing.core.fit.constraint import Bound, Case
+from sizing.core.fit.quota.extra_charges import Surcharges
+from sizing.core.fit.quota.ledger import (
+    EXECUTOR,
+    QuotaCharge,
+    deadlock_at,
+    executor_room,
+    ledger_of,
+    whole_copies,
+)
 from sizing.core.fit.quota.limit_ranges import violations
-from sizing.core.fit.verdict import Admission
+from sizing.core.fit.verdict import Admission, QuotaRow, Span
 from sizing.core.job import ROLES
 from sizing.core.kube.charges import applies, traits_of
 from sizing.core.kube.pod_validation import describe, pod_faults, set_cpu_limit
-from sizing.core.kube.quantity import CPU, MEMORY
+from sizing.core.kube.quantity import CPU, MEMORY, format_quantity
 from sizing.core.snapshot import Namespace, Snapshot
 from sizing.core.spark import keys
 from sizing.core.workload import PodSet, Workload
 
 
-class Admitted(Value, frozen=True):
-    admission: Admission
-    # Whether everything before the executors is admitted, which in client mode is no driver.
-    can_start: bool
-    binding: list[QuotaCharge]
-    findings: list[Finding]
-
-
-def admit(
-    workload: Workload, snapshot: Snapshot, namespace: Namespace, charges: list[QuotaCharge]
-) -> Admitted:
+def by_quota(case: Case) -> Bound | None:
+    workload, snapshot, namespace = case.workload, case.snapshot, case.namespace
+    if namespace is None:
+        return None
+    left_out = case.own_pods if case.target.basis == "now" else None
+    charges = ledger_of(workload, namespace.quotas, snapshot.default_priority_class, left_out)
     findings: list[Finding] = []
     barred = set()
     for pods in workload.pod_sets:
@@ -45,8 +49,40 @@ def admit(
     binding = exceeded or [
         each for each in charges if each.per_executor and each.executor_room() == tightest
     ]
+    if binding and room is not None and not findings:
+        findings += _on_growth(workload, binding[0], room)
+    surcharges = Surcharges(workload)
+    rows = tuple(_row(each, count, each in binding, surcharges) for each in charges)
     admission = Admission(can_start if workload.driver else None, admitted, room)
-    return Admitted(admission, can_start, binding, findings)
+    return Bound(
+        can_start=can_start,
+        refusal="is refused by the namespace",
+        executors=Span(admitted, admitted),
+        no_executor="the namespace admits no executor",
+        executor_room=room,
+        copies=whole_copies(charges, count) if can_start and admitted == count else 0,
+        deadlock_at=deadlock_at(charges),
+        findings=[*findings, *surcharges.findings(charges)],
+        fields={"quotas": rows, "admission": admission},
+    )
+
+
+def _row(charge: QuotaCharge, executors: int, binds: bool, surcharges: Surcharges) -> QuotaRow:
+    def optional(amount: int | None) -> str | None:
+        return format_quantity(charge.key, amount) if amount else None
+
+    need = charge.need(executors)
+    return QuotaRow(
+        quota=charge.quota.name,
+        key=charge.key,
+        hard=format_quantity(charge.key, charge.hard),
+        used=format_quantity(charge.key, charge.used),
+        need=format_quantity(charge.key, need),
+        missing=optional(max(need - charge.free, 0)),
+        binds=binds,
+        operator_need=optional(surcharges.operator_need(charge)),
+        gang_need=optional(surcharges.gang_need(charge)),
+    )
 
 
 def _refusals(pods: PodSet, snapshot: Snapshot, namespace: Namespace) -> Iterator[Finding]:
@@ -101,26 +137,44 @@ def _exceeded(workload: Workload, charge: QuotaCharge, admitted: int) -> Finding
         outcome = "Not even the driver starts." if workload.driver else "The job cannot start."
     else:
         admits = f"{room} of {count} executors" if room else "no executor"
-        outcome = f"That key admits {admits}. {on_refusal(workload)}"
+        outcome = f"That key admits {admits}. {_on_refusal(workload)}"
     fitting = "1 executor fits" if admitted == 1 else f"{admitted} executors fit"
+    missing = show(need - charge.free)
     if need > charge.hard:
         timing, fix = "never fits", f"Ask for a {charge.key} of {show(charge.used + need)}"
     else:
-        timing, fix = "does not fit just now", f"Wait until {show(need - charge.free)} more is free"
-    free = f"{show(charge.free)} of {show(charge.hard)} is free, so {show(need - charge.free)} is missing"
+        timing, fix = "does not fit just now", f"Wait until {missing} more is free"
+    free = f"{show(charge.free)} of {show(charge.hard)} is free, so {missing} is missing"
     other_fix = "make the job smaller" + (f": {fitting}" if admitted else "")
     if not charge.hard:
         free, other_fix = "the quota allows none", "use another namespace"
     return finding(
         Code.QUOTA_EXCEEDED,
-        f"The job {timing} quota {quoted(charge.quota.name)}: it needs {show(need)} of {charge.key}, "
-        f"and {free}. {outcome}",
+        f"The job {timing} quota {quoted(charge.quota.name)}: it needs {show(need)} of "
+        f"{charge.key}, and {free}. {outcome}",
         f"{fix}, or {other_fix}.",
         keys.INSTANCES if charge.fixed <= charge.free else keys.DRIVER.heap,
     )
 
 
-def on_refusal(workload: Workload) -> str:
+def _on_growth(workload: Workload, charge: QuotaCharge, room: int) -> Iterator[Finding]:
+    if not (workload.dynamic and workload.executor):
+        return
+    ceiling = workload.executor.size.max_count
+    is_fatal = workload.rules.fails_on_refused_executors and ceiling is not None and room < ceiling
+    if is_fatal or room == 0:
+        yield finding(
+            Code.GROWTH_LIMITED,
+            f"Dynamic allocation may ask for {ceiling or 'any number of'} executors, but "
+            f"{charge.key} of quota {quoted(charge.quota.name)} stops it at {room}. "
+            f"{_on_refusal(workload)}",
+            f"Set {keys.MAX_EXECUTORS} to {room}." if room else "Make the executors smaller.",
+            keys.MAX_EXECUTORS,
+            set_key(keys.MAX_EXECUTORS, room) if room else None,
+        )
+
+
+def _on_refusal(workload: Workload) -> str:
     name = workload.rules.name
     if workload.rules.fails_on_refused_executors:
         return f"Spark {name} counts each refusal as an executor failure, and then fails the job."

@@ -53,9 +53,9 @@ class Surcharges:
             if (peak := self.gang_need(charge) or 0) > charge.free:
                 yield finding(
                     Code.PLACEHOLDERS_EXCEED_QUOTA,
-                    f"The pods need {show(charge.need(count))} of {charge.key} in quota {quota}, but "
-                    f"with YuniKorn's placeholders up to {show(peak)}, and {show(charge.free)} is "
-                    "free. The gang is then given up, or executors are refused during the swap.",
+                    f"The pods need {show(charge.need(count))} of {charge.key} in quota {quota}, "
+                    f"but with YuniKorn's placeholders up to {show(peak)}, and {show(charge.free)} "
+                    "is free. The gang is then given up, or executors are refused during the swap.",
                     f"Raise the quota by {show(peak - charge.free)}, or limit YuniKorn's queue "
                     "instead of the namespace.",
                     "scheduler.name",

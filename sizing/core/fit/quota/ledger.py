@@ -1,6 +1,7 @@
 """A job's account with its namespace's quotas: one charge for each key of each that applies."""
 
 from sizing.base.values import Value
+from sizing.core.fit.verdict import least
 from sizing.core.kube.charges import applies, claims_charge, objects_charge, pod_charge, traits_of
 from sizing.core.kube.quantity import Amounts, describe_amount
 from sizing.core.kube.requirements import Requirements, add_amounts, scale_amounts
@@ -83,15 +84,11 @@ def _own_use(workload: Workload, quota: Quota, own_pods: list[RunningPods]) -> A
 
 
 def executor_room(charges: list[QuotaCharge], drivers: int = 1) -> int | None:
-    rooms = (charge.executor_room(drivers) for charge in charges)
-    return min((room for room in rooms if room is not None), default=None)
+    return least(charge.executor_room(drivers) for charge in charges)
 
 
 def whole_copies(charges: list[QuotaCharge], executors: int) -> int | None:
-    return min(
-        (charge.free // charge.need(executors) for charge in charges if charge.need(executors)),
-        default=None,
-    )
+    return least(e.free // e.need(executors) for e in charges if e.need(executors))
 
 
 def deadlock_at(charges: list[QuotaCharge]) -> int | None:
