@@ -113,6 +113,10 @@ class Client:
             if not (token := page.metadata.next_page):
                 return
 
+    def serves(self, group_version_path: str) -> bool:
+        """Ask discovery, which any user may read, whether an API group's version is installed."""
+        return self._request(group_version_path, {})[0] != 404
+
     def _get(self, path: str, query: dict[str, str]) -> bytes:
         for attempt in range(_MAX_BUSY_RETRIES + 1):
             self._on_page()
@@ -154,6 +158,7 @@ def _status_error(status: int, path: str) -> ClusterError:
     code, message = {
         401: ("unauthorized", "The cluster does not accept the credentials (401). Renew them."),
         403: ("forbidden", f"These credentials may not list {resource} {where} (403)."),
+        404: ("absent", f"The API server has no {resource} (404)."),
         410: (
             "list-expired",
             f"The list of {resource} expired again and again while being read (410).",

@@ -3,22 +3,31 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import Protocol, TypeVar
-from urllib.parse import quote
 
 import msgspec
 from msgspec.structs import replace
 
 from sizing.cluster.client import Address, Client
 from sizing.cluster.errors import ClusterError
+from sizing.cluster.listing import Lister
 from sizing.core.snapshot import Snapshot
 from sizing.core.snapshot import objects as kube
 from sizing.core.snapshot.builder import JOB_LABELS, ROLE_LABEL, SnapshotBuilder
 from sizing.core.snapshot.resizing import without_settled_status
-from sizing.formats.snapshot_file import TAKEN_AT
+from sizing.core.snapshot.resources import (
+    LIMIT_RANGES,
+    NAMESPACES,
+    NODES,
+    OPTIONAL,
+    PODS,
+    QUOTAS,
+    RESOURCES,
+)
+from sizing.formats.snapshot_file import FORBIDDEN, TAKEN_AT
 
 _ATTEMPTS = 3
 _UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed"
-_KIND_NAMES = {kind: name for name, kind in kube.KINDS.items()}
+_KIND_NAMES = {each.type: each.kind for each in RESOURCES}
 
 
 class _Sink(Protocol):
@@ -33,7 +42,10 @@ def read_snapshot(
 ) -> Snapshot:
     builder, reach = _read(address, namespaces, SnapshotBuilder, on_page)
     return builder.build(
-        taken_at, covers_unlisted=reach.covers_unlisted, nodes_missing=reach.nodes_missing
+        taken_at,
+        covers_unlisted=reach.covers_unlisted,
+        nodes_missing=reach.nodes_missing,
+        forbidden=reach.unread,
     )
 
 
@@ -43,7 +55,8 @@ def read_as_file(
     """A Kubernetes List as JSON, and why it has no nodes, if it has none."""
     listing, reach = _read(address, namespaces, _Listing, lambda: None)
     rows = [row for kind, row in listing.rows if kind != "Node" or not reach.nodes_missing]
-    metadata = msgspec.json.encode({"annotations": {TAKEN_AT: taken_at}}).decode()
+    notes = {TAKEN_AT: taken_at} | ({FORBIDDEN: " ".join(reach.unread)} if reach.unread else {})
+    metadata = msgspec.json.encode({"annotations": notes}).decode()
     header = f'{{"apiVersion": "v1", "kind": "List", "metadata": {metadata}, "items": [\n'
     return header + ",\n".join(rows) + "\n]}\n", reach.nodes_missing
 
@@ -72,72 +85,51 @@ def _read(
                 return sink, reach
 
 
-class _Reach:
+class _Reach(Lister):
     """Lists what it may, and notes what it may not."""
 
     def __init__(self, client: Client, namespaces: list[str]) -> None:
+        super().__init__(client)
         self.covers_unlisted = False
         self.nodes_missing: str | None = None
-        self._client = client
         self._namespaces = namespaces
-        self._was_forbidden = False
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.full_name for each in OPTIONAL if each in self.forbidden))
 
     def objects(self) -> Iterator[kube.ClusterObject]:
         if not self._namespaces:
             yield from self._all_namespaces()
         for name in self._namespaces:
             yield kube.NamespaceObject(kube.Metadata(name))
-            yield from self._client.items(_path("resourcequotas", name), kube.QuotaObject)
-            yield from self._client.items(_path("limitranges", name), kube.LimitRangeObject)
-        yield from self._if_allowed(
-            "/apis/scheduling.k8s.io/v1/priorityclasses", kube.PriorityClassObject
-        )
-        yield from self._if_allowed(_path("nodes"), kube.NodeObject)
-        if self._was_forbidden:
+            yield from self.required(QUOTAS, name)
+            yield from self.required(LIMIT_RANGES, name)
+        for resource in OPTIONAL:
+            yield from self.optional(resource)
+        yield from self.optional(NODES)
+        if NODES in self.forbidden:
             self.nodes_missing = "the credentials may not list nodes"
         yield from self._pods()
 
     def _all_namespaces(self) -> Iterator[kube.ClusterObject]:
-        yield from self._if_allowed(_path("resourcequotas"), kube.QuotaObject)
-        if self._was_forbidden:
+        yield from self.optional(QUOTAS)
+        if QUOTAS in self.forbidden:
             self._namespaces = [self._client.namespace]
             return
-        yield from self._client.items(_path("limitranges"), kube.LimitRangeObject)
-        yield from self._if_allowed(_path("namespaces"), kube.NamespaceObject)
-        self.covers_unlisted = self._was_forbidden
+        yield from self.required(LIMIT_RANGES)
+        yield from self.optional(NAMESPACES)
+        self.covers_unlisted = NAMESPACES in self.forbidden
 
     def _pods(self) -> Iterator[kube.ClusterObject]:
         if not self.nodes_missing:
-            yield from self._if_allowed(_path("pods"), kube.PodObject, fieldSelector=_UNFINISHED)
-            if not self._was_forbidden:
+            yield from self.optional(PODS, selector=_UNFINISHED)
+            if PODS not in self.forbidden:
                 return
             self.nodes_missing = "the credentials may not list the pods on the nodes"
         # Still of use for judging a running job without its own pods.
         for name in self._namespaces or [""]:
-            yield from self._if_allowed(
-                _path("pods", name), kube.PodObject, fieldSelector=_UNFINISHED
-            )
-
-    def _if_allowed(
-        self, path: str, kind: type[kube.ClusterObject], **query: str
-    ) -> Iterator[kube.ClusterObject]:
-        has_begun = self._was_forbidden = False
-        try:
-            for item in self._client.items(path, kind, **query):
-                has_begun = True
-                yield item
-        except ClusterError as error:
-            if error.code != "forbidden" or has_begun:
-                raise
-            self._was_forbidden = True
-
-
-def _path(resource: str, namespace: str = "") -> str:
-    return (
-        f"/api/v1/namespaces/{quote(namespace, safe='')}/{resource}"
-        if namespace
-        else f"/api/v1/{resource}"
-    )
+            yield from self.optional(PODS, name, _UNFINISHED)
 
 
 class _Listing:

@@ -15,8 +15,9 @@ from sizing.formats.syntax.yaml.tree import Document, Node, parse
 
 MAX_JSON_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 16 * 2**20
-# Where `sparkgauge snapshot` dates its List.
+# Where `sparkgauge snapshot` dates its List, and names the resources that it could not list.
 TAKEN_AT = "sparkgauge.io/taken-at"
+FORBIDDEN = "sparkgauge.io/forbidden"
 
 _TABLE_START = re.compile(r"(?m)^NAME(SPACE)?  ")
 _JSON_START = re.compile(r'[\s\[]*+\{\s*+"')
@@ -38,9 +39,14 @@ def read_snapshots(files: Sequence[tuple[str, bytes]], field: str) -> Snapshot:
         except InvalidInput as error:
             where = f"{name}: " if len(files) > 1 else ""
             raise InvalidInput(field, where + error.message) from None
-    dates = [value_at(each, ("metadata", "annotations", TAKEN_AT)) for each in objects]
-    taken_at = min((each for each in dates if isinstance(each, str)), default=None)
-    return snapshot_of(_with_each_pod_once(objects), field, taken_at)
+    taken_at = min(_annotations(objects, TAKEN_AT), default=None)
+    forbidden = tuple(" ".join(_annotations(objects, FORBIDDEN)).split())
+    return snapshot_of(_with_each_pod_once(objects), field, taken_at, forbidden)
+
+
+def _annotations(objects: list[object], key: str) -> list[str]:
+    values = (value_at(each, ("metadata", "annotations", key)) for each in objects)
+    return [each for each in values if isinstance(each, str)]
 
 
 def _check_size(size: int, limit: int, field: str) -> None:

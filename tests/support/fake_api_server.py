@@ -41,7 +41,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append(resource)
         self.server.authorizations.add(self.headers["Authorization"])
         status = self.server.interfere(resource, query) or 200
-        start, limit = int(query.get("continue", 0)), int(query["limit"])
+        start, limit = int(query.get("continue", 0)), int(query.get("limit", 0))
         items, total = self.server.page(resource, start, limit)
         metadata = {"continue": str(start + limit)} if start + limit < total else {}
         body = json.dumps({"metadata": metadata, "items": items}).encode()

@@ -102,3 +102,5 @@ class Snapshot(Value, frozen=True):
     # Empty where they are not known; then any class is taken to exist.
     priority_classes: tuple[str, ...] = ()
     default_priority_class: str | None = None
+    # The optional resources that the cluster has and the credentials may not list, by full name.
+    forbidden: tuple[str, ...] = ()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TypeVar, cast
 
 import msgspec
 
@@ -25,6 +26,7 @@ from sizing.core.snapshot import (
 )
 from sizing.core.snapshot import objects as kube
 from sizing.core.snapshot.resizing import held_by
+from sizing.core.snapshot.resources import RESOURCES, Resource
 
 # The labels by which Spark and the operators name a pod's job.
 JOB_LABELS = (
@@ -37,9 +39,9 @@ JOB_LABELS = (
 ROLE_LABEL = "spark-role"
 
 _CORDON = Taint("node.kubernetes.io/unschedulable", "", "NoSchedule")
-_KINDS_IN_LOWER_CASE = {kind.lower(): kind for kind in kube.KINDS}
 _DEFAULT_POD_SLOTS = 110 * ONE
 
+T = TypeVar("T", bound=kube.ClusterObject)
 _Use = defaultdict[str, defaultdict[str, int]]
 
 
@@ -47,10 +49,9 @@ class SnapshotBuilder:
     """Keeps sums, not pods, so that its memory does not grow with a cluster's pods."""
 
     def __init__(self) -> None:
-        self._listed: set[str] = set()
+        self._kept: defaultdict[type, dict[tuple[str, str], object]] = defaultdict(dict)
         self._quotas: defaultdict[str, dict[str, Quota]] = defaultdict(dict)
         self._limits: defaultdict[str, dict[str, list[LimitItem]]] = defaultdict(dict)
-        self._classes: dict[str, bool] = {}
         self._nodes: dict[str, tuple[kube.NodeObject, dict[str, int]]] = {}
         self._capacities: dict[str, dict[str, int]] = {}
         self._bound: _Use = defaultdict(lambda: defaultdict(int))
@@ -73,10 +74,12 @@ class SnapshotBuilder:
             case kube.LimitRangeObject():
                 name = name or f"limits-{len(self._limits[namespace]) + 1}"
                 self._limits[namespace][name] = list(_limit_items(name, item))
-            case kube.PriorityClassObject():
-                self._classes[name] = item.global_default
-            case kube.NamespaceObject():
-                self._listed.add(name)
+            case _:
+                self._kept[type(item)][namespace, name] = item
+
+    def kept(self, kind: type[T]) -> list[T]:
+        """Return the objects of a type that needs no summing. Of two of one name, the later."""
+        return cast(list[T], list(self._kept[kind].values()))
 
     def _add_pod(self, namespace: str, item: kube.PodObject) -> None:
         if item.status.phase in ("Succeeded", "Failed"):
@@ -105,20 +108,24 @@ class SnapshotBuilder:
         *,
         covers_unlisted: bool | None = None,
         nodes_missing: str | None = None,
+        forbidden: tuple[str, ...] = (),
     ) -> Snapshot:
         ruled = {*self._quotas, *self._limits}
         if covers_unlisted is None:
             covers_unlisted = not ruled or ANY_NAMESPACE in ruled
         running = self._running_by_namespace()
-        names = ruled | self._listed | (set(running) if covers_unlisted else set())
+        listed = {each.metadata.name for each in self.kept(kube.NamespaceObject)}
+        names = ruled | listed | (set(running) if covers_unlisted else set())
+        classes = {e.metadata.name: e.global_default for e in self.kept(kube.PriorityClassObject)}
         return Snapshot(
             taken_at=taken_at,
             namespaces={name: self._namespace(name, running[name]) for name in sorted(names)},
             covers_unlisted=covers_unlisted,
             nodes_missing=nodes_missing,
             nodes=self._node_table() if self._nodes and not nodes_missing else None,
-            priority_classes=tuple(self._classes),
-            default_priority_class=next((n for n, is_it in self._classes.items() if is_it), None),
+            priority_classes=tuple(classes),
+            default_priority_class=next((n for n, is_it in classes.items() if is_it), None),
+            forbidden=forbidden,
         )
 
     def _namespace(self, name: str, running: dict[str, list[RunningPods]]) -> Namespace:
@@ -192,13 +199,16 @@ def _limit_items(name: str, item: kube.LimitRangeObject) -> Iterator[LimitItem]:
         yield LimitItem(name, each.type, minimum, maximum, ratio, limit, request)
 
 
-def snapshot_of(objects: list[object], field: str, taken_at: str | None = None) -> Snapshot:
-    """Objects of other kinds are passed over, but there must be one that says something."""
+def snapshot_of(
+    objects: list[object], field: str, taken_at: str | None = None, forbidden: tuple[str, ...] = ()
+) -> Snapshot:
+    """Build a snapshot. Other kinds are passed over, but one object must say something."""
     builder, is_empty = SnapshotBuilder(), True
-    for kind, data in _flattened(objects, field):
+    for resource, data in _flattened(objects, field):
+        kind = resource.kind
         try:
             object_validation.check_layout(kind, data)
-            item = msgspec.convert(data, kube.KINDS[kind])
+            item = msgspec.convert(data, resource.type)
             object_validation.check_names(item)
             builder.add(item)
         except ValueError as error:
@@ -209,8 +219,9 @@ def snapshot_of(objects: list[object], field: str, taken_at: str | None = None) 
             raise InvalidInput(field, f"{kind} {name}: {problem}") from None
         is_empty = False
     if is_empty and any(not _is_list(each) for each in objects):
-        raise InvalidInput(field, f"None of its objects is a {', '.join(kube.KINDS)}.")
-    return builder.build(taken_at)
+        kinds = ", ".join(dict.fromkeys(each.kind for each in RESOURCES))
+        raise InvalidInput(field, f"None of its objects is a {kinds}.")
+    return builder.build(taken_at, forbidden=forbidden)
 
 
 def _is_list(item: object) -> bool:
@@ -219,14 +230,26 @@ def _is_list(item: object) -> bool:
 
 def _flattened(
     objects: list[object], field: str, listed_kind: str = ""
-) -> Iterator[tuple[str, Json]]:
+) -> Iterator[tuple[Resource, Json]]:
     for item in objects:
         if not isinstance(item, dict) or not (kind := item.get("kind") or listed_kind):
             raise InvalidInput(field, "Expected Kubernetes objects, each with its kind.")
         if _is_list(item):
             items = convert(item.get("items") or [], list[object], field)
             yield from _flattened(items, field, kind.removesuffix("List"))
-        elif isinstance(kind, str) and kind in kube.KINDS:
-            yield kind, item
-        elif meant := _KINDS_IN_LOWER_CASE.get(str(kind).lower()):
+        elif resources := [each for each in RESOURCES if each.kind == kind]:
+            yield from ((each, item) for each in resources if _is_one_of(each, item))
+        elif meant := next((e.kind for e in RESOURCES if e.kind.lower() == str(kind).lower()), ""):
             raise InvalidInput(field, f"Kubernetes has no kind {kind}. Write {meant}.")
+
+
+def _is_one_of(resource: Resource, item: Json) -> bool:
+    """Kinds repeat across API groups. A hand-written object, with no uid, goes by its kind."""
+    if resource.names and value_at(item, ("metadata", "name")) not in resource.names:
+        return False
+    is_served = "apiVersion" in item and value_at(item, ("metadata", "uid"))
+    return not is_served or _group_of(item) == resource.group
+
+
+def _group_of(item: Json) -> str:
+    return str(item.get("apiVersion")).rpartition("/")[0]

@@ -17,8 +17,12 @@ class Metadata(KubeValue, frozen=True):
     owner_references: tuple[Owner, ...] | None = None
 
 
-class NamespaceObject(KubeValue, frozen=True):
+class ClusterObject(KubeValue, frozen=True):
     metadata: Metadata = Metadata()
+
+
+class NamespaceObject(ClusterObject, frozen=True):
+    pass
 
 
 class ScopeExpression(KubeValue, frozen=True):
@@ -42,8 +46,7 @@ class QuotaStatus(KubeValue, frozen=True):
     used: Quantities | None = None
 
 
-class QuotaObject(KubeValue, frozen=True):
-    metadata: Metadata = Metadata()
+class QuotaObject(ClusterObject, frozen=True):
     spec: QuotaSpec = QuotaSpec()
     status: QuotaStatus | None = None
 
@@ -61,13 +64,11 @@ class LimitSpec(KubeValue, frozen=True):
     limits: tuple[LimitSpecItem, ...] | None = None
 
 
-class LimitRangeObject(KubeValue, frozen=True):
-    metadata: Metadata = Metadata()
+class LimitRangeObject(ClusterObject, frozen=True):
     spec: LimitSpec = LimitSpec()
 
 
-class PriorityClassObject(KubeValue, frozen=True):
-    metadata: Metadata = Metadata()
+class PriorityClassObject(ClusterObject, frozen=True):
     global_default: bool = False
 
 
@@ -87,8 +88,7 @@ class NodeStatus(KubeValue, frozen=True):
     capacity: Quantities | None = None
 
 
-class NodeObject(KubeValue, frozen=True):
-    metadata: Metadata = Metadata()
+class NodeObject(ClusterObject, frozen=True):
     spec: NodeSpec = NodeSpec()
     status: NodeStatus = NodeStatus()
 
@@ -117,20 +117,6 @@ class PodStatus(KubeValue, frozen=True):
     resize: str | None = None
 
 
-class PodObject(KubeValue, frozen=True):
-    metadata: Metadata = Metadata()
+class PodObject(ClusterObject, frozen=True):
     spec: PodSpec = msgspec.field(default_factory=PodSpec)
     status: PodStatus = PodStatus()
-
-
-ClusterObject = (
-    NamespaceObject | QuotaObject | LimitRangeObject | PriorityClassObject | NodeObject | PodObject
-)
-KINDS: dict[str, type[ClusterObject]] = {
-    "Namespace": NamespaceObject,
-    "ResourceQuota": QuotaObject,
-    "LimitRange": LimitRangeObject,
-    "PriorityClass": PriorityClassObject,
-    "Node": NodeObject,
-    "Pod": PodObject,
-}
