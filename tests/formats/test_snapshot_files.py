@@ -49,6 +49,9 @@ def test_every_way_to_print_the_objects_gives_one_snapshot(text):
         lost_indentation=("kind: ResourceQuota\nspec:\nhard: {pods: 1}", "no spec.hard"),
         misspelt_field=("kind: LimitRange\nspec: {limit: []}", "no spec.limits"),
         misspelt_kind=("kind: Node\n---\nkind: resourcequota", "Write ResourceQuota"),
+        kind_with_a_stop=("kind: Node\n---\nkind: ResourceQuota.", "Write ResourceQuota"),
+        plural_kind=("kind: Node\n---\napiVersion: v1\nkind: LimitRanges", "Write LimitRange"),
+        swapped_letters=("kind: Namespace\n---\nkind: Noed", "Write Node"),
         misspelt_key=(yaml.safe_dump(quota({"request.memory": "1Gi"})), "is requests.memory"),
         nested_key=(yaml.safe_dump(quota({"requests": {"cpu": 1}})), "such as requests.memory"),
         misspelt_scope=("kind: ResourceQuota\nspec: {scopes: [notBestEffort]}", "NotBestEffort"),
@@ -84,3 +87,13 @@ def test_of_several_files_the_bad_one_is_named():
 @pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
 def test_what_powershell_redirects_to_a_file_is_read(dump):
     assert read_snapshot(dump(LIST).encode("utf-16")) == read_snapshot(dump(LIST).encode())
+
+
+def test_the_kinds_of_other_groups_are_passed_over():
+    others = [
+        {"apiVersion": "quota.openshift.io/v1", "kind": "ClusterResourceQuota"},
+        {"apiVersion": "longhorn.io/v1beta2", "kind": "Node", "metadata": {"uid": "1"}},
+        {"apiVersion": "v1", "kind": "PodTemplate"},
+    ]
+    whole = json.dumps(LIST | {"items": [*OBJECTS, *others]})
+    assert read_snapshot(whole.encode()) == read_snapshot(json.dumps(LIST).encode())

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 import msgspec
 
 from sizing.base.json_paths import value_at
-from sizing.base.values import InvalidInput, Json, convert, invalid_input
+from sizing.base.values import InvalidInput, Json, convert, invalid_input, quoted
 from sizing.core.kube.charges import node_demand, traits_of
 from sizing.core.kube.pod import build_pod
 from sizing.core.kube.pod_spec import Expression
@@ -239,8 +239,8 @@ def _flattened(
             yield from _flattened(items, field, kind.removesuffix("List"))
         elif resources := [each for each in RESOURCES if each.kind == kind]:
             yield from ((each, item) for each in resources if _is_one_of(each, item))
-        elif meant := next((e.kind for e in RESOURCES if e.kind.lower() == str(kind).lower()), ""):
-            raise InvalidInput(field, f"Kubernetes has no kind {kind}. Write {meant}.")
+        elif meant := object_validation.kind_meant(str(kind)[:80], _group_of(item)):
+            raise InvalidInput(field, f"Kubernetes has no kind {quoted(str(kind))}. Write {meant}.")
 
 
 def _is_one_of(resource: Resource, item: Json) -> bool:

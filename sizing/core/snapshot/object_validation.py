@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 from sizing.base.json_paths import value_at
 from sizing.base.values import Json, quoted
 from sizing.core.kube.quantity import CPU, DISK, MEMORY
 from sizing.core.kube.quota_rules import check_quota_key, quota_amount
 from sizing.core.snapshot import objects as kube
+from sizing.core.snapshot.resources import RESOURCES
 
 # Any other name must have a slash in it, as nvidia.com/gpu has.
 _RESOURCES = (CPU, MEMORY, DISK, "storage")
@@ -16,6 +18,16 @@ _SCOPES = (
     *("CrossNamespacePodAffinity", "VolumeAttributesClass"),
 )
 _LIMIT_TYPES = ("Container", "Pod", "PersistentVolumeClaim")
+# The likeness of Noed to Node. No two of the core kinds are as alike.
+_NEAR_MISS = 0.75
+
+
+@lru_cache(maxsize=256)
+def kind_meant(kind: str, group: str) -> str | None:
+    """Return the kind of which this is a misspelling. Other API groups have kinds of their own."""
+    known = {e.kind.lower(): e.kind for e in RESOURCES if "." not in group or group == e.group}
+    nearest = get_close_matches(kind.lower(), known, 1, _NEAR_MISS)
+    return known[nearest[0]] if nearest else None
 
 
 def check_layout(kind: str, data: Json) -> None:
