@@ -10,10 +10,8 @@ import msgspec
 import urllib3
 import yaml
 
+from sizing.base.source_error import SourceError
 from sizing.base.values import Value
-from sizing.cluster.errors import ClusterError
-
-__all__ = ["SERVICE_ACCOUNT", "Address", "Client", "ClusterError", "contexts_in"]
 
 T = TypeVar("T")
 
@@ -34,6 +32,10 @@ class Address(Value, frozen=True):
     context: str | None
     # Whether a person is at the terminal, whom an authentication plugin may ask to log in.
     may_prompt: bool = False
+
+
+class NotFound(SourceError):
+    """The API server answered 404."""
 
 
 class _ListMetadata(msgspec.Struct):
@@ -74,19 +76,19 @@ class Client:
                 self.namespace = load_kubeconfig(
                     configuration, address.kubeconfig, address.context, address.may_prompt
                 )
-        except ClusterError:
+        except SourceError:
             raise
         # The loader raises whatever it trips over, in words that may quote a credential.
         except Exception:
             name = f"The context {address.context!r}" if address.context else "The current context"
             message = f"{name} is not in the kubeconfig, or its files cannot be read."
-            raise ClusterError("bad-kubeconfig", message) from None
+            raise SourceError("bad-kubeconfig", message) from None
         configuration.retries = False
         try:
             self._api = client.ApiClient(configuration)
         except (ValueError, urllib3.exceptions.HTTPError):
             message = "The proxy's address is no http://, https:// or socks5:// URL."
-            raise ClusterError("bad-kubeconfig", message) from None
+            raise SourceError("bad-kubeconfig", message) from None
         self._refused: tuple[type[Exception], ...] = (
             urllib3.exceptions.HTTPError,
             client.ApiException,
@@ -106,7 +108,7 @@ class Client:
             try:
                 page = decoder.decode(body)
             except msgspec.DecodeError:
-                raise ClusterError(
+                raise SourceError(
                     "bad-answer", f"The answer to {path} is no Kubernetes list."
                 ) from None
             yield from page.items or ()
@@ -121,7 +123,7 @@ class Client:
         for attempt in range(_MAX_BUSY_RETRIES + 1):
             self._on_page()
             if time.monotonic() > self._deadline:
-                raise ClusterError("timeout", f"Reading took over {MAX_REFRESH_SECONDS} seconds.")
+                raise SourceError("timeout", f"Reading took over {MAX_REFRESH_SECONDS} seconds.")
             status, retry_after, body = self._request(path, query)
             if status != 429 or attempt == _MAX_BUSY_RETRIES:
                 break
@@ -152,35 +154,34 @@ class Client:
             raise _transport_error(error) from None
 
 
-def _status_error(status: int, path: str) -> ClusterError:
+def _status_error(status: int, path: str) -> SourceError:
     *scope, resource = path.split("/")
     where = f"in the namespace {scope[-1]}" if scope[-2] == "namespaces" else "across the cluster"
     code, message = {
         401: ("unauthorized", "The cluster does not accept the credentials (401). Renew them."),
         403: ("forbidden", f"These credentials may not list {resource} {where} (403)."),
-        404: ("absent", f"The API server has no {resource} (404)."),
         410: (
             "list-expired",
             f"The list of {resource} expired again and again while being read (410).",
         ),
         429: ("throttled", "The API server is too busy, and kept turning requests away (429)."),
     }.get(status, ("server-error", f"The API server answered {status} for {resource}."))
-    return ClusterError(code, message)
+    return (NotFound if status == 404 else SourceError)(code, message)
 
 
-def _transport_error(error: Any) -> ClusterError:
+def _transport_error(error: Any) -> SourceError:
     exceptions = urllib3.exceptions
     if "CERTIFICATE" in str(error).upper():
         message = (
             "The API server's certificate is not trusted: it is expired, or for another name or "
             "authority."
         )
-        return ClusterError("bad-certificate", message)
+        return SourceError("bad-certificate", message)
     is_unreachable = isinstance(error, exceptions.ConnectTimeoutError)
     if isinstance(error, exceptions.ProxyError) or (is_unreachable and "SOCKS" in str(error)):
-        return ClusterError("unreachable", "The API server cannot be reached through its proxy.")
+        return SourceError("unreachable", "The API server cannot be reached through its proxy.")
     if is_unreachable:
-        return ClusterError("unreachable", "The API server cannot be reached.")
+        return SourceError("unreachable", "The API server cannot be reached.")
     if isinstance(error, exceptions.ReadTimeoutError):
-        return ClusterError("timeout", f"The API server gave no answer in {READ_SECONDS} seconds.")
-    return ClusterError("connection-lost", "The connection to the API server broke.")
+        return SourceError("timeout", f"The API server gave no answer in {READ_SECONDS} seconds.")
+    return SourceError("connection-lost", "The connection to the API server broke.")

@@ -17,7 +17,7 @@ from kubernetes.config import kube_config
 from kubernetes.config.dateutil import parse_rfc3339
 from kubernetes.config.exec_provider import ExecProvider
 
-from sizing.cluster.errors import ClusterError
+from sizing.base.source_error import SourceError
 
 PLUGIN_SECONDS = 30
 
@@ -80,19 +80,19 @@ def _run(plugin: Any, may_prompt: bool) -> _Credential:
         credential = msgspec.json.decode(output, type=_PluginOutput).status
     except FileNotFoundError:
         message = f"{subject} is not installed where sparkgauge runs, or is not on its PATH."
-        raise ClusterError("plugin-missing", message) from None
+        raise SourceError("plugin-missing", message) from None
     except OSError as error:
-        raise ClusterError("plugin-failed", f"{subject} cannot be run: {error.strerror}.") from None
+        raise SourceError("plugin-failed", f"{subject} cannot be run: {error.strerror}.") from None
     except subprocess.TimeoutExpired:
         message = f"{subject} gave no answer in {PLUGIN_SECONDS} seconds. It may want a login."
-        raise ClusterError("timeout", message) from None
+        raise SourceError("timeout", message) from None
     except subprocess.CalledProcessError as error:
         message = f"{subject} failed with exit code {error.returncode}. Run it by hand to see why."
-        raise ClusterError("plugin-failed", message) from None
+        raise SourceError("plugin-failed", message) from None
     except msgspec.DecodeError:
         credential = _Credential()
     if not (credential.token or credential.client_key_data):
-        raise ClusterError("plugin-failed", f"{subject} printed no credential.")
+        raise SourceError("plugin-failed", f"{subject} printed no credential.")
     return credential
 
 

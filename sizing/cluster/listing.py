@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from sizing.cluster.client import Client
-from sizing.cluster.errors import ClusterError
+from sizing.base.source_error import SourceError
+from sizing.cluster.client import Client, NotFound
 from sizing.core.snapshot.objects import ClusterObject
 from sizing.core.snapshot.resources import Resource
 
@@ -32,8 +32,8 @@ class Lister:
                         has_begun = True
                         yield item
                     break
-                except ClusterError as error:
-                    is_absent = error.code == "absent" and resource.group
+                except SourceError as error:
+                    is_absent = isinstance(error, NotFound) and resource.group
                     if has_begun or not (is_absent or error.code == "forbidden"):
                         raise
                     # Rights are checked first, so what is not installed is forbidden too.

@@ -7,8 +7,8 @@ from typing import Protocol, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from sizing.base.source_error import SourceError
 from sizing.cluster.client import Address, Client
-from sizing.cluster.errors import ClusterError
 from sizing.cluster.listing import Lister
 from sizing.core.snapshot import Snapshot
 from sizing.core.snapshot import objects as kube
@@ -75,8 +75,8 @@ def _read(
                 for item in reach.objects():
                     sink.add(item)
             except ValueError as error:
-                raise ClusterError("bad-answer", f"An object cannot be read: {error}.") from None
-            except ClusterError as error:
+                raise SourceError("bad-answer", f"An object cannot be read: {error}.") from None
+            except SourceError as error:
                 # Pages of an expired list cannot be joined to a new one's, so all starts again.
                 attempts_left -= 1
                 if error.code != "list-expired" or not attempts_left:

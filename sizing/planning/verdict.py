@@ -32,7 +32,7 @@ def _on_demand(demand: Demand) -> Judgement:
         if others := [_name_of(demand, key) for key in demand.exceeded[1:]]:
             summary += f" So {'do' if others[1:] else 'does'} {', '.join(others)}."
         return "partial", summary
-    if not (demand.hard and demand.keys):
+    if not demand.hard:
         return "fits", "No quota limits these jobs."
     what, peak, hard, when = _peak_in_words(demand, demand.keys[0])
     return "fits", f"All of it fits. {what} is the tightest: {peak} of {hard} on {when}."

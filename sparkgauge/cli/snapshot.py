@@ -23,14 +23,15 @@ def snapshot(
 
     Nothing but its figures is kept from a pod: no environment, and no arguments.
     """
-    from sizing.cluster.client import Address, ClusterError
+    from sizing.base.source_error import SourceError
+    from sizing.cluster.client import Address
     from sizing.cluster.reader import read_as_file
 
     taken_at = datetime.now(UTC).isoformat(timespec="seconds")
     address = Address(kubeconfig, context, may_prompt=sys.stdin.isatty())
     try:
         text, nodes_missing = read_as_file(address, namespaces, taken_at)
-    except ClusterError as error:
+    except SourceError as error:
         raise click.ClickException(str(error)) from None
     disk.emit(text, out)
     if nodes_missing:

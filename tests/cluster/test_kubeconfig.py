@@ -9,8 +9,9 @@ import threading
 
 import pytest
 
+from sizing.base.source_error import SourceError
 from sizing.cluster import kubeconfig
-from sizing.cluster.client import Address, ClusterError
+from sizing.cluster.client import Address
 from sizing.cluster.reader import read_snapshot
 from tests.support.fake_api_server import FakeApiServer, write_kubeconfig
 from tests.support.objects import quota
@@ -47,7 +48,7 @@ def read(folder, cluster, *command):
 
 
 def failure(*arguments):
-    with pytest.raises(ClusterError) as raised:
+    with pytest.raises(SourceError) as raised:
         read(*arguments)
     return raised.value.code, str(raised.value)
 

@@ -25,9 +25,8 @@ def judge(workload: Workload, target: Target) -> tuple[Fit, list[Finding]]:
     snapshot = target.snapshot
     name, namespace = target.namespace_for(workload.job)
     own_pods = target.own_pods(workload.job, namespace) if namespace else []
-    bounds = (
-        _bounds(Case(workload, target, snapshot, name, namespace, own_pods)) if snapshot else []
-    )
+    case = snapshot and Case(workload, target, snapshot, name, namespace, own_pods)
+    bounds = _bounds(case) if case else []
     findings = [found for each in bounds for found in each.findings]
     judgements = list(outcome(workload, bounds, is_whole=namespace is not None))
     if snapshot and namespace:

@@ -5,8 +5,7 @@ from datetime import datetime
 from django.conf import settings
 from django.db import transaction
 
-from sizing.base.source_error import SourceError
-from sizing.cluster.client import Address, ClusterError
+from sizing.cluster.client import Address
 from sizing.cluster.reader import read_snapshot
 from sizing.models import Cluster
 from sizing.services.clusters import snapshots
@@ -24,10 +23,7 @@ def _read_and_store(cluster: Cluster, lease: Lease, now: datetime) -> None:
         lease.release()
         return
     address = Address(settings.ENVIRONMENT.kubeconfig, cluster.context)
-    try:
-        snapshot = read_snapshot(address, cluster.namespaces, now.isoformat(), lease.renew)
-    except ClusterError as error:
-        raise SourceError(error.code, str(error)) from None
+    snapshot = read_snapshot(address, cluster.namespaces, now.isoformat(), lease.renew)
     with transaction.atomic():
         lease.release()  # which locks the cluster, before its profiles
         snapshots.store(cluster, snapshot, now)
