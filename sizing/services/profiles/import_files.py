@@ -50,6 +50,11 @@ def read_jobs(
     return list(_unique(found))
 
 
+def place_key(path: str, index: int) -> str:
+    """The key of a job that has no name."""
+    return (f"{path}#{index + 1}" if index else path)[-MAX_KEY_CHARS:]
+
+
 def _jobs_in(scanner: FileScanner, files: list[File]) -> Iterator[Found | Imported]:
     read = set()
     for file, contents in scanner:
@@ -57,8 +62,7 @@ def _jobs_in(scanner: FileScanner, files: list[File]) -> Iterator[Found | Import
         job_file = JobFile(contents.source, contents.readings)
         has_place = not file.is_named or "/" in file.path
         for index, reading in enumerate(contents.readings):
-            by_path = f"{file.path}#{index + 1}" if index else file.path
-            key = default_key(reading.job) or by_path[-MAX_KEY_CHARS:]
+            key = default_key(reading.job) or place_key(file.path, index)
             yield Found(reading.locate(file.path), key, reading.job, job_file, has_place)
         yield from (_unread("failed", file, error) for error in contents.failures)
     for file in files:

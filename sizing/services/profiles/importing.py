@@ -1,6 +1,7 @@
 """Keeping profiles in step with files. A job whose text has not changed is left as it is."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Annotated
 
 from django.db import transaction
@@ -9,12 +10,12 @@ from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput, Value
 from sizing.formats.editing import differences
-from sizing.formats.source import ReadOptions
+from sizing.formats.source import BOM, ReadOptions
 from sizing.models import Actor, Origin, Profile, StoredJob, Team
 from sizing.services.profiles import origins, saving
 from sizing.services.profiles.content import Content
 from sizing.services.profiles.fields import ProfileFields, Tag
-from sizing.services.profiles.import_files import Imported, Status
+from sizing.services.profiles.import_files import Imported, Status, place_key
 from sizing.services.profiles.origins import Found
 from sizing.services.profiles.saving import Batch, changes_to, origin_of, pinned
 from sizing.services.profiles.sources import file_key, forget_unused
@@ -35,7 +36,7 @@ def store(
     on_progress: Callable[[float], None] = lambda _: None,
 ) -> list[Imported]:
     jobs = [each for each in found if isinstance(each, Found)]
-    importer = _Importer(actor, team, options, origins.match(team, jobs))
+    importer = _Importer(actor, team, options, jobs)
     outcomes: dict[str, Imported] = {}
     for turn in in_turns(jobs):
         importer.read_earlier_files(turn)
@@ -48,11 +49,11 @@ def store(
 
 
 class _Importer:
-    def __init__(
-        self, actor: Actor, team: Team, options: ImportOptions, matched: dict[str, int]
-    ) -> None:
-        self._actor, self._team, self._options, self._matched = actor, team, options, matched
-        self._matched_ids = set(matched.values())
+    def __init__(self, actor: Actor, team: Team, options: ImportOptions, jobs: list[Found]) -> None:
+        self._actor, self._team, self._options = actor, team, options
+        self._matched = origins.match(team, jobs)
+        self._matched_ids = set(self._matched.values())
+        self._keys = {each.key for each in jobs}
         # The profile that has each key of this turn.
         self._holders: dict[str, int] = {}
         self._batch = Batch()
@@ -92,7 +93,9 @@ class _Importer:
     def _store(self, found: Found, profile: Profile) -> tuple[Status, str | None]:
         origin, head = origin_of(profile), profile.newest
         if not head and found.key in self._holders:
-            raise InvalidInput(None, "A profile from another file has been given this key.")
+            if found.job.name:
+                raise InvalidInput(None, "A profile from another file has been given this key.")
+            profile.key = self._free_key(found)
         job = pinned(found.job, head.job if head else None)
         content = Content(job, found.file.source)
         columns = self._batch.sources.columns(self._team.pk, job, content.source)
@@ -114,6 +117,12 @@ class _Importer:
         _update(profile, is_edited=bool(differences(job, profile.head.job)))
         return outcome
 
+    def _free_key(self, found: Found) -> str:
+        """For a new job with no name, whose place in its file another had before."""
+        keys = (place_key(found.path, index) for index in count(1))
+        free = (key for key in keys if key not in self._keys)
+        return next(key for key in free if not self._team.profiles.filter(key=key).exists())
+
     def _keeps_job(self, found: Found, profile: Profile) -> bool:
         """Whether the file says nothing new. A job that is merely read better now is replaced."""
         origin, head = origin_of(profile), profile.head
@@ -128,7 +137,8 @@ class _Importer:
         if not (file and (stated := file.stated(earlier.job))):
             return False
         texts = {
-            (text or "").strip() for text in (file.own_text(stated), found.file.own_text(found.job))
+            (text or "").replace("\r\n", "\n").lstrip(BOM).strip()
+            for text in (file.own_text(stated), found.file.own_text(found.job))
         }
         return len(texts) == 1 and not differences(stated, found.job)
 
@@ -155,12 +165,14 @@ class _Importer:
     ) -> tuple[ProfileFields, str | None]:
         """Says what the file's job replaces. A key that came from the file follows a rename."""
         origin, notes = origin_of(profile), []
-        if profile.newest and (profile.is_edited or origin is None):
+        head = profile.newest
+        is_edited = head and (profile.is_edited or origin is None)
+        if head and is_edited and differences(head.job, pinned(found.job, head.job)):
             notes.append(
                 f"The file replaced an edit by {profile.head.author}, "
                 f"which is still there as revision {profile.revision}."
             )
-        if origin and origin.key != found.key:
+        if origin and origin.key != found.key and (found.job.name or origin.job.name):
             notes.append(f"The file called it {origin.key} before.")
             if profile.key == origin.key and found.key not in self._holders:
                 fields = replace(fields, key=found.key)

@@ -1,6 +1,11 @@
 """Which profile a job in a file belongs to, going by where each profile came from."""
 
+import posixpath
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+
+import msgspec
+from msgspec.structs import replace
 
 from sizing.base.values import Value
 from sizing.core.findings import Location
@@ -38,6 +43,24 @@ def match(team: Team, found: list[Found]) -> dict[str, int]:
             if profile_id not in taken and (key := waiting.pop(row_mark, None)):
                 matched[key] = profile_id
 
+    if nameless := [each for each in found if not each.job.name]:
+        # Their keys are their paths and places, which shift.
+        names = {posixpath.basename(each.path) for each in nameless}
+        paths = {each.path for each in found}
+        rows = origins.values_list("source_path", "pk")
+        alike = origins.in_bulk([pk for path, pk in rows if posixpath.basename(path) in names])
+        earlier = [each for each in alike.values() if not each.job.name]
+        counts = Counter(_program(each.path, each.job) for each in nameless)
+        pair(
+            ((_program(each.source_path, each.job), each.profile_id) for each in earlier),
+            lambda each: counts[mark := _program(each.path, each.job)] == 1 and mark,
+        )
+        gone = [each for each in earlier if each.source_path not in paths]
+        pair(
+            ((_whole(each.source_path, each.job), each.profile_id) for each in gone),
+            lambda each: _whole(each.path, each.job),
+        )
+
     places = list(origins.values_list("source_path", "key", "profile_id"))
     pair((((path, key), pk) for path, key, pk in places), lambda e: (e.path, e.key))
     pair(team.profiles.values_list("key", "pk"), lambda each: each.key)
@@ -53,6 +76,16 @@ def match(team: Team, found: list[Found]) -> dict[str, int]:
         lambda each: each.has_place and _seat(each.path, each.job),
     )
     return matched
+
+
+def _program(path: str, job: Job) -> Hashable:
+    """What tells a job with no name from the others in its file."""
+    return path, job.name, job.app.main_file, job.app.main_class, job.app.arguments
+
+
+def _whole(path: str, job: Job) -> Hashable:
+    """What a job keeps when its folder is renamed, as each of GitHub's archives does."""
+    return posixpath.basename(path), msgspec.json.encode(replace(job, spark_version=None))
 
 
 def _seat(path: str, job: Job) -> Hashable:
