@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
+from msgspec.structs import replace
 
 from frontend.charts.over_time import run_charts
 from frontend.views.common import choices, done
@@ -72,6 +73,8 @@ def page(request: HttpRequest) -> HttpResponse:
     )
     what_if = WhatIf(actor, state)
     view = view_of(what_if)
+    if what_if.revision:  # So that the what-if outlasts its profile.
+        state = replace(state, packed=links.pack(masked_job(what_if.revision.job)))
     context = {
         "what_if": what_if,
         "profile": profile,

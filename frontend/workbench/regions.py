@@ -87,7 +87,7 @@ def _rendered(name: str, context: _Context) -> str:
 def _newer(what_if: WhatIf) -> _Context:
     profile, opened = what_if.profile, what_if.revision
     if not (profile and opened) or opened.number == profile.revision:
-        return {}
+        return {"has_lost_profile": what_if.has_lost_profile}
     differences = between_revisions(opened, profile.head)
     return {"opened": opened, "newest": profile.head, "differences": differences}
 

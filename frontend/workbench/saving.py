@@ -5,6 +5,7 @@ from frontend.workbench.what_if import WhatIf
 from sizing.base.values import Json
 from sizing.core.edits.changes import apply, changes_between
 from sizing.models import Profile, Revision
+from sizing.services.errors import Conflict
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.content import Content
 from sizing.services.profiles.fields import ProfileFields
@@ -15,6 +16,8 @@ def save(what_if: WhatIf) -> Profile:
     state, profile, key = what_if.state, what_if.profile, what_if.state.key.strip()
     if profile and what_if.revision and key in ("", profile.key, state.opened_key):
         return _update(what_if, profile, what_if.revision)
+    if what_if.has_lost_profile and key in ("", state.opened_key) and not state.saves_anew:
+        raise Conflict("revision", f"{state.opened_key} has been deleted since you opened it.")
     what_if.require_secrets()
     stated = {"key": key or None, "team": state.team or None, "cluster": state.cluster or None}
     fields = fields_as(stated | {"note": state.note}, ProfileFields)

@@ -70,6 +70,8 @@ class State(Value, frozen=True):
     # A newer revision that the user has seen, and what is to become of it.
     adds_to: int | None = None
     replaces: int | None = None
+    # The user has seen that the profile is gone.
+    saves_anew: Literal[0, 1] = 0
     key: str = ""
     team: str = ""
     note: str = ""

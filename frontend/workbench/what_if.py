@@ -23,10 +23,11 @@ from sizing.core.workload import Workload
 from sizing.formats import exporting
 from sizing.formats.masking import masked_text
 from sizing.formats.source import Source, Unreadable
-from sizing.models import Actor, Cluster, Revision
+from sizing.models import Actor, Cluster, Profile, Revision
 from sizing.services.access import actors
 from sizing.services.access.actors import one
 from sizing.services.clusters import snapshots
+from sizing.services.errors import NotFound
 from sizing.services.profiles import profile_store
 
 
@@ -35,7 +36,8 @@ class WhatIf:
 
     def __init__(self, actor: Actor, state: State) -> None:
         self.actor, self.state = actor, state
-        self.profile = profile_store.find(actor, state.profile) if state.profile else None
+        self.profile = _profile_of(actor, state)
+        self.has_lost_profile = bool(state.profile) and self.profile is None
         self.revision = None
         if self.profile:
             is_newest = state.revision in (None, self.profile.revision)
@@ -165,6 +167,16 @@ class WhatIf:
 
     def export(self) -> exporting.Export:
         return exporting.export(self.job, self.format, self.source, self.base, target=self.target)
+
+
+def _profile_of(actor: Actor, state: State) -> Profile | None:
+    """None also for one that was deleted under a page, which still has its job."""
+    try:
+        return profile_store.find(actor, state.profile) if state.profile else None
+    except NotFound:
+        if not state.packed:
+            raise
+        return None
 
 
 def _holds_secrets(revision: Revision) -> bool:
