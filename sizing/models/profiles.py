@@ -133,8 +133,13 @@ class Origin(StoredJob):
         return f"{self.key} in {self.source_path}"
 
 
+class _RunsWithoutTimings(models.Manager["Run"]):
+    def get_queryset(self) -> models.QuerySet["Run"]:
+        return super().get_queryset().defer("packed_timings")
+
+
 class Run(TeamOwned):
-    """The summary of one event log; the log itself is not kept."""
+    """The summary and the timings of one event log; the log itself is not kept."""
 
     team_path = "profile__team_id"
 
@@ -143,7 +148,11 @@ class Run(TeamOwned):
     attempt = models.CharField(max_length=64, blank=True)
     started_at = models.DateTimeField()
     summary_json = models.TextField()
+    # Large, and loaded only to predict. Null for a run that was stored without them.
+    packed_timings = models.BinaryField(null=True)
     stored_at = models.DateTimeField(default=timezone.now)
+
+    objects = _RunsWithoutTimings()
 
     class Meta:
         ordering = ["-started_at", "-id"]

@@ -36,7 +36,15 @@ METRICS = (
 )
 Metrics: Any = msgspec.defstruct("Metrics", [(name, Number, 0) for name in METRICS], gc=False)
 
-_CAPITALS = {"id": "ID", "cpu": "CPU", "jvm": "JVM", "gc": "GC", "rdd": "RDD", "of": "of"}
+_CAPITALS = {
+    "id": "ID",
+    "ids": "IDs",
+    "cpu": "CPU",
+    "jvm": "JVM",
+    "gc": "GC",
+    "rdd": "RDD",
+    "of": "of",
+}
 
 
 def _as_logged(name: str) -> str:
@@ -115,6 +123,7 @@ class TaskInfo(Part, frozen=True):
     executor_id: str
     launch_time: Time
     finish_time: Time
+    index: Number = 0
 
 
 class ShuffleRead(Part, frozen=True):
@@ -131,6 +140,7 @@ class Input(Part, frozen=True):
 
 
 class TaskMetrics(Part, frozen=True):
+    executor_deserialize_time: Number = 0
     executor_run_time: Number = 0
     executor_cpu_time: Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)] = 0
     jvm_gc_time: Number = 0
@@ -158,17 +168,55 @@ class StorageLevel(Part, frozen=True):
 
 
 class Rdd(Part, frozen=True):
+    name: str | None = None
+    scope: str | None = None
     storage_level: StorageLevel = StorageLevel()
+    cached_partitions: Number = msgspec.field(default=0, name="Number of Cached Partitions")
 
 
 class StageInfo(Part, frozen=True):
     stage_id: Number
     stage_attempt_id: Number = 0
+    task_count: Number = msgspec.field(default=0, name="Number of Tasks")
     rdd_info: tuple[Rdd, ...] = ()
+    parent_ids: tuple[Number, ...] = ()
+    submission_time: Time = 0
+    completion_time: Time = 0
+    failure_reason: str | None = None
+    resource_profile: Number = msgspec.field(default=0, name="Resource Profile Id")
 
 
 class StageCompleted(Part, frozen=True):
     stage_info: StageInfo
+
+
+class PlannedRdd(Part, frozen=True):
+    rdd_id: Number = 0
+
+
+class PlannedStage(Part, frozen=True):
+    stage_id: Number
+    stage_name: str | None = None
+    rdd_info: tuple[PlannedRdd, ...] = ()
+
+
+class JobProperties(Part, frozen=True):
+    query: str | None = msgspec.field(default=None, name="spark.sql.execution.id")
+    root_query: str | None = msgspec.field(default=None, name="spark.sql.execution.root.id")
+    group: str | None = msgspec.field(default=None, name="spark.jobGroup.id")
+    description: str | None = msgspec.field(default=None, name="spark.job.description")
+    pool: str | None = msgspec.field(default=None, name="spark.scheduler.pool")
+    streaming_query: str | None = msgspec.field(default=None, name="sql.streaming.queryId")
+    streaming_batch: str | None = msgspec.field(
+        default=None, name="spark.streaming.internal.batchTime"
+    )
+
+
+class JobStart(Part, frozen=True):
+    job_id: Number
+    submission_time: Time = 0
+    stage_infos: tuple[PlannedStage, ...] = ()
+    properties: JobProperties | None = None
 
 
 class Failure(Part, frozen=True):
@@ -182,6 +230,8 @@ class JobResult(Part, frozen=True):
 
 class JobEnd(Part, frozen=True):
     job_result: JobResult
+    job_id: Number = -1
+    completion_time: Time = 0
 
 
 class QueryEnd(Part, frozen=True):

@@ -1,4 +1,4 @@
-"""One pass over a log, to its summary."""
+"""One pass over a log, to its summary and timings."""
 
 import codecs
 import posixpath
@@ -30,6 +30,7 @@ from sizing.eventlog.summary import (
     RunSummary,
     Trouble,
 )
+from sizing.eventlog.timings import TimedRun
 
 MAX_DAMAGED_LINES = 1000
 
@@ -43,7 +44,11 @@ _ANY_EVENT = msgspec.json.Decoder(AnyEvent)
 
 
 def summarise(log: Log, on_progress: Callable[[int], None] | None = None) -> RunSummary:
-    """Raises UnreadableLog. `on_progress` gets the bytes read so far, of `log.size_bytes`."""
+    return read_run(log, on_progress).summary
+
+
+def read_run(log: Log, on_progress: Callable[[int], None] | None = None) -> TimedRun:
+    """Read a log, or raise UnreadableLog. `on_progress` gets the bytes read so far."""
     tally, lines = Tally(), Lines(log, on_progress)
     damaged_lines = _feed(tally, lines, log.name)
     if not (tally.spark_version or tally.start or tally.environment or tally.executors):
@@ -52,7 +57,8 @@ def summarise(log: Log, on_progress: Callable[[int], None] | None = None) -> Run
         raise UnreadableLog(f"{log.name} holds no Spark events.")
     tally.stages.close_all()
     run = _summary(tally, log, is_intact=not (damaged_lines or lines.is_broken or log.has_gaps))
-    return replace(run, findings=findings_of(run))
+    timings = tally.stopwatch.timings(run.started_at_ms, tally.executors.values())
+    return TimedRun(replace(run, findings=findings_of(run)), timings)
 
 
 def _feed(tally: Tally, lines: Iterable[bytes], name: str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 
+from sizing.base.values import is_on
 from sizing.core.job import Conf, Job, Language
 from sizing.core.job.redaction import Redactor
 from sizing.core.spark import keys
@@ -34,10 +35,6 @@ _MANAGERS: dict[str, Manager] = {
     "local-cluster": "standalone",
 }
 _SHUFFLE_SERVICE = "spark.shuffle.service.enabled"
-
-
-def is_on(conf: Conf, key: str) -> bool:
-    return conf.get(key, "").strip().lower() == "true"
 
 
 def manager_of(properties: Conf) -> Manager:

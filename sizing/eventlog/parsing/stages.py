@@ -56,6 +56,9 @@ class Stages:
         if heap_bytes > 0 and not 0 < stage.least_heap_bytes <= heap_bytes:
             stage.least_heap_bytes = heap_bytes
 
+    def read_bytes(self, key: tuple[int, int]) -> int:
+        return sum(self._open[key].read_bytes) if key in self._open else 0
+
     def close(self, key: tuple[int, int]) -> None:
         if (stage := self._open.pop(key, None)) is None:
             return

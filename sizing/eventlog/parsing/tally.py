@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from sizing.base.values import is_on
 from sizing.core.job import RoleName
 from sizing.core.spark import keys
 from sizing.eventlog.files.log_file import UnreadableLog
 from sizing.eventlog.parsing import causes, events
 from sizing.eventlog.parsing.executors import Executor
 from sizing.eventlog.parsing.stages import Stages
+from sizing.eventlog.parsing.stopwatch import Stopwatch
 from sizing.eventlog.parsing.timeline import Load
 from sizing.eventlog.summary import DRIVER_ID, Cause, TaskTotals
 
@@ -28,6 +30,7 @@ class Tally:
         self.latest_ms = 0
         self.executors: dict[str, Executor] = {}
         self.stages = Stages()
+        self.stopwatch = Stopwatch()
         self.busy = Load()
         self.errors: Counter[tuple[RoleName, Cause]] = Counter()
         self.last_work_failed = self.caches_in_memory = self.caches_on_disk = False
@@ -47,6 +50,7 @@ class Tally:
             (events.ExecutorMetricsUpdate, self._driver_measured),
             (events.TaskEnd, self._task_ended),
             (events.StageCompleted, self._stage_completed),
+            (events.JobStart, self.stopwatch.job_started),
             (events.JobEnd, self._job_ended),
         ]
         query_end = "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd"
@@ -137,6 +141,7 @@ class Tally:
         if 0 < info.launch_time <= info.finish_time:
             task_ms = info.finish_time - info.launch_time
             self.busy.add(info.launch_time, info.finish_time)
+            self.stopwatch.task_ended(event, metrics, task_ms)
             if info.finish_time > self.latest_ms:
                 self.latest_ms = info.finish_time
         if event.task_end_reason.reason != "Success":
@@ -176,15 +181,18 @@ class Tally:
 
     def _executes_off_heap(self) -> bool:
         properties = self.environment.spark_properties if self.environment else {}
-        return (properties.get(keys.OFF_HEAP_ENABLED) or "").strip().lower() == "true"
+        return is_on(properties, keys.OFF_HEAP_ENABLED)
 
     def _stage_completed(self, event: events.StageCompleted) -> None:
         info = event.stage_info
-        self.stages.close((info.stage_id, info.stage_attempt_id))
+        key = info.stage_id, info.stage_attempt_id
+        self.stopwatch.stage_completed(info, self.stages.read_bytes(key))
+        self.stages.close(key)
         self.caches_in_memory |= any(rdd.storage_level.use_memory for rdd in info.rdd_info)
         self.caches_on_disk |= any(rdd.storage_level.use_disk for rdd in info.rdd_info)
 
     def _job_ended(self, event: events.JobEnd) -> None:
+        self.stopwatch.job_ended(event)
         if event.job_result.result == "JobSucceeded":
             self.last_work_failed = False
         else:

@@ -17,7 +17,7 @@ from sizing.base.values import InvalidInput, Value, quoted, text_like
 from sizing.core.job.names import namespace_of
 from sizing.eventlog import usage
 from sizing.eventlog.files.logs import LogFile, UnreadableLog, logs_in
-from sizing.eventlog.parsing.reading import summarise
+from sizing.eventlog.parsing.reading import read_run
 from sizing.eventlog.summary import RunSummary
 from sizing.models import Actor, Profile, Run, Team
 from sizing.planning.schedules import WEEK_MINUTES
@@ -63,7 +63,8 @@ class RunFigures(Value, frozen=True):
     unused_gib_hours: float | None
 
 
-ReadLog = tuple[str, RunSummary] | Attached
+# A log's name, its summary and its packed timings; or why it gave none.
+ReadLog = tuple[str, RunSummary, bytes | None] | Attached
 
 
 def _opened(path: Path) -> BinaryIO:
@@ -85,7 +86,8 @@ def read_logs(files: list[tuple[str, Path]], on_progress: Callable[[float], None
     outcomes: list[ReadLog] = []
     for log in logs:
         try:
-            outcomes.append((log.name, summarise(log, report)))
+            run = read_run(log, report)
+            outcomes.append((log.name, run.summary, run.timings and run.timings.packed()))
         except UnreadableLog as error:
             outcomes.append(Attached("failed", log.name, message=str(error)))
         done_bytes += log.size_bytes
@@ -99,19 +101,19 @@ def attach(actor: Actor, team: Team, logs: list[ReadLog], options: RunOptions) -
     )
     named = [(each.head.job.name or "", each) for each in candidates.select_related("newest")]
     outcomes: dict[int, Attached] = {}
-    matched: list[tuple[int, Profile, str, RunSummary]] = []
+    matched: list[tuple[int, Profile, str, RunSummary, bytes | None]] = []
     for at, log in enumerate(logs):
         if isinstance(log, Attached):
             outcomes[at] = log
             continue
-        name, summary = log
+        name, summary, timings = log
         matches = (
             [each for _, each in named]
             if options.profile
             else _matching(named, summary, options.pattern)
         )
         if len(matches) == 1:
-            matched.append((at, matches[0], name, summary))
+            matched.append((at, matches[0], name, summary, timings))
         else:
             keys = " and ".join(each.key for each in matches[:5]) or "No profile"
             message = f"{keys} matches {quoted(summary.app_name)}."
@@ -120,9 +122,11 @@ def attach(actor: Actor, team: Team, logs: list[ReadLog], options: RunOptions) -
         with transaction.atomic():
             touched = in_lock_order(Profile.objects.filter(pk__in={e[1].pk for e in turn}))
             present = set(touched)
-            for at, profile, name, summary in turn:
+            for at, profile, name, summary, timings in turn:
                 gone = Attached("skipped", name, summary.app_name, message=f"{profile} is deleted.")
-                outcomes[at] = _store(actor, profile, name, summary) if profile in present else gone
+                outcomes[at] = (
+                    _store(actor, profile, name, summary, timings) if profile in present else gone
+                )
             for profile in present:
                 _update_figures(profile)
     return [outcomes[at] for at in range(len(logs))]
@@ -143,7 +147,9 @@ def _matching(named: list[tuple[str, Profile]], summary: RunSummary, pattern: st
     return ranked[max(ranked)] if ranked else []
 
 
-def _store(actor: Actor, profile: Profile, name: str, summary: RunSummary) -> Attached:
+def _store(
+    actor: Actor, profile: Profile, name: str, summary: RunSummary, timings: bytes | None
+) -> Attached:
     started_at = datetime.fromtimestamp(
         min(max(summary.started_at_ms / 1000, 0), _LAST_SECOND), UTC
     )
@@ -154,6 +160,7 @@ def _store(actor: Actor, profile: Profile, name: str, summary: RunSummary) -> At
         defaults={
             "started_at": started_at,
             "summary_json": msgspec.json.encode(summary).decode(),
+            "packed_timings": timings,
             "stored_at": timezone.now(),
         },
     )
