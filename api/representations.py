@@ -101,7 +101,7 @@ class ProfileViews:
 def _origin_view(profile: Profile) -> OriginView | None:
     if (origin := origin_of(profile)) is None:
         return None
-    index = origin.job.declared.source_index
+    index = origin.job.source_index
     return OriginView(origin.source_path, index, origin.key, profile.is_edited)
 
 

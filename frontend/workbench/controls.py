@@ -115,8 +115,5 @@ def changes_for_field(name: str, text: str) -> Json:
     if name == "namespace":
         return {"namespace": value, "conf": {keys.NAMESPACE: None}}
     if name == "scheduler.name":
-        return {
-            "scheduler": {"name": value},
-            "declared": {"operator_gang": None, "gang_resources": None},
-        }
+        return {"scheduler": {"name": value}, "declared": {"gang": None}}
     return {section: {field: value}} if section else {field: value}

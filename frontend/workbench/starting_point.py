@@ -59,7 +59,7 @@ class StartingPoint:
     def _chosen(self) -> Reading:
         index = self._state.job_index
         if index is None and self._revision:
-            index = reading_of(self._pasted, self._revision.job).job.declared.source_index
+            index = reading_of(self._pasted, self._revision.job).job.source_index
         return self.readings[min(index or 0, len(self.readings) - 1)]
 
     def _inherited_path(self) -> str:

@@ -77,7 +77,7 @@ def _next_fix(
         except (JobRejected, Unreadable):
             continue
         readings = read_source(changed).readings
-        after = gate.judge(file, readings[job.declared.source_index])
+        after = gate.judge(file, readings[job.source_index])
         if _is_better(result, after, found) and _keeps_placeholders(source.text, changed.text):
             return changed, readings, found
     return None

@@ -3,6 +3,7 @@
 from functools import partial
 
 from sizing.core.job import ROLES, Job, Language
+from sizing.core.job.declared import OperatorFacts
 from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.flat import Key
@@ -45,23 +46,23 @@ _MEANT = {
 
 
 def read(manifest: Manifest) -> Reading:
-    sheet = manifest.sheet
+    builder = manifest.builder
     manifest.require(("spec",), ("runtimeVersions",))
     templates = {
         role: read_embedded(manifest, role, _TEMPLATES[role, "template"][:-1]) for role in ROLES
     }
-    manifest.state_spark_conf(("spec", "sparkConf"))
+    untyped_keys = manifest.state_spark_conf(("spec", "sparkConf"))
     for role, pod in templates.items():
-        sheet.landmarks[role] = manifest.place(("spec", "sparkConf")).line
+        builder.landmarks[role] = manifest.place(("spec", "sparkConf")).line
         if pod:
-            main_name = sheet.values.get(keys.KEYS[role].template_container)
+            main_name = builder.values.get(keys.KEYS[role].template_container)
             place = manifest.place(_TEMPLATES[role, "template"])
-            sheet.state((role, "template"), main_first(pod, main_name), place)
+            builder.set((role, "template"), main_first(pod, main_name), place)
     manifest.state_all(_FIELDS)
     manifest.state(keys.DEPLOY_MODE, _MODE, lambda text: text.removesuffix("Mode").lower())
     manifest.state_arguments(("spec", "driverArgs"))
     language = _language(manifest)
-    sheet.state(flat.LANGUAGE, language)
+    builder.set(flat.LANGUAGE, language)
     manifest.state(flat.MAIN_FILE, ("spec", _MAIN_FILES[language]))
     manifest.check_names(("spec",), _SPEC_NAMES, _MEANT)
     manifest.note_unread(("spec",))
@@ -69,8 +70,9 @@ def read(manifest: Manifest) -> Reading:
         "configmaps": len(manifest.mappings(("spec", "configMapSpecs"))),
         "services": sum(len(manifest.mappings(("spec", name))) for name in _SERVICE_LISTS),
     }
-    sheet.declared["extra_objects"] = {name: count for name, count in counts.items() if count}
-    return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest))
+    extra_objects = {name: count for name, count in counts.items() if count}
+    facts = OperatorFacts(untyped_keys=untyped_keys, extra_objects=extra_objects)
+    return manifest.reading(FORMAT, builder.job(FORMAT, facts), partial(_write, manifest))
 
 
 def _language(manifest: Manifest) -> Language:
@@ -97,7 +99,7 @@ def _write(manifest: Manifest, draft: Draft, edit: Edit) -> None:
             draft.put(_MODE, "ClientMode" if value == "client" else None)
         elif key in (flat.MAIN_FILE, flat.LANGUAGE):
             path = ("spec", _MAIN_FILES[edit.job.language])
-            for place in manifest.sheet.places(flat.MAIN_FILE):
+            for place in manifest.builder.places(flat.MAIN_FILE):
                 draft.put(place.handle, None if place.handle != path else edit.job.app.main_file)
             draft.put(path, edit.job.app.main_file)
         else:

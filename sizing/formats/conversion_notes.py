@@ -33,7 +33,7 @@ def notes_on(job: Job, moved: Job, format_name: str) -> Iterator[str]:
     texts = (job.app.main_file or "", *job.app.arguments, *job.conf.values())
     if any(PLACEHOLDER.search(text) or "$(" in text for text in texts):
         yield "Placeholders and shell expressions in its values are copied as plain text."
-    if moved.declared.gang_resources and not moved.operator:
+    if moved.declared.gang.min_resources and not moved.operator:
         yield "Create the job's PodGroup first: export the job as podgroup."
 
 

@@ -7,7 +7,8 @@ import re
 
 from sizing.core.job import Job
 from sizing.formats import flat
-from sizing.formats.sheet import Edit, Place, Sheet
+from sizing.formats.builder import Place, SettingsBuilder
+from sizing.formats.sheet import Edit
 from sizing.formats.source import Splice, Unreadable, newline_of
 
 _DIRECTIVE = re.compile(r"^\ufeff?(# *sparkgauge:([^\r\n]{0,200}))", re.MULTILINE)
@@ -20,13 +21,13 @@ def find_directive(text: str) -> tuple[str, int]:
     return (match[2], text.count("\n", 0, match.start()) + 1) if match else ("", 0)
 
 
-def state_directive(sheet: Sheet, directive: tuple[str, int]) -> None:
+def state_directive(builder: SettingsBuilder, directive: tuple[str, int]) -> None:
     settings, line = directive
     for name, _, value in (pair.partition("=") for pair in settings.split()):
         if name not in _KEYS:
             fix = "Write, for example: # sparkgauge: spark_version=3.5 language=python"
             raise Unreadable("The sparkgauge comment has an unknown setting.", fix, line)
-        sheet.state(_KEYS[name], value, Place(name, line))
+        builder.set(_KEYS[name], value, Place(name, line))
 
 
 def directive_for(job: Job) -> str:

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sizing.core.job import Declared, Job
+from sizing.core.job import Job
+from sizing.core.job.declared import Declared
 from sizing.formats import flat
 from sizing.formats.editing import differences
 from sizing.formats.syntax.yaml import render
@@ -36,7 +37,8 @@ def _word(text: str) -> str:
 
 def _stated(job: Job) -> dict[str, Any]:
     """Without the fields that are at their defaults."""
-    kept = replace(job.declared, source_index=0, overridden={}, unknown_fields={}, refused={})
+    remarks = replace(job.declared.remarks, overridden={}, unknown_fields={}, refused={})
+    kept = replace(job.at_index(0).declared, remarks=remarks)
     data = replace(job, declared=kept if job.operator else Declared()).as_json()
     for name in ("app", "scheduler", "driver", "executor", "submit"):
         data[name] = {k: v for k, v in (data[name] or {}).items() if v not in (None, [], {})}

@@ -35,7 +35,7 @@ class JobFile:
         """None for a job that shares its text with others, as a script's commands do."""
         if len(self.readings) < 2:
             return self.source.text
-        return self._own_texts.get(counterpart(self.readings, job).job.declared.source_index)
+        return self._own_texts.get(counterpart(self.readings, job).job.source_index)
 
     def alone(self, job: Job) -> Source:
         """A file that holds this job and no other: its own text, or else one written afresh."""
@@ -57,7 +57,7 @@ class JobFile:
         last_lines = list(accumulate(lengths))
         held: dict[int, list[int]] = defaultdict(list)
         for index, reading in enumerate(self.readings):
-            at = min(bisect_right(last_lines, reading.sheet.line - 1), len(documents) - 1)
+            at = min(bisect_right(last_lines, reading.builder.line - 1), len(documents) - 1)
             held[at].append(index)
         texts: dict[int, str] = {}
         for at, indexes in held.items():

@@ -13,8 +13,9 @@ from sizing.core.job import ROLES, Job
 from sizing.core.job.placeholders import PLACEHOLDER, fill
 from sizing.core.spark import keys
 from sizing.formats import flat
+from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.flat import Key
-from sizing.formats.sheet import Edit, Place, Reading, Sheet
+from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import Source, Unreadable
 from sizing.formats.syntax.yaml import render
 from sizing.formats.syntax.yaml.draft import Draft
@@ -64,8 +65,12 @@ class Manifest:
         self.document = document
         self.root = root
         self.data: Json = filled(data, variables) if variables else data
-        self.sheet = Sheet(source.options, document.line_of(root))
+        self.builder = SettingsBuilder(source.options, document.line_of(root))
         self._seen: set[Path] = set()
+
+    @property
+    def sheet(self) -> SettingsBuilder:
+        return self.builder
 
     def place(self, path: Path) -> Place:
         return Place(dotted(path), self.document.line_of((*self.root, *path)), path)
@@ -81,7 +86,7 @@ class Manifest:
         paths = [(*path, at) for at in range(len(self._get(path, list) or ()))]
         for place in map(self.place, paths if path[-1] in _CONTAINER_LISTS else ()):
             if place.line in self.document.governed_lines:
-                self.sheet.remark("unresolved", place, "a container from a Jinja block")
+                self.builder.remark("unresolved", place, "a container from a Jinja block")
         for each in paths:
             if self.peek(each) is None:
                 raise self._wrong_kind(each, dict)
@@ -107,7 +112,9 @@ class Manifest:
             return value
         is_open = isinstance(value, str) and PLACEHOLDER.search(value)
         if is_open and path[-1] in _PLACEMENT:
-            self.sheet.remark("unresolved", self.place(path), "rules of placement from a template")
+            self.builder.remark(
+                "unresolved", self.place(path), "rules of placement from a template"
+            )
         elif not (is_open and path[-1] in _WITHOUT_BEARING):
             raise self._wrong_kind(path, kind)
         return None
@@ -127,7 +134,7 @@ class Manifest:
         if key in keys.SIZING_KEYS or key in (flat.SPARK_VERSION, keys.DEPLOY_MODE):
             text = fill(text, {}, use_defaults=True)
             self.refuse_in_jinja_block(place)
-        self.sheet.state(key, convert(text), place)
+        self.builder.set(key, convert(text), place)
         return text
 
     def refuse_in_jinja_block(self, place: Place) -> None:
@@ -144,30 +151,31 @@ class Manifest:
         for name in names:
             self.state(prefix + name, (*path, name))
         if prefix:
-            self.sheet.typed_keys.update(prefix + name for name in names)
+            self.builder.typed_keys.update(prefix + name for name in names)
         return names
 
-    def state_spark_conf(self, path: Path) -> None:
-        names = self.sheet.declared["untyped_keys"] = self.state_map("", path)
+    def state_spark_conf(self, path: Path) -> tuple[str, ...]:
+        names = self.state_map("", path)
         for name in filter(PLACEHOLDER.match, names):
-            self.sheet.remark("unresolved", self.place((*path, name)), "settings from a template")
+            self.builder.remark("unresolved", self.place((*path, name)), "settings from a template")
+        return tuple(names)
 
     def state_arguments(self, path: Path) -> None:
         count = len(self._get(path, list) or ())
         if words := [self.text((*path, at)) or "" for at in range(count)]:
-            self.sheet.state(flat.ARGUMENTS, words, self.place(path))
+            self.builder.set(flat.ARGUMENTS, words, self.place(path))
 
     def require(self, spec: Path, names: Collection[str]) -> None:
         if self.peek(spec) is None:
             message = f"The {self.data.get('kind')} has no {dotted(spec)}."
-            raise Unreadable(message, "Check its indentation.", self.sheet.line)
+            raise Unreadable(message, "Check its indentation.", self.builder.line)
         missing = [name for name in names if self.mapping(spec).get(name) is None]
-        self.sheet.declared["missing_fields"] = [dotted((*spec, name)) for name in missing]
+        self.builder.missing_fields = [dotted((*spec, name)) for name in missing]
         for name in _ONLY_IN_SPEC:
             if name in self.data:
-                self.sheet.remark("unknown_fields", self.place((name,)), dotted((*spec, name)))
+                self.builder.remark("unknown_fields", self.place((name,)), dotted((*spec, name)))
         for role in ROLES:
-            self.sheet.landmarks[role] = self.place((*spec, role)).line
+            self.builder.landmarks[role] = self.place((*spec, role)).line
 
     def check_names(self, path: Path, known: Collection[str], meant: Mapping[str, str]) -> None:
         """A field that is like no known one may be a newer operator's, and passes."""
@@ -175,9 +183,9 @@ class Manifest:
         for name in unknown[:_MAX_UNKNOWN_FIELDS]:
             close = get_close_matches(name, known, 1, 0.8) if len(name) < 60 else []
             if nearest := meant.get(name) or next(iter(close), None):
-                self.sheet.remark("unknown_fields", self.place((*path, name)), nearest)
+                self.builder.remark("unknown_fields", self.place((*path, name)), nearest)
             elif name.startswith("spark."):
-                self.sheet.remark("unknown_fields", self.place((*path, name)), "sparkConf")
+                self.builder.remark("unknown_fields", self.place((*path, name)), "sparkConf")
 
     def note_unread(self, *sections: Path) -> None:
         """Call it last: a field counts as read once anything in it has been."""
@@ -187,7 +195,7 @@ class Manifest:
             paths += [
                 (*holder, name) for name in self.mapping(holder) if name != _SERVER_ANNOTATION
             ]
-        self.sheet.declared["unread_fields"] = [dotted(path) for path in paths if path not in seen]
+        self.builder.unread_fields = [dotted(path) for path in paths if path not in seen]
 
     def reading(self, format_name: str, job: Job, write: Callable[[Draft, Edit], None]) -> Reading:
         repeats = {
@@ -195,13 +203,13 @@ class Manifest:
             for path, mapping, key in self.document.overridden_keys(self.root)
         }
         if repeats:  # kubectl keeps the last of two equal keys.
-            self.sheet.landmarks |= {name: key.line for name, (_, key) in repeats.items()}
-            overridden = job.declared.overridden | dict.fromkeys(repeats, "the last one")
-            job = replace(job, declared=replace(job.declared, overridden=overridden))
+            self.builder.landmarks |= {name: key.line for name, (_, key) in repeats.items()}
+            overridden = job.declared.remarks.overridden | dict.fromkeys(repeats, "the last one")
+            job = replace(job, declared=job.declared.with_overridden(overridden))
 
         def rewrite(edit: Edit) -> str:
             for name, repeat in repeats.items():
-                if name not in edit.job.declared.overridden:
+                if name not in edit.job.declared.remarks.overridden:
                     return without_key(self.source.text, self.document, *repeat)
             whole = self.document.root.data()
             draft = Draft(value_at(whole, self.root), groups_keys=not edit.is_fresh)
@@ -212,11 +220,11 @@ class Manifest:
                 return render.dump(whole)
             return patched(self.source.text, self.document, whole)
 
-        return Reading(format_name, job, self.sheet, rewrite)
+        return Reading(format_name, job, self.builder, rewrite)
 
     def put(self, draft: Draft, key: Key, value: Any, home: Path | None) -> None:
         """At the place that wins, else at `home`; None removes the key from every place."""
-        paths = [place.handle for place in self.sheet.places(key)]
+        paths = [place.handle for place in self.builder.places(key)]
         if value is None:
             for path in paths:
                 draft.put(path, None)

@@ -76,7 +76,7 @@ def _is_own_job(data: Json, is_named: bool) -> bool:
 
 
 def _read_job(manifest: Manifest) -> Reading:
-    options, sheet, data = manifest.source.options, manifest.sheet, manifest.data
+    options, builder, data = manifest.source.options, manifest.builder, manifest.data
     main_language = language_of_file(str(value_at(data, flat.MAIN_FILE)))
     fallbacks = {
         "namespace": None if value_at(data, ("conf", keys.NAMESPACE)) else options.namespace,
@@ -91,10 +91,10 @@ def _read_job(manifest: Manifest) -> Reading:
         line = manifest.place(tuple((error.field or "").split("."))).line
         raise Unreadable(str(error), "Correct that field.", line) from None
     for name, section in data.items():
-        sheet.landmarks[name] = manifest.place((name,)).line
+        builder.landmarks[name] = manifest.place((name,)).line
         for inner in section if isinstance(section, dict) else ():
             setting = inner if name == "conf" else f"{name}.{inner}"
-            sheet.landmarks[setting] = manifest.place((name, inner)).line
+            builder.landmarks[setting] = manifest.place((name, inner)).line
     job = _over_defaults(job, options.defaults)
     return manifest.reading(JOB, job, partial(_write_job, job))
 
@@ -105,8 +105,8 @@ def _over_defaults(job: Job, defaults: dict[str, str]) -> Job:
     inherited = {key: value for key, value in defaults.items() if key not in said}
     if not inherited:
         return job
-    declared = replace(job.declared, inherited_keys=tuple(inherited))
-    return replace(job, conf=inherited | job.conf, declared=declared)
+    origin = replace(job.declared.origin, inherited_keys=tuple(inherited))
+    return replace(job, conf=inherited | job.conf, declared=replace(job.declared, origin=origin))
 
 
 def _changes(before: Job, edit: Edit) -> Json:
@@ -128,20 +128,20 @@ def _wish_fields(manifest: Manifest) -> dict[Field, Path]:
 
 
 def _read_wish(manifest: Manifest) -> Reading:
-    sheet = manifest.sheet
+    builder = manifest.builder
     manifest.state_map("", ("sparkConf",))
     for field, path in _wish_fields(manifest).items():
         has_key = field in (("namespace",), ("executor", "instances"))
         manifest.state(keys.TWINS[field] if has_key else field, path)
     for role in ROLES:
-        sheet.landmarks[role] = manifest.place((role,)).line
+        builder.landmarks[role] = manifest.place((role,)).line
         check_resources(manifest, (role, "resources"))
-    if not sheet.options.language:
-        language = "jvm" if flat.MAIN_CLASS in sheet.values else "python"
-        sheet.state(flat.LANGUAGE, language_of_file(sheet.values.get(flat.MAIN_FILE)) or language)
+    if not builder.options.language:
+        language = "jvm" if flat.MAIN_CLASS in builder.values else "python"
+        builder.set(flat.LANGUAGE, language_of_file(builder.values.get(flat.MAIN_FILE)) or language)
     manifest.note_unread((), *((role,) for role in ROLES))
-    sheet.options = replace(sheet.options, defaults={})
-    job = _over_defaults(sheet.job(), manifest.source.options.defaults)
+    builder.options = replace(builder.options, defaults={})
+    job = _over_defaults(builder.job(), manifest.source.options.defaults)
     return manifest.reading(WISH, job, partial(_write_wish, manifest, job))
 
 
@@ -161,7 +161,7 @@ def _write_wish(manifest: Manifest, before: Job, draft: Draft, edit: Edit) -> No
 def _read_settings(manifest: Manifest, path: Path) -> Reading:
     manifest.state_map("", path)
     return manifest.reading(
-        SETTINGS, manifest.sheet.job(), partial(_write_settings, manifest, path)
+        SETTINGS, manifest.builder.job(), partial(_write_settings, manifest, path)
     )
 
 

@@ -64,11 +64,11 @@ def joined(reading: Reading, groups: dict[str, Manifest]) -> Reading:
         return reading
     path = _FIELDS[flat.GANG_RESOURCES]
     amounts = {name: group.text((*path, name)) or "0" for name in group.mapping(path)}
-    reading.sheet.landmarks["declared.gang_resources"] = group.place(path).line
+    reading.builder.landmarks[flat.name_of(flat.GANG_RESOURCES)] = group.place(path).line
     job = replace(
         job,
         scheduler=replace(job.scheduler, queue=group.text(_FIELDS[flat.QUEUE])),
-        declared=replace(job.declared, gang_resources=amounts),
+        declared=replace(job.declared, gang=replace(job.declared.gang, min_resources=amounts)),
     )
     return replace(reading, job=job, rewrite=partial(_rewrite, reading, group))
 

@@ -6,8 +6,8 @@ from sizing.base.json_paths import value_at
 from sizing.base.values import Json
 from sizing.core.job import ROLES, Job, RoleName
 from sizing.core.spark import keys
+from sizing.formats.builder import SettingsBuilder
 from sizing.formats.manifest import Manifest, filled
-from sizing.formats.sheet import Sheet
 from sizing.formats.source import FindFile, Unreadable
 from sizing.formats.syntax.yaml import render
 from sizing.formats.syntax.yaml.tree import Path, parse
@@ -62,7 +62,7 @@ def completed(spec: Json, main_name: str) -> Json:
 
 
 def read_embedded(manifest: Manifest, role: RoleName, path: Path) -> Json:
-    """A PodTemplateSpec's labels and annotations go to the sheet, and its PodSpec is returned."""
+    """A PodTemplateSpec's labels and annotations go to the builder, and its PodSpec is returned."""
     of = keys.KEYS[role]
     manifest.state_map(of.label_prefix, (*path, "metadata", "labels"))
     manifest.state_map(of.annotation_prefix, (*path, "metadata", "annotations"))
@@ -71,24 +71,24 @@ def read_embedded(manifest: Manifest, role: RoleName, path: Path) -> Json:
     return deepcopy(manifest.mapping((*path, "spec")))
 
 
-def read_named_files(sheet: Sheet, find_file: FindFile) -> None:
-    stated = {key: value for key, value in sheet.values.items() if isinstance(key, str)}
-    conf = sheet.options.defaults | stated
+def read_named_files(builder: SettingsBuilder, find_file: FindFile) -> None:
+    stated = {key: value for key, value in builder.values.items() if isinstance(key, str)}
+    conf = builder.options.defaults | stated
     for role in ROLES:
         of = keys.KEYS[role]
         name = conf.get(of.template_file)
         if name is None or (text := find_file(name)) is None:
             continue
-        line = sheet.line_of(of.template_file)
+        line = builder.line_of(of.template_file)
         try:
             pod = next((each.root.data() for each in parse(text) if each.root.pairs), None)
         except Unreadable as error:
             raise Unreadable(f"In the pod template {name}: {error}", error.fix, line) from None
         if not isinstance(pod, dict) or not isinstance(spec := pod.get("spec") or {}, dict):
             raise Unreadable(f"{name} is not a pod template.", "Give it a Pod with a spec.", line)
-        spec = filled(spec, sheet.options.variables)
-        sheet.state((role, "template"), main_first(spec, conf.get(of.template_container)))
-        sheet.landmarks[f"{role}.template"] = line
+        spec = filled(spec, builder.options.variables)
+        builder.set((role, "template"), main_first(spec, conf.get(of.template_container)))
+        builder.landmarks[f"{role}.template"] = line
 
 
 def pod_file(role: RoleName, template: Json | None) -> Json:

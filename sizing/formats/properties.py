@@ -8,6 +8,7 @@ from sizing.core.job import Conf, Job
 from sizing.core.job.placeholders import fill
 from sizing.core.spark import keys
 from sizing.formats import flat
+from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.directive import (
     directive_for,
     directive_splices,
@@ -15,7 +16,7 @@ from sizing.formats.directive import (
     state_directive,
 )
 from sizing.formats.pod_templates import read_named_files
-from sizing.formats.sheet import Edit, Place, Reading, Sheet
+from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import (
     BOM,
     FindFile,
@@ -82,13 +83,13 @@ def read(source: Source, code: str, find_file: FindFile, is_named: bool) -> Iter
     entries = list(_entries(code))
     if not describes_a_job([key for key, _, _ in entries], is_named):
         return
-    sheet = Sheet(source.options, 1)
-    state_directive(sheet, find_directive(source.text))
+    builder = SettingsBuilder(source.options, 1)
+    state_directive(builder, find_directive(source.text))
     for key, value, place in entries:
         text = fill(value, source.options.variables, use_defaults=key in keys.SIZING_KEYS)
-        sheet.state(flat.NAME if key == keys.APP_NAME else key, text, place)
-    read_named_files(sheet, find_file)
-    yield Reading(FORMAT, sheet.job(), sheet, partial(_rewrite, source.text, code, sheet))
+        builder.set(flat.NAME if key == keys.APP_NAME else key, text, place)
+    read_named_files(builder, find_file)
+    yield Reading(FORMAT, builder.job(), builder, partial(_rewrite, source.text, code, builder))
 
 
 def blank(job: Job) -> str:
@@ -102,7 +103,7 @@ def _escaped(value: str) -> str:
     return text.replace("{", "\\u007b") if has_chart_tags(text) else text
 
 
-def _rewrite(text: str, code: str, sheet: Sheet, edit: Edit) -> str:
+def _rewrite(text: str, code: str, builder: SettingsBuilder, edit: Edit) -> str:
     from javaproperties import escape
 
     splices, newline = directive_splices(text, edit), newline_of(text)
@@ -115,7 +116,7 @@ def _rewrite(text: str, code: str, sheet: Sheet, edit: Edit) -> str:
         name = keys.APP_NAME if key == flat.NAME else key
         if not isinstance(name, str) or not name.startswith("spark."):
             continue
-        spans = [place.handle for place in sheet.places(key)]
+        spans = [place.handle for place in builder.places(key)]
         if value is None:
             splices += [Splice(*span) for span in spans]
         elif spans:

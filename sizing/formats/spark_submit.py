@@ -16,10 +16,11 @@ from sizing.core.job.names import as_label
 from sizing.core.spark import keys
 from sizing.core.spark.versions import nearest_rules, parse_release
 from sizing.formats import flat
+from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.directive import directive_for, find_directive, state_directive
 from sizing.formats.pod_templates import pod_file, read_named_files
 from sizing.formats.properties import settings_in
-from sizing.formats.sheet import Place, Reading, Sheet
+from sizing.formats.sheet import Reading
 from sizing.formats.source import (
     MAX_FILE_BYTES,
     FindFile,
@@ -70,80 +71,80 @@ def read(source: Source, code: str, find_file: FindFile) -> Iterator[Reading]:
         return text
 
     for call in calls_in(script.commands):
-        sheet = _sheet_of(source.options, script, call, directive, find)
-        rewrite = partial(CallEditor(source.text, code, dialect, call).rewrite, sheet)
-        yield Reading(FORMAT, sheet.job(deploy_mode="client"), sheet, rewrite)
+        builder = _settings_of(source.options, script, call, directive, find)
+        rewrite = partial(CallEditor(source.text, code, dialect, call).rewrite, builder)
+        yield Reading(FORMAT, builder.job(deploy_mode="client"), builder, rewrite)
 
 
-def _sheet_of(
+def _settings_of(
     options: ReadOptions,
     script: Script,
     call: Call,
     directive: tuple[str, int],
     find_file: FindFile,
-) -> Sheet:
+) -> SettingsBuilder:
     flags = {each.flag for each in call.options}
     if PROPERTIES_FLAG in flags and LOAD_DEFAULTS_FLAG not in flags:
         options = replace(options, defaults={})
-    sheet = Sheet(options, call.program.line)
-    state_directive(sheet, directive)
-    _state_properties_files(sheet, call, find_file)
+    builder = SettingsBuilder(options, call.program.line)
+    state_directive(builder, directive)
+    _state_properties_files(builder, call, find_file)
     for option in sorted(call.options, key=lambda each: each.flag in FLAGS):
-        _state_option(sheet, option)
-    _state_environment(sheet, script, call)
-    _refuse_newer_options(sheet, call)
+        _state_option(builder, option)
+    _state_environment(builder, script, call)
+    _refuse_newer_options(builder, call)
     if call.rest:
         main, *arguments = call.rest
-        sheet.state(flat.MAIN_FILE, main.text, Place("the main file", main.line, (main,)))
-        sheet.state(flat.ARGUMENTS, [word.text for word in arguments])
+        builder.set(flat.MAIN_FILE, main.text, Place("the main file", main.line, (main,)))
+        builder.set(flat.ARGUMENTS, [word.text for word in arguments])
         if language := language_of_file(main.text):
-            sheet.state(flat.LANGUAGE, language)
-        elif main.is_unknown and not _tells_language(sheet):
+            builder.set(flat.LANGUAGE, language)
+        elif main.is_unknown and not _tells_language(builder):
             place = Place(f"The main file {quoted(main.text)}", main.line)
-            sheet.remark("unresolved", place, "a language that cannot be seen (give --language)")
-    _remark_on_options(sheet, script, call)
-    sheet.declared["unread_fields"] = sorted(flags & set(UNREAD_FLAGS))
-    read_named_files(sheet, find_file)
-    return sheet
+            builder.remark("unresolved", place, "a language that cannot be seen (give --language)")
+    _remark_on_options(builder, script, call)
+    builder.unread_fields = sorted(flags & set(UNREAD_FLAGS))
+    read_named_files(builder, find_file)
+    return builder
 
 
-def _state_properties_files(sheet: Sheet, call: Call, find_file: FindFile) -> None:
+def _state_properties_files(builder: SettingsBuilder, call: Call, find_file: FindFile) -> None:
     """The last --properties-file, and over it every --extra-properties-file in turn."""
     bases = [each for each in call.options if each.flag == PROPERTIES_FLAG]
     extras = [each for each in call.options if each.flag == EXTRA_PROPERTIES_FLAG]
     for option in bases:  # Stated only so that the earlier ones are reported as overridden.
-        sheet.state(PROPERTIES_FLAG, option.value, _place_of(option))
+        builder.set(PROPERTIES_FLAG, option.value, _place_of(option))
         find_file(option.value)
-    sheet.values.pop(PROPERTIES_FLAG, None)
+    builder.values.pop(PROPERTIES_FLAG, None)
     for option in (*bases[-1:], *extras):
         place = _place_of(option)
         if (text := find_file(option.value)) is None:
-            sheet.remark("unresolved", place, f"the file {quoted(option.value)}")
+            builder.remark("unresolved", place, f"the file {quoted(option.value)}")
         for key, value in settings_in(text or "").items():
-            sheet.state(flat.NAME if key == keys.APP_NAME else key, value)
-            sheet.landmarks[key] = place.line
+            builder.set(flat.NAME if key == keys.APP_NAME else key, value)
+            builder.landmarks[key] = place.line
 
 
-def _state_environment(sheet: Sheet, script: Script, call: Call) -> None:
+def _state_environment(builder: SettingsBuilder, script: Script, call: Call) -> None:
     """The environment is the weakest source of all, below even the site's defaults."""
     for name, key in KEY_OF_VARIABLE.items():
-        if key in sheet.values or key in sheet.options.defaults:
+        if key in builder.values or key in builder.options.defaults:
             continue
         word = call.environment.get(name)
         doubt = word and script.doubt(call.command, word)
         if not word and script.is_exported_later(call.command, name):
             doubt = f"${name}, which may be exported before the function is called"
-            if name in sheet.options.variables:
-                word, doubt = Word(sheet.options.variables[name], sheet.line, None), None
+            if name in builder.options.variables:
+                word, doubt = Word(builder.options.variables[name], builder.line, None), None
         if word:
-            sheet.state(key, word.text)
-            sheet.landmarks[key] = word.line or sheet.line
+            builder.set(key, word.text)
+            builder.landmarks[key] = word.line or builder.line
         if doubt and key != keys.MASTER:
-            sheet.remark("unresolved", Place(name, sheet.line_of(key)), doubt)
+            builder.remark("unresolved", Place(name, builder.line_of(key)), doubt)
 
 
-def _refuse_newer_options(sheet: Sheet, call: Call) -> None:
-    version = sheet.values.get(flat.SPARK_VERSION) or sheet.options.spark_version
+def _refuse_newer_options(builder: SettingsBuilder, call: Call) -> None:
+    version = builder.values.get(flat.SPARK_VERSION) or builder.options.spark_version
     if not (release := parse_release(version or "")):
         return
     rules = nearest_rules(release)
@@ -153,53 +154,57 @@ def _refuse_newer_options(sheet: Sheet, call: Call) -> None:
     }
     for option in call.options:
         if not is_known.get(option.flag, True):
-            sheet.remark("refused", _place_of(option), f"Spark {rules.name} has no such option")
+            builder.remark("refused", _place_of(option), f"Spark {rules.name} has no such option")
 
 
-def _remark_on_options(sheet: Sheet, script: Script, call: Call) -> None:
+def _remark_on_options(builder: SettingsBuilder, script: Script, call: Call) -> None:
     for word in call.strays:
         place = Place(quoted(word.text.partition("=")[0]), word.line)
         if word.is_unknown:
-            sheet.remark("unresolved", place, "options that cannot be seen")
+            builder.remark("unresolved", place, "options that cannot be seen")
         else:
-            sheet.remark("refused", place, "spark-submit has no such option, or it lacks its value")
+            builder.remark(
+                "refused", place, "spark-submit has no such option, or it lacks its value"
+            )
     for option in call.options:
         word = option.words[-1]
         if option.key in keys.SIZING_KEYS and (doubt := script.doubt(call.command, word)):
-            sheet.remark("unresolved", Place(_name_of(option), word.line), doubt)
+            builder.remark("unresolved", Place(_name_of(option), word.line), doubt)
     for option in late_options(call):
         if option.key in keys.SIZING_KEYS:
             reason = "it follows the main file, so it is an argument of the application"
-            sheet.remark("misplaced", Place(_name_of(option), option.words[0].line), reason)
+            builder.remark("misplaced", Place(_name_of(option), option.words[0].line), reason)
 
 
 def _name_of(option: Option) -> str:
     return f"--conf {option.key}" if option.flag in CONF_FLAGS else option.flag
 
 
-def _tells_language(sheet: Sheet) -> bool:
-    return bool(sheet.options.language or sheet.values.keys() & {flat.LANGUAGE, flat.MAIN_CLASS})
+def _tells_language(builder: SettingsBuilder) -> bool:
+    return bool(
+        builder.options.language or builder.values.keys() & {flat.LANGUAGE, flat.MAIN_CLASS}
+    )
 
 
 def _place_of(option: Option) -> Place:
     return Place(_name_of(option), option.words[-1].line, option.words)
 
 
-def _state_option(sheet: Sheet, option: Option) -> None:
+def _state_option(builder: SettingsBuilder, option: Option) -> None:
     place = _place_of(option)
     if option.flag in FLAGS:
-        sheet.landmarks.pop(str(option.key), None)
-        sheet.state(FLAGS[option.flag], option.value, place)
+        builder.landmarks.pop(str(option.key), None)
+        builder.set(FLAGS[option.flag], option.value, place)
     elif option.flag in CONF_FLAGS:
         key, equals, value = option.value.partition("=")
         if key and equals:
-            sheet.landmarks.pop(key, None)
-            sheet.state(flat.NAME if key == keys.APP_NAME else key, value, place)
+            builder.landmarks.pop(key, None)
+            builder.set(flat.NAME if key == keys.APP_NAME else key, value, place)
         elif option.words[-1].is_unknown:
-            sheet.remark("unresolved", place, "a setting that cannot be seen")
+            builder.remark("unresolved", place, "a setting that cannot be seen")
         else:
             reason = "spark-submit wants KEY=VALUE, with no blank around the ="
-            sheet.remark("refused", place, reason)
+            builder.remark("refused", place, reason)
 
 
 def with_template_files(job: Job) -> Job:

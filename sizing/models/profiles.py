@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from sizing.core.job import Job
+from sizing.core.job.declared import upgraded
 from sizing.formats.source import ReadOptions, Source
 from sizing.models.access import Team, TeamOwned
 from sizing.models.clusters import Cluster
@@ -93,7 +94,7 @@ class StoredJob(TeamOwned):
 
     @cached_property
     def job(self) -> Job:
-        return msgspec.json.decode(self.job_json, type=Job)
+        return msgspec.convert(upgraded(msgspec.json.decode(self.job_json)), Job)
 
     @cached_property
     def source(self) -> Source | None:

@@ -6,6 +6,7 @@ from typing import Any
 from sizing.base.json_paths import value_at
 from sizing.base.values import InvalidInput, Json, check_storable
 from sizing.core.job import ROLES, Job, scheduler_named
+from sizing.core.job.declared import upgraded
 from sizing.core.job.parsing import parse_job
 from sizing.core.spark import keys
 
@@ -20,7 +21,7 @@ def apply(job: Job, changes: object) -> Job:
     for path in _displaced(changes):
         _drop(data, path)
     try:
-        return parse_job(merge_patch(data, _as_meant(changes)))
+        return parse_job(merge_patch(data, _as_meant(upgraded(changes))))
     except InvalidInput as error:
         raise error.under("changes") from None
 
@@ -83,8 +84,8 @@ def _rivals(changes: Json) -> Iterator[tuple[Path, Path]]:
         yield (role, "pod_memory"), ("conf", of.overhead)
         yield (role, "pod_memory"), ("conf", of.legacy_overhead)
         yield ("conf", of.overhead), ("conf", of.legacy_overhead)
-        yield (role, "pod_memory"), ("declared", "memory_limits", role)
-        yield ("conf", of.heap), ("declared", "memory_limits", role)
+        yield (role, "pod_memory"), ("declared", "facts", "memory_limits", role)
+        yield ("conf", of.heap), ("declared", "facts", "memory_limits", role)
     changed_conf = dict.fromkeys(_keys_at(changes, ("conf",)), "")
     for field, prefix in keys.MAP_TWINS.items():
         names = [*_keys_at(changes, field), *keys.with_prefix(changed_conf, prefix)]

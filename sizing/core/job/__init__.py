@@ -4,8 +4,11 @@ from functools import reduce
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from sizing.base.values import Json, Value
+from sizing.core.job.declared import Declared as _Declared
+from sizing.core.job.declared import OperatorFacts, Schedule, StatedGang
 
 RoleName = Literal["driver", "executor"]
 Language = Literal["jvm", "python", "r"]
@@ -68,49 +71,11 @@ class Server(Value, frozen=True):
     template: Json | None = None
 
 
-class Schedule(Value, frozen=True):
-    cron: str
-    time_zone: str | None = None
-    concurrency_policy: str | None = None
-
-
-class Declared(Value, frozen=True, omit_defaults=True):
-    """How the job's file said things. Send it back as it came; its inside may change."""
-
-    schedule: Schedule | None = None
-    app_type: str | None = None
-    # Which of its file's jobs this is.
-    source_index: int = 0
-    # Keys given in Kubeflow's sparkConf, which the operator's own estimates overlook.
-    untyped_keys: tuple[str, ...] = ()
-    # Keys that came from the site's defaults, not from the job's file.
-    inherited_keys: tuple[str, ...] = ()
-    # A place in the file, and the place whose value wins over it.
-    overridden: dict[str, str] = {}
-    # A field that the operator does not have, and the nearest that it has.
-    unknown_fields: dict[str, str] = {}
-    # A place in the file, and why a setting there is not read.
-    misplaced: dict[str, str] = {}
-    # A place in the file, and why the operator does nothing with it.
-    unapplied: dict[str, str] = {}
-    # A place in the file, and why the operator refuses it.
-    refused: dict[str, str] = {}
-    # A place in the file, and what it pulls in that could not be seen.
-    unresolved: dict[str, str] = {}
-    # Stackable's memory.limit, by role.
-    memory_limits: dict[str, str] = {}
-    legacy_shape: str | None = None
-    # Kubeflow's batchScheduler: the operator reserves the gang by its own estimate.
-    operator_gang: bool = False
-    # The minResources that the file gives its Volcano PodGroup.
-    gang_resources: dict[str, str] = {}
-    extra_objects: dict[str, int] = {}
-    # Fields that a job has no place for, and so a conversion cannot carry.
-    unread_fields: tuple[str, ...] = ()
-    # Fields that the operator's schema requires, and the manifest lacks.
-    missing_fields: tuple[str, ...] = ()
-    # The fields of a Stackable spec for which its operator adds containers or volumes.
-    container_causes: Json = {}
+def Declared(
+    schedule: Schedule | None, app_type: str | None, operator_gang: bool, container_causes: Json
+) -> _Declared:
+    facts = OperatorFacts(app_type=app_type, container_causes=container_causes)
+    return _Declared(schedule, StatedGang(operator_gang), facts)
 
 
 class Job(Value, frozen=True):
@@ -130,7 +95,7 @@ class Job(Value, frozen=True):
     executor: ExecutorRole = msgspec.field(default_factory=ExecutorRole)
     submit: Submit | None = None
     server: Server | None = None
-    declared: Declared = msgspec.field(default_factory=Declared)
+    declared: _Declared = _Declared()
 
     def role(self, name: RoleName) -> Role:
         return self.driver if name == "driver" else self.executor
@@ -141,7 +106,15 @@ class Job(Value, frozen=True):
     @property
     def has_batch_scheduler(self) -> bool:
         """Whether `scheduler.name` is one that the operator arranges, not the pods' own."""
-        return self.declared.operator_gang or self.scheduler.name == KUEUE
+        return self.declared.gang.by_operator or self.scheduler.name == KUEUE
+
+    @property
+    def source_index(self) -> int:
+        return self.declared.source_index
+
+    def at_index(self, index: int) -> "Job":
+        """The job as the one at `index` among its file's."""
+        return replace(self, declared=replace(self.declared, source_index=index))
 
     def as_json(self) -> Json:
         data: Json = msgspec.json.decode(msgspec.json.encode(self))

@@ -4,6 +4,7 @@ import re
 
 from sizing.base.values import InvalidInput, Json, as_text, check_storable, convert
 from sizing.core.job import ROLES, Job, language_named, language_of_file
+from sizing.core.job.declared import upgraded
 from sizing.core.kube.pod_spec import PodSpec
 from sizing.core.spark import keys
 
@@ -19,7 +20,7 @@ def parse_job(data: object) -> Job:
     if not isinstance(data, dict):
         raise InvalidInput(None, "A job is a JSON object.")
     check_storable(data)
-    fields = _tidy(data, "")
+    fields = _tidy(upgraded(data), "")
     if isinstance(language := fields.get("language"), str):
         fields["language"] = language_named(language)
     elif language is None and isinstance(app := fields.get("app"), dict):

@@ -125,8 +125,9 @@ class Redactor:
         for field, pod in (("server", job.server), ("submit", job.submit)):
             if pod:
                 parts[field] = replace(pod, template=self.template(pod.template))
-        if causes := job.declared.container_causes:
-            parts["declared"] = replace(job.declared, container_causes=self.template(causes))
+        if causes := job.declared.facts.container_causes:
+            facts = replace(job.declared.facts, container_causes=self.template(causes))
+            parts["declared"] = replace(job.declared, facts=facts)
         shown: Job = _in_every_text(replace(job, **parts))
         return shown
 

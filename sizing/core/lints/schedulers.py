@@ -18,7 +18,7 @@ def findings(job: Job) -> Iterator[Finding]:
         name = job.conf.get(key)
         if name is None or name == own:
             continue
-        if job.declared.operator_gang:
+        if job.declared.gang.by_operator:
             message = f"{key} has no effect: the operator's batchScheduler overrides it."
             yield finding(Code.IGNORED_SETTING, message, "Remove it.", key, set_key(key, None))
         elif name != (meant := scheduler_named(name)):

@@ -14,33 +14,33 @@ _LANGUAGE_OF_TYPE = {"Java": "jvm", "Scala": "jvm", "Python": "python", "R": "r"
 
 
 def on_file(job: Job) -> Iterator[Finding]:
-    declared = job.declared
-    for place, reason in declared.refused.items():
+    remarks = job.declared.remarks
+    for place, reason in remarks.refused.items():
         # A value that loses to another can go without changing the job.
-        gone = {"declared": {"overridden": {place: None}, "refused": {place: None}}}
-        mending = gone if place in declared.overridden else None
+        gone = {"declared": {"remarks": {"overridden": {place: None}, "refused": {place: None}}}}
+        mending = gone if place in remarks.overridden else None
         message = f"{place}: {reason}."
         yield finding(Code.INVALID_SETTING, message, "Change or remove it.", place, mending)
-    for place, winner in declared.overridden.items():
-        if place in declared.refused:
+    for place, winner in remarks.overridden.items():
+        if place in remarks.refused:
             continue
         message = f"{place} has no effect: {winner} overrides it."
-        changes = {"declared": {"overridden": {place: None}}}
+        changes = {"declared": {"remarks": {"overridden": {place: None}}}}
         yield finding(Code.IGNORED_SETTING, message, "Remove it.", place, changes)
-    for place, nearest in declared.unknown_fields.items():
+    for place, nearest in remarks.unknown_fields.items():
         message = f"{place} is never read, as there is no such field. The nearest is {nearest}."
         yield finding(Code.IGNORED_SETTING, message, f"Use {nearest}, or remove it.", place)
-    for place, reason in declared.misplaced.items():
+    for place, reason in remarks.misplaced.items():
         message = f"Spark never reads {place}: {reason}."
         yield finding(Code.IGNORED_SETTING, message, "Move it before the main file.", place)
-    for place, reason in declared.unapplied.items():
+    for place, reason in remarks.unapplied.items():
         message = f"{place} has no effect: {reason}."
         yield finding(Code.IGNORED_SETTING, message, "Move it to podOverrides.", place)
-    for place, missing in declared.unresolved.items():
+    for place, missing in remarks.unresolved.items():
         message = f"{place} brings in {missing}, so the real pods may differ from these."
         fix = "Pass the file that it names, give its variable a value with --var, or render it."
         yield finding(Code.INCOMPLETE_JOB, message, fix, place)
-    if missing := ", ".join(declared.missing_fields):
+    if missing := ", ".join(remarks.missing_fields):
         message = f"The manifest has no {missing}, so the API server refuses it as it stands."
         fix = "Add what is missing or, if this file is a patch, check the rendered manifest."
         yield finding(Code.INCOMPLETE_JOB, message, fix)
@@ -69,11 +69,12 @@ def _on_template_files(job: Job) -> Iterator[Finding]:
 
 def _on_language(job: Job) -> Iterator[Finding]:
     by_file = language_of_file(job.app.main_file)
-    stated = _LANGUAGE_OF_TYPE.get(job.declared.app_type or "", job.language)
+    app_type = job.declared.facts.app_type
+    stated = _LANGUAGE_OF_TYPE.get(app_type or "", job.language)
     if by_file and stated != by_file and job.operator != "apache":
         yield finding(
             Code.LANGUAGE_MISMATCH,
-            f"The job is declared as {job.declared.app_type or stated}, but Spark goes by the main "
+            f"The job is declared as {app_type or stated}, but Spark goes by the main "
             f"file's ending, and will size it as {by_file}.",
             "Correct the language or the main file.",
             "language",

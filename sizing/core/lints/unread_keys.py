@@ -46,7 +46,7 @@ def misspelt(job: Job) -> Iterator[Finding]:
 
 
 def _misspelt(job: Job) -> Iterator[Finding]:
-    inherited = set(job.declared.inherited_keys)
+    inherited = set(job.declared.origin.inherited_keys)
     for key, value in job.conf.items():
         if key in keys.SIZING_KEYS or key in inherited:
             continue
@@ -114,7 +114,7 @@ def _overlap(words: frozenset[str], candidate: str) -> float:
 def without_effect(workload: Workload) -> Iterator[Finding]:
     job = workload.job
     for key, reason, fix in _idle_keys(workload):
-        if key in job.conf and key not in job.declared.inherited_keys:
+        if key in job.conf and key not in job.declared.origin.inherited_keys:
             changes = None if fix else set_key(key, None)
             message = f"{key} is {job.conf[key]}, but has no effect: {reason}."
             yield finding(Code.IGNORED_SETTING, message, fix or "Remove it.", key, changes)

@@ -29,7 +29,7 @@ def objects_of(workload: Workload) -> dict[str, int]:
     objects = _spark_objects(workload)
     if job.operator:
         objects = add_amounts(objects, _MODULES[job.operator].own_objects(workload))
-    objects = add_amounts(objects, job.declared.extra_objects)
+    objects = add_amounts(objects, job.declared.facts.extra_objects)
     return {name: count for name, count in objects.items() if count > 0}
 
 

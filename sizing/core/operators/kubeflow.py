@@ -73,7 +73,7 @@ def _denied_name(job: Job) -> Iterator[Finding]:
 
 
 def _denied_keys(job: Job) -> Iterator[Finding]:
-    for key in job.declared.untyped_keys:
+    for key in job.declared.facts.untyped_keys:
         if (key in job.conf or key in keys.TWINS.values()) and rejects_key(key):
             found = finding(
                 Code.OPERATOR_REJECTS_SETTING,
@@ -88,7 +88,10 @@ def _denied_keys(job: Job) -> Iterator[Finding]:
 def _initial_below_minimum(workload: Workload) -> Iterator[Finding]:
     """Spark would start with the minimum, but the webhook compares the two fields first."""
     declared, fields = workload.job.declared, {keys.INITIAL_EXECUTORS, keys.MIN_EXECUTORS}
-    if not workload.dynamic or fields & {*declared.untyped_keys, *declared.inherited_keys}:
+    if not workload.dynamic or fields & {
+        *declared.facts.untyped_keys,
+        *declared.origin.inherited_keys,
+    }:
         return
     settings = Settings(workload.conf, workload.rules)
     initial, least = settings.integer(keys.INITIAL_EXECUTORS), settings.integer(keys.MIN_EXECUTORS)

@@ -18,10 +18,10 @@ from sizing.core.workload import Workload
 class Estimates:
     def __init__(self, workload: Workload) -> None:
         job, declared = workload.job, workload.job.declared
-        untyped = {*declared.untyped_keys, *declared.inherited_keys}
+        untyped = {*declared.facts.untyped_keys, *declared.origin.inherited_keys}
         self._workload = workload
         self._type = (
-            declared.app_type or {"jvm": "Scala", "python": "Python", "r": "R"}[job.language]
+            declared.facts.app_type or {"jvm": "Scala", "python": "Python", "r": "R"}[job.language]
         )
         # The defaults that its admission webhook writes into the typed fields.
         defaults = {of.heap: "1g" for of in keys.KEYS.values()}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from sizing.base.values import quoted
 from sizing.core.findings import Code, Finding, finding
-from sizing.core.job import Schedule
+from sizing.core.job.declared import Schedule
 from sizing.core.job.names import MAX_LABEL_CHARS, is_label
 from sizing.core.job.placeholders import is_open
 from sizing.core.operators.kubeflow_cron import check_schedule, check_zone

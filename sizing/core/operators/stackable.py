@@ -41,13 +41,13 @@ def is_memory_limit(text: str) -> bool:
 
 def check_memory_limits(job: Job) -> None:
     for role in ROLES:
-        text = job.declared.memory_limits.get(role)
+        text = job.declared.facts.memory_limits.get(role)
         if text is None or is_memory_limit(text):
             continue
         fix, changes = "Write a size such as 512Mi or 8Gi.", None
         if meant_mib := mib_as_meant(text):
             meant = format_briefly(MEMORY, meant_mib * MIB)
-            changes = {"declared": {"memory_limits": {role: meant}}}
+            changes = {"declared": {"facts": {"memory_limits": {role: meant}}}}
             if (heap_key := keys.KEYS[role].heap) not in job.conf:
                 heap_mib = heap_mib_for(meant_mib * MIB, job.app.main_class is not None)
                 changes |= set_key(heap_key, f"{heap_mib}m")
@@ -110,10 +110,10 @@ def findings(workload: Workload) -> Iterator[Finding]:
     for role in workload.roles:
         if job.role(role.name).pod_memory:
             yield from _thin_overhead(job, role)
-        elif declared := job.declared.memory_limits.get(role.name):
+        elif declared := job.declared.facts.memory_limits.get(role.name):
             yield from _unlike_declared(job, role, declared)
     yield from _unseen_connections(job)
-    if releases := job.declared.legacy_shape:
+    if releases := job.declared.facts.legacy_shape:
         yield finding(
             Code.LEGACY_MANIFEST,
             f"This manifest has the shape of Stackable {releases}, which today's operator refuses. "
@@ -124,7 +124,7 @@ def findings(workload: Workload) -> Iterator[Finding]:
 
 def _unseen_connections(job: Job) -> Iterator[Finding]:
     for path in _REFERENCES:
-        if value_at(job.declared.container_causes, (*path, "reference")):
+        if value_at(job.declared.facts.container_causes, (*path, "reference")):
             yield finding(
                 Code.NOT_MODELLED,
                 f"spec.{'.'.join(path)} refers to another object. If that names a SecretClass, "
@@ -138,14 +138,14 @@ def _unlike_declared(job: Job, role: SparkRole, declared: str) -> Iterator[Findi
     pools, of = role.size.memory_mib, keys.KEYS[role.name]
     missing_mib = parse_quantity(declared) // MIB - pools.total
     setting = f"{role.name}.memory.limit"
-    if missing_mib and of.heap in job.declared.untyped_keys:
+    if missing_mib and of.heap in job.declared.facts.untyped_keys:
         yield finding(
             Code.IGNORED_SETTING,
             f"The {role.name}'s memory limit of {declared} has no effect: {of.heap} in sparkConf "
             f"overrides it, and Spark's container gets {pools.total}Mi.",
             f"Declare {pools.total}Mi, or remove {of.heap}.",
             setting,
-            {"declared": {"memory_limits": {role.name: f"{pools.total}Mi"}}},
+            {"declared": {"facts": {"memory_limits": {role.name: f"{pools.total}Mi"}}}},
         )
     elif missing_mib < 0:
         yield finding(

@@ -73,7 +73,7 @@ def _task_group(job: Job, role: SparkRole) -> TaskGroup:
 
 
 def _group_name(job: Job, role: RoleName) -> str:
-    own = None if job.declared.operator_gang else annotation_of(job, role, TASK_GROUP_NAME)
+    own = None if job.declared.gang.by_operator else annotation_of(job, role, TASK_GROUP_NAME)
     return own or f"spark-{role}"
 
 
@@ -82,28 +82,28 @@ def scheduler_of(job: Job) -> str | None:
 
 
 def has_task_groups(job: Job) -> bool:
-    if job.declared.operator_gang:
+    if job.declared.gang.by_operator:
         return job.scheduler.name == YUNIKORN
     return any(annotation_of(job, role, TASK_GROUPS) is not None for role in ROLES)
 
 
 def states_own_gang(job: Job) -> bool:
     """Whether the job's file holds figures that go stale when its pods change."""
-    declared = job.declared
-    return bool(declared.gang_resources) or (has_task_groups(job) and not declared.operator_gang)
+    stated = job.declared.gang
+    return bool(stated.min_resources) or (has_task_groups(job) and not stated.by_operator)
 
 
 def exact_gang(workload: Workload) -> Json:
     """The changes with which the job reserves exactly its own pods."""
     job, gang = workload.job, gang_of(workload)
     if scheduler_of(job) == VOLCANO:
-        stale = dict.fromkeys(job.declared.gang_resources)
-        return {"declared": {"gang_resources": stale | gang.min_resources}}
+        stale = dict.fromkeys(job.declared.gang.min_resources)
+        return {"declared": {"gang": {"min_resources": stale | gang.min_resources}}}
     if not gang.task_groups or not (scheduler_of(job) == YUNIKORN or has_task_groups(job)):
         return {}
     changes: Json = {}
-    if job.declared.operator_gang:
-        changes = {"declared": {"operator_gang": False}}
+    if job.declared.gang.by_operator:
+        changes = {"declared": {"gang": {"by_operator": False}}}
         if keys.SCHEDULER_NAME in job.conf:
             changes |= set_key(keys.SCHEDULER_NAME, None)
     for role in workload.roles:
@@ -150,11 +150,11 @@ def gang_findings(workload: Workload) -> Iterator[Finding]:
     job = workload.job
     if not workload.roles:
         return
-    if job.declared.operator_gang and job.scheduler.name == YUNIKORN:
+    if job.declared.gang.by_operator and job.scheduler.name == YUNIKORN:
         yield from _operator_task_groups(workload)
     elif has_task_groups(job):
         yield from _annotated_task_groups(workload)
-    elif job.declared.gang_resources or job.declared.operator_gang:
+    elif job.declared.gang.min_resources or job.declared.gang.by_operator:
         yield from _pod_group(workload)
     if job.scheduler.name == KUEUE and job.operator == "kubeflow":
         yield from _kueue_charge(workload)
@@ -218,8 +218,8 @@ def _annotated_task_groups(workload: Workload) -> Iterator[Finding]:
 
 
 def _pod_group(workload: Workload) -> Iterator[Finding]:
-    if stated := workload.job.declared.gang_resources:
-        author, setting = "The PodGroup's stated minimum", "declared.gang_resources"
+    if stated := workload.job.declared.gang.min_resources:
+        author, setting = "The PodGroup's stated minimum", "declared.gang.min_resources"
         try:
             reserved = parse_amounts(stated)
         except ValueError:

@@ -30,14 +30,14 @@ def read(manifest: Manifest, spec: Path) -> bool:
     if enabled is None or boolean(enabled) is False:
         return False
     if manifest.peek((*spec, *_FIELDS[keys.SHUFFLE_TRACKING])) is None:
-        manifest.sheet.state(keys.SHUFFLE_TRACKING, "true")
+        manifest.builder.set(keys.SHUFFLE_TRACKING, "true")
     manifest.state_all({**_FIELDS, _TIMEOUT: (SECTION, "shuffleTrackingTimeout")}, spec)
     return True
 
 
 def without_idle_section(before: Job, job: Job) -> Job:
     """Turned off, the section keeps its figures, so they need no place in sparkConf."""
-    in_conf = set(before.declared.untyped_keys)
+    in_conf = set(before.declared.facts.untyped_keys)
     was_on = keys.DYNAMIC not in in_conf and is_on(before.conf, keys.DYNAMIC)
     if not was_on or is_on(job.conf, keys.DYNAMIC):
         return job

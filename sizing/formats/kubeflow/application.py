@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sizing.base.values import Json, is_on
 from sizing.core.build import build_workload
 from sizing.core.job import KUEUE, ROLES, VOLCANO, Job, Language, RoleName, language_of_file
+from sizing.core.job.declared import OperatorFacts
 from sizing.core.job.placeholders import PLACEHOLDER
 from sizing.core.kube.quantity import CPU, format_quantity
 from sizing.core.operators.kubeflow import rejects_key
@@ -79,11 +80,11 @@ def read(manifest: Manifest) -> Reading:
     if is_scheduled and manifest.text(_SCHEDULE_FIELDS[flat.CRON]) is not None:
         manifest.state_all(_SCHEDULE_FIELDS)
     elif is_scheduled:
-        manifest.sheet.declared["missing_fields"].append("spec.schedule")
+        manifest.builder.missing_fields.append("spec.schedule")
     manifest.state(keys.SHARED_FACTOR, (*spec, "memoryOverheadFactor"))
     for role in ROLES:
         pods.read_pod(manifest, spec, role)
-    manifest.state_spark_conf((*spec, "sparkConf"))
+    untyped_keys = manifest.state_spark_conf((*spec, "sparkConf"))
     manifest.state_map("spark.hadoop.", (*spec, "hadoopConf"))
     manifest.state_all(METADATA_FIELDS)
     manifest.state_all(_FIELDS, spec)
@@ -91,12 +92,14 @@ def read(manifest: Manifest) -> Reading:
     for path, prefix in keys.MAP_TWINS.items():
         manifest.state_map(prefix, (*spec, *path))
     _read_webhook_fields(manifest, spec)
-    _read_language(manifest, spec)
+    facts = OperatorFacts(_read_type(manifest, spec), untyped_keys)
     _read_scheduler(manifest, spec)
     _add_defaults(manifest, is_dynamic=allocation.read(manifest, spec))
     denials.check_application(manifest, spec)
     schema.check_fields(manifest, spec)
-    return manifest.reading(FORMAT, manifest.sheet.job(FORMAT), partial(_write, manifest, spec))
+    return manifest.reading(
+        FORMAT, manifest.builder.job(FORMAT, facts), partial(_write, manifest, spec)
+    )
 
 
 def _read_webhook_fields(manifest: Manifest, spec: Path) -> None:
@@ -107,41 +110,40 @@ def _read_webhook_fields(manifest: Manifest, spec: Path) -> None:
         path = (*spec, role, "nodeSelector")
         if manifest.state_map(keys.KEYS[role].selector_prefix, path) and shared:
             reason = "the operator refuses it beside the nodeSelector of the whole application"
-            manifest.sheet.remark("refused", manifest.place(path), reason)
+            manifest.builder.remark("refused", manifest.place(path), reason)
 
 
-def _read_language(manifest: Manifest, spec: Path) -> None:
-    """`type` never reaches Spark, so it decides only where the main file cannot be seen."""
-    sheet, app_type = manifest.sheet, manifest.text((*spec, "type"))
-    place, main_file = manifest.place((*spec, "type")), sheet.values.get(flat.MAIN_FILE)
-    if app_type in _LANGUAGES:
-        sheet.declared["app_type"] = app_type
-    elif app_type and not PLACEHOLDER.search(app_type):
-        sheet.remark("refused", place, f"the operator takes only {', '.join(_LANGUAGES)}")
+def _read_type(manifest: Manifest, spec: Path) -> str | None:
+    """Return `type`. It never reaches Spark, so the main file's ending tells the language first."""
+    builder, app_type = manifest.builder, manifest.text((*spec, "type"))
+    place, main_file = manifest.place((*spec, "type")), builder.values.get(flat.MAIN_FILE)
+    if app_type and app_type not in _LANGUAGES and not PLACEHOLDER.search(app_type):
+        builder.remark("refused", place, f"the operator takes only {', '.join(_LANGUAGES)}")
     if language := language_of_file(main_file) or _LANGUAGES.get(app_type or ""):
-        sheet.state(flat.LANGUAGE, language, place)
+        builder.set(flat.LANGUAGE, language, place)
+    return app_type if app_type in _LANGUAGES else None
 
 
 def _read_scheduler(manifest: Manifest, spec: Path) -> None:
-    sheet, options = manifest.sheet, (*spec, "batchSchedulerOptions")
+    builder, options = manifest.builder, (*spec, "batchSchedulerOptions")
     if name := manifest.state(flat.BATCH_SCHEDULER, (*spec, "batchScheduler")):
-        sheet.declared["operator_gang"] = True
+        builder.set(flat.GANG_BY_OPERATOR, True)
         manifest.state(flat.QUEUE, (*options, "queue"))
         path = (*options, "resources")
         if name == VOLCANO and (names := manifest.mapping(path)):
             amounts = {name: manifest.text((*path, name)) or "0" for name in names}
-            sheet.state(flat.GANG_RESOURCES, amounts, manifest.place(path))
+            builder.set(flat.GANG_RESOURCES, amounts, manifest.place(path))
         return
     paths = {role: (*spec, role, "schedulerName") for role in ROLES}
     is_shared = len({manifest.text(path) for path in paths.values()}) == 1
     for role, path in paths.items():
         manifest.state(keys.SCHEDULER_NAME if is_shared else keys.KEYS[role].scheduler_name, path)
     if manifest.state(flat.QUEUE, _KUEUE_LABEL):
-        sheet.state(flat.BATCH_SCHEDULER, KUEUE, manifest.place(_KUEUE_LABEL))
+        builder.set(flat.BATCH_SCHEDULER, KUEUE, manifest.place(_KUEUE_LABEL))
 
 
 def _add_defaults(manifest: Manifest, is_dynamic: bool) -> None:
-    values = manifest.sheet.values
+    values = manifest.builder.values
     for of in keys.KEYS.values():
         values.setdefault(of.cores, "1")
         values.setdefault(of.heap, "1g")
@@ -157,9 +159,9 @@ def prepare(job: Job, is_fresh: bool) -> Job:
     if job.executor.instances is None and not is_dynamic:
         conf.setdefault(keys.INSTANCES, str(DEFAULT_INSTANCES))
     scheduler = scheduler_of(job)
-    if scheduler == VOLCANO and (is_fresh or declared.gang_resources):
+    if scheduler == VOLCANO and (is_fresh or declared.gang.min_resources):
         conf.pop(keys.SCHEDULER_NAME, None)
-        declared = replace(declared, operator_gang=True)
+        declared = replace(declared, gang=replace(declared.gang, by_operator=True))
         job = replace(job, scheduler=replace(job.scheduler, name=VOLCANO))
     if is_fresh:
         for role in build_workload(job).roles:
@@ -176,7 +178,7 @@ def prepare(job: Job, is_fresh: bool) -> Job:
 
 
 def blank(job: Job) -> str:
-    app_type = job.declared.app_type
+    app_type = job.declared.facts.app_type
     if _LANGUAGES.get(app_type or "") != job.language:
         app_type = _TYPES[job.language]
     # A null holds a field's position until it is written, and is dropped if it never is.
@@ -216,7 +218,11 @@ def _write_scheduler(
 ) -> Flat:
     rest = dict(settings)
     if rest.keys() & {flat.BATCH_SCHEDULER, flat.QUEUE}:
-        name, queue, is_batch = job.scheduler.name, job.scheduler.queue, job.declared.operator_gang
+        name, queue, is_batch = (
+            job.scheduler.name,
+            job.scheduler.queue,
+            job.declared.gang.by_operator,
+        )
         draft.put(_KUEUE_LABEL, (queue or "default") if name == KUEUE else None)
         draft.put((*spec, "batchScheduler"), name if is_batch else None)
         draft.put((*spec, "batchSchedulerOptions", "queue"), queue if is_batch else None)

@@ -9,6 +9,7 @@ from sizing.base.json_paths import value_at
 from sizing.base.values import Json
 from sizing.core.build import build_workload
 from sizing.core.job import ROLES, App, Job, Role, RoleName, Server
+from sizing.core.job.declared import OperatorFacts
 from sizing.core.operators.kubeflow import rejects_key
 from sizing.core.spark import keys
 from sizing.formats import flat
@@ -46,27 +47,27 @@ _MEANT = {
 
 
 def read(manifest: Manifest) -> Reading:
-    sheet = manifest.sheet
+    builder = manifest.builder
     manifest.require(_SPEC, ("sparkVersion", "server", "executor"))
     for role, key in zip(ROLES, _TEMPLATES, strict=True):
         path = _TEMPLATES[key]
         if pod := read_embedded(manifest, role, path[:-1]):
-            sheet.state(key, main_first(pod, pods.main_name(role)), manifest.place(path))
-    sheet.values.setdefault(flat.SERVER_TEMPLATE, None)
-    manifest.state_spark_conf(("spec", "sparkConf"))
+            builder.set(key, main_first(pod, pods.main_name(role)), manifest.place(path))
+    builder.values.setdefault(flat.SERVER_TEMPLATE, None)
+    facts = OperatorFacts(untyped_keys=manifest.state_spark_conf(("spec", "sparkConf")))
     manifest.state_map("spark.hadoop.", ("spec", "hadoopConf"))
     manifest.state_all(_FIELDS)
     allocation.read(manifest, _SPEC)
     pods.note_replaced_file(manifest, "executor", ("spec", "executor", "template"))
-    templates = [sheet.values.get(key) for key in _TEMPLATES]
+    templates = [builder.values.get(key) for key in _TEMPLATES]
     denials.check_server(
         manifest, bool(manifest.text(_FIELDS[keys.IMAGE])) or have_images(templates)
     )
-    sheet.state(keys.DEPLOY_MODE, "client")
+    builder.set(keys.DEPLOY_MODE, "client")
     manifest.check_names(("spec", "executor"), ("cores", "instances", "memory", "template"), _MEANT)
     manifest.check_names(("spec", "server"), ("cores", "memory", "service", "template"), {})
     manifest.note_unread(_SPEC, ("spec", "server"), ("spec", "executor"))
-    return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest))
+    return manifest.reading(FORMAT, builder.job(FORMAT, facts), partial(_write, manifest))
 
 
 def have_images(templates: list[Json | None]) -> bool:
@@ -105,10 +106,10 @@ def with_identity_in_templates(job: Job) -> Job:
     conf, app = dict(job.conf), job.app
 
     def take(key: str) -> str | None:
-        return None if key in job.declared.untyped_keys else conf.pop(key, None)
+        return None if key in job.declared.facts.untyped_keys else conf.pop(key, None)
 
     account = take(keys.SERVICE_ACCOUNT)
-    if app.service_account and keys.SERVICE_ACCOUNT not in job.declared.untyped_keys:
+    if app.service_account and keys.SERVICE_ACCOUNT not in job.declared.facts.untyped_keys:
         account, app = app.service_account, replace(app, service_account=None)
     # Spark gives executors the driver's account unless they have their own.
     executors_account = take(keys.EXECUTOR.service_account) or account

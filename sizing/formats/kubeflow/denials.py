@@ -44,7 +44,7 @@ def check_server(manifest: Manifest, has_image: bool) -> None:
 def keep_one_namespace(manifest: Manifest, draft: Draft, settings: Flat) -> None:
     """Write a new namespace wherever the file has one, as the operator denies two."""
     if namespace := settings.get(keys.NAMESPACE):
-        for place in manifest.sheet.places(keys.NAMESPACE):
+        for place in manifest.builder.places(keys.NAMESPACE):
             if draft.get(place.handle) is not None:
                 draft.put(place.handle, namespace)
 
@@ -95,7 +95,7 @@ def _check_scratch_mounts(manifest: Manifest, spec: Path, role: str) -> None:
 
 def _is_whole(manifest: Manifest) -> bool:
     """Whether it has every required field. A patch leaves things to its base."""
-    return not manifest.sheet.declared["missing_fields"]
+    return not manifest.builder.missing_fields
 
 
 def _literal(manifest: Manifest, path: Path) -> str | None:
@@ -111,4 +111,4 @@ def _entries(manifest: Manifest, path: Path) -> dict[int, Json]:
 
 
 def _refuse(manifest: Manifest, path: Path, reason: str) -> None:
-    manifest.sheet.remark("refused", manifest.place(path), reason)
+    manifest.builder.remark("refused", manifest.place(path), reason)

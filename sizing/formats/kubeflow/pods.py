@@ -52,7 +52,7 @@ def read_pod(manifest: Manifest, spec: Path, role: RoleName) -> None:
     if pod:
         stated = (n for n in (*CHARGED_BY_KUEUE, *_WHOLE_FIELDS) if manifest.peek((*section, n)))
         place = manifest.place((*section, next(stated, "template")))
-        manifest.sheet.state((role, "template"), pod, place)
+        manifest.builder.set((role, "template"), pod, place)
 
 
 def _appended(present: list[Json], added: list[Json]) -> list[Json]:
@@ -127,6 +127,6 @@ def write_pod(
 
 def note_replaced_file(manifest: Manifest, role: RoleName, template: Path) -> None:
     """Mark a podTemplateFile in sparkConf as overridden, where the role has a template."""
-    sheet, key = manifest.sheet, keys.KEYS[role].template_file
-    if sheet.places(key) and manifest.peek(template) is not None:
-        sheet.overrule(key, manifest.place(template))
+    builder, key = manifest.builder, keys.KEYS[role].template_file
+    if builder.places(key) and manifest.peek(template) is not None:
+        builder.overrule(key, manifest.place(template))

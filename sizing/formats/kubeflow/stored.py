@@ -8,15 +8,17 @@ from sizing.core.spark import keys
 
 def as_read(job: Job, stated: Job) -> Job:
     """Hold the setting as `stated`, the file's job, does, so that an edit leaves its line alone."""
-    conf, overridden = dict(job.conf), dict(job.declared.overridden)
+    conf, overridden = dict(job.conf), dict(job.declared.remarks.overridden)
     for key in (of.template_file for of in keys.KEYS.values()):
-        is_unknown = any(place.endswith(key) for place in job.declared.unknown_fields)
+        is_unknown = any(place.endswith(key) for place in job.declared.remarks.unknown_fields)
         lost = {
-            place: by for place, by in stated.declared.overridden.items() if place.endswith(key)
+            place: by
+            for place, by in stated.declared.remarks.overridden.items()
+            if place.endswith(key)
         }
         if is_unknown and key in stated.conf:
             conf.setdefault(key, stated.conf[key])
         elif lost and (is_unknown or key in conf):
             conf.pop(key, None)
             overridden |= lost
-    return replace(job, conf=conf, declared=replace(job.declared, overridden=overridden))
+    return replace(job, conf=conf, declared=job.declared.with_overridden(overridden))

@@ -11,6 +11,7 @@ from sizing.core.build import build_workload
 from sizing.core.edits.changes import merge_patch
 from sizing.core.findings import JobRejected
 from sizing.core.job import ROLES, Job, RoleName, language_of_file
+from sizing.core.job.declared import OperatorFacts
 from sizing.core.job.placeholders import fill, is_open
 from sizing.core.kube.quantity import (
     CPU,
@@ -68,30 +69,30 @@ def _sizes(shape: Shape) -> dict[Key, Path]:
 
 
 def read(manifest: Manifest) -> Reading:
-    sheet = manifest.sheet
+    builder = manifest.builder
     manifest.require(("spec",), ("mode", "mainApplicationFile", "sparkImage"))
     shape = shape_of(manifest)
-    sheet.declared["legacy_shape"] = shape.releases
     manifest.state_all(_FIELDS)
     _read_command(manifest)
     _read_image(manifest)
-    if language := language_of_file(sheet.values.get(flat.MAIN_FILE)):
-        sheet.state(flat.LANGUAGE, language)
+    if language := language_of_file(builder.values.get(flat.MAIN_FILE)):
+        builder.set(flat.LANGUAGE, language)
     manifest.state_all(_sizes(shape))
     pods.read_pods(manifest)
+    limits = _memory_limits(manifest, shape)
     for role in ROLES if shape.resources else ():
-        _derive_settings(manifest, shape, role)
-    manifest.state_spark_conf(("spec", "sparkConf"))
-    for key in sheet.declared["untyped_keys"]:
-        sheet.values[key] = shell.unescaped(sheet.values[key])
-    sheet.declared["container_causes"] = pods.container_causes(manifest.mapping(("spec",)))
+        _derive_settings(manifest, shape, role, limits.get(role))
+    for key in (untyped_keys := manifest.state_spark_conf(("spec", "sparkConf"))):
+        builder.values[key] = shell.unescaped(builder.values[key])
+    causes = pods.container_causes(manifest.mapping(("spec",)))
+    facts = OperatorFacts(None, untyped_keys, limits, shape.releases, causes)
     schema.check_fields(manifest, shape)
-    return manifest.reading(FORMAT, sheet.job(FORMAT), partial(_write, manifest, shape))
+    return manifest.reading(FORMAT, builder.job(FORMAT, facts), partial(_write, manifest, shape))
 
 
 def _read_command(manifest: Manifest) -> None:
     """State the words that reach spark-submit, once bash has read them."""
-    values = manifest.sheet.values
+    values = manifest.builder.values
     values |= {key: shell.one_word(values[key]) for key in _WORDS if key in values}
     manifest.state_arguments(path := ("spec", "args"))
     try:
@@ -99,7 +100,7 @@ def _read_command(manifest: Manifest) -> None:
     except ValueError:
         if not is_open(" ".join(values[flat.ARGUMENTS])):
             reason = "the operator hands them to bash, which fails on a quote that is not closed"
-            manifest.sheet.remark("refused", manifest.place(path), reason)
+            manifest.builder.remark("refused", manifest.place(path), reason)
 
 
 def _read_image(manifest: Manifest) -> None:
@@ -108,28 +109,34 @@ def _read_image(manifest: Manifest) -> None:
         return
     image = manifest.state(keys.IMAGE, ("spec", "sparkImage")) or ""
     if version := re.match(r"[0-9]+\.[0-9]+\.[0-9]+", image.rpartition(":")[2]):
-        manifest.sheet.state(flat.SPARK_VERSION, version[0])
+        manifest.builder.set(flat.SPARK_VERSION, version[0])
 
 
-def _derive_settings(manifest: Manifest, shape: Shape, role: RoleName) -> None:
-    sheet, of = manifest.sheet, keys.KEYS[role]
-    sheet.values.setdefault(of.cpu_request, _DEFAULT_CPU_MIN)
-    cpu_limit = sheet.values.setdefault(of.cpu_limit, _DEFAULT_CPU_MAX)
+def _memory_limits(manifest: Manifest, shape: Shape) -> dict[str, str]:
+    return {
+        role: fill(limit, {}, use_defaults=True)
+        for role in (ROLES if shape.resources else ())
+        if (limit := manifest.text(shape.resource(role, "memory", "limit"))) is not None
+    }
+
+
+def _derive_settings(manifest: Manifest, shape: Shape, role: RoleName, limit: str | None) -> None:
+    builder, of = manifest.builder, keys.KEYS[role]
+    builder.values.setdefault(of.cpu_request, _DEFAULT_CPU_MIN)
+    cpu_limit = builder.values.setdefault(of.cpu_limit, _DEFAULT_CPU_MAX)
     with suppress(ValueError):  # The core names a limit that is no quantity.
-        sheet.state(of.cores, str(whole_units(parse_quantity(cpu_limit))))
+        builder.set(of.cores, str(whole_units(parse_quantity(cpu_limit))))
     path = shape.resource(role, "memory", "limit")
-    if (limit := manifest.text(path)) is not None:
-        limit = fill(limit, {}, use_defaults=True)
-        sheet.declared.setdefault("memory_limits", {})[role] = limit
+    if limit is not None:
         manifest.refuse_in_jinja_block(manifest.place(path))
         line = manifest.place(path).line
-        sheet.landmarks |= {f"{role}.memory.limit": line}
+        builder.landmarks |= {f"{role}.memory.limit": line}
         if manifest.peek(("spec", "sparkConf", of.heap)) is None:
-            sheet.landmarks[of.heap] = line
+            builder.landmarks[of.heap] = line
     if is_memory_limit(limit := limit or _DEFAULT_LIMIT):
-        heap_mib = heap_mib_for(parse_quantity(limit), flat.MAIN_CLASS in sheet.values)
-        sheet.state(of.heap, f"{heap_mib}m")
-    sheet.state(keys.SHARED_FACTOR, "0.0")
+        heap_mib = heap_mib_for(parse_quantity(limit), flat.MAIN_CLASS in builder.values)
+        builder.set(of.heap, f"{heap_mib}m")
+    builder.set(keys.SHARED_FACTOR, "0.0")
 
 
 def prepare(job: Job, is_fresh: bool) -> Job:
@@ -138,7 +145,7 @@ def prepare(job: Job, is_fresh: bool) -> Job:
         workload = build_workload(job)
     except JobRejected:
         return job
-    if not is_fresh and keys.SHARED_FACTOR not in job.conf and job.declared.legacy_shape:
+    if not is_fresh and keys.SHARED_FACTOR not in job.conf and job.declared.facts.legacy_shape:
         return job
     conf = dict(workload.conf)
     conf.setdefault(keys.SHARED_FACTOR, str(default_factor(job)[0]))
@@ -155,7 +162,7 @@ def prepare(job: Job, is_fresh: bool) -> Job:
 def blank(job: Job) -> str:
     order = ("mode", "mainClass", "mainApplicationFile", "args", "sparkConf", "job", "driver")
     spec = {"sparkImage": {}, **dict.fromkeys(order), "executor": {"replicas": None}}
-    spec |= merge_patch({"executor": spec["executor"]}, job.declared.container_causes)
+    spec |= merge_patch({"executor": spec["executor"]}, job.declared.facts.container_causes)
     header = {"apiVersion": f"{GROUP}/v1alpha1", "kind": "SparkApplication", "metadata": {}}
     return render.dump(header | {"spec": spec})
 
@@ -176,7 +183,7 @@ def _write(manifest: Manifest, shape: Shape, draft: Draft, edit: Edit) -> None:
         if section := pods.SECTION_OF_TEMPLATE.get(key):
             pods.write_pod(draft, section, value)
         elif isinstance(key, str) and key not in homes and not _is_derived(manifest, key, value):
-            places = manifest.sheet.places(key)
+            places = manifest.builder.places(key)
             home = places[-1].handle if places else _home(key)
             is_setting = value and home and home[1] == "sparkConf"
             manifest.put(draft, key, shell.escaped(value) if is_setting else value, home)
@@ -192,17 +199,17 @@ def _for_bash(key: Key, value: Any) -> Any:
 
 def _is_derived(manifest: Manifest, key: str, value: object) -> bool:
     is_heap = key in (of.heap for of in keys.KEYS.values())
-    return not is_heap and manifest.sheet.values.get(key) == value
+    return not is_heap and manifest.builder.values.get(key) == value
 
 
 def _write_memory_limits(manifest: Manifest, shape: Shape, draft: Draft, edit: Edit) -> None:
     totals_mib: dict[str, int] = {}
     with suppress(JobRejected):
         totals_mib = {e.name: e.size.memory_mib.total for e in build_workload(edit.job).roles}
-    stated = manifest.sheet.declared.get("memory_limits", {})
+    stated = _memory_limits(manifest, shape)
     for role, of in keys.KEYS.items():
         path = shape.resource(role, "memory", "limit")
-        wanted = edit.job.declared.memory_limits.get(role)
+        wanted = edit.job.declared.facts.memory_limits.get(role)
         memory_keys = {of.heap, of.overhead, of.overhead_factor, of.min_overhead}
         if role == "executor":
             memory_keys |= {keys.OFF_HEAP, keys.OFF_HEAP_ENABLED, keys.PYSPARK_MEMORY}

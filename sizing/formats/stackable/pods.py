@@ -91,7 +91,7 @@ def read_pods(manifest: Manifest) -> None:
     _state_pod(manifest, flat.SUBMIT_TEMPLATE, deepcopy(manifest.mapping(submit)))
     if manifest.peek(path := ("spec", SUBMIT_SECTION, *_SELECTOR)):
         reason = "the operator gives the submit pod every other rule of its affinity, but not this"
-        manifest.sheet.remark("unapplied", manifest.place(path), reason)
+        manifest.builder.remark("unapplied", manifest.place(path), reason)
 
 
 def _state_pod(manifest: Manifest, key: Key, overrides: Json) -> None:
@@ -103,7 +103,7 @@ def _state_pod(manifest: Manifest, key: Key, overrides: Json) -> None:
         if stated := overrides.get(name):
             pod[name] = _merged_by_name(base.get(name, []), stated)
     if pod != {"containers": [{"name": _main_name(section)}]}:
-        manifest.sheet.state(key, pod, manifest.place(("spec", section, "podOverrides")))
+        manifest.builder.set(key, pod, manifest.place(("spec", section, "podOverrides")))
 
 
 def _merged_by_name(own: list[Json], overrides: list[Json]) -> list[Json]:

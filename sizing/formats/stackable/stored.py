@@ -24,14 +24,14 @@ def as_read(job: Job, stated: Job) -> Job:
             app = replace(app, arguments=stated.app.arguments)
     if app.main_file and shell.one_word(app.main_file) == stated.app.main_file:
         app = replace(app, main_file=stated.app.main_file)
-    if stated.submit and "spec.job.podOverrides" in job.declared.unread_fields:
+    if stated.submit and "spec.job.podOverrides" in job.declared.remarks.unread_fields:
         submit = replace(submit or Submit(), template=stated.submit.template)
     job = replace(job, conf=conf, app=app, submit=submit)
     for role in ROLES:
         own = job.role(role)
         present = (own.template or {}).get("volumes") or []
         names = [each.get("name") for each in present]
-        given = volumes_of(stated.declared.container_causes, role)
+        given = volumes_of(stated.declared.facts.container_causes, role)
         if own.template and (lacking := [e for e in given if e.get("name") not in names]):
             template = own.template | {"volumes": [*lacking, *present]}
             job = replace(job, **{role: replace(own, template=template)})

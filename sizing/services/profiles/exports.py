@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput
 from sizing.core.findings import JobRejected
-from sizing.core.job import Job, Schedule
+from sizing.core.job import Job
+from sizing.core.job.declared import Schedule
 from sizing.core.job.names import as_label
 from sizing.core.job.redaction import masked_job
 from sizing.formats import exporting

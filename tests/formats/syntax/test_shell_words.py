@@ -56,7 +56,7 @@ def test_an_unknown_value_is_one_word(value, use, tmp_path):
     assert words[words.index("--master") + 2 :] == ["--executor-memory", "7g", "a.py", "x"]
     job = job_in(text)
     assert (job.conf["spark.executor.memory"], job.app.main_file) == ("7g", "a.py")
-    assert (list(job.app.arguments), job.declared.refused) == (["x"], {})
+    assert (list(job.app.arguments), job.declared.remarks.refused) == (["x"], {})
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ import re
 from functools import cached_property
 
 from sizing.formats import flat
+from sizing.formats.builder import SettingsBuilder
 from sizing.formats.directive import directive_splices
 from sizing.formats.flat import Key
-from sizing.formats.sheet import Edit, Sheet
+from sizing.formats.sheet import Edit
 from sizing.formats.source import Splice, newline_of, spliced
 from sizing.formats.syntax.shell.dialects import Dialect
 from sizing.formats.syntax.shell.submit_call import CONF_FLAGS, FLAGS, Call
@@ -31,11 +32,11 @@ class CallEditor:
     def _posix(self) -> str:
         return self._dialect.as_posix(self._code)
 
-    def rewrite(self, sheet: Sheet, edit: Edit) -> str:
+    def rewrite(self, builder: SettingsBuilder, edit: Edit) -> str:
         splices, added = directive_splices(self._text, edit), []
         splices += [splice for place in edit.stale for splice in self._removal(place.handle)]
         for key, value in edit.settings.items():
-            stated = [place.handle for place in sheet.places(key) if place.handle]
+            stated = [place.handle for place in builder.places(key) if place.handle]
             if key == flat.ARGUMENTS:
                 splices += self._argument_splices(value or [])
             elif value is None:
