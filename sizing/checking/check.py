@@ -13,7 +13,14 @@ from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.formats.reading import Contents, is_about_spark, no_job, read_source
 from sizing.formats.sheet import Reading
-from sizing.formats.source import MAX_FILE_BYTES, ReadOptions, Source, Unreadable, decode, source_of
+from sizing.formats.source import (
+    MAX_FILE_BYTES,
+    ReadOptions,
+    Source,
+    Unreadable,
+    UnreadJob,
+    source_of,
+)
 
 
 class Skipped(Value, frozen=True):
@@ -61,7 +68,8 @@ class Gate(Value, frozen=True):
 
     def unreadable(self, file: File, error: Unreadable) -> Result:
         location = Location(file.path, error.line)
-        found = replace(finding(Code.UNREADABLE_FILE, error.message, error.fix), location=location)
+        code = Code.UNREAD_JOB if isinstance(error, UnreadJob) else Code.UNREADABLE_FILE
+        found = replace(finding(code, error.message, error.fix), location=location)
         waived = self.policy.waive(found, file.pattern_path, None)
         return Result(location=location).with_findings([waived])
 
@@ -107,7 +115,10 @@ class FileScanner:
             message = f"The file cannot be opened: {error.strerror}."
             failure = Unreadable(message, "Check its rights.")
         except Unreadable as error:
-            if not (file.is_named or is_about_spark(decode(data[:MAX_FILE_BYTES]))):
+            if not (
+                file.is_named
+                or is_about_spark(source_of(file.path, data[:MAX_FILE_BYTES], options))
+            ):
                 return None
             failure = error
         else:

@@ -6,11 +6,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from sizing.base.values import Value
+from sizing.formats.registry import ENDINGS
 from sizing.formats.source import FindFile, Unreadable, decode
-
-# In a folder, only these and files with no ending are opened.
-_ENDINGS = {".yaml", ".yml", ".json", ".sh", ".bash", ".conf", ".properties"}
-_ENDINGS |= {".j2", ".jinja", ".jinja2", ".tpl", ""}
 
 
 class File(Value, frozen=True):
@@ -28,7 +25,7 @@ class File(Value, frozen=True):
 
     @property
     def may_hold_jobs(self) -> bool:
-        return self.is_named or posixpath.splitext(self.path)[1].lower() in _ENDINGS
+        return self.is_named or posixpath.splitext(self.path)[1].lower() in ENDINGS
 
 
 def in_memory(path: str, data: bytes, *, is_named: bool = False) -> File:

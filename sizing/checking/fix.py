@@ -14,8 +14,9 @@ from sizing.core.job.placeholders import PLACEHOLDER
 from sizing.core.job.redaction import masked_places
 from sizing.core.result import Result
 from sizing.formats import pod_group
-from sizing.formats.editing import OPERATOR_FORMATS, edit_in_place
+from sizing.formats.editing import edit_in_place
 from sizing.formats.reading import Contents, read_source
+from sizing.formats.registry import REGISTRY
 from sizing.formats.sheet import Reading
 from sizing.formats.source import Source, Unreadable, newline_of
 
@@ -48,7 +49,9 @@ def fix(files: list[File], gate: Gate) -> Iterator[Fixed]:
 def _independent_parts(contents: Contents) -> list[str]:
     """Each fix reads its text back, which for a whole file of many jobs would take very long."""
     text = contents.source.text
-    are_manifests = all(each.format in OPERATOR_FORMATS for each in contents.readings)
+    are_manifests = all(
+        REGISTRY[each.format].operator and not each.excerpts for each in contents.readings
+    )
     return _DOCUMENT_START.split(text) if are_manifests and pod_group.KIND not in text else [text]
 
 

@@ -46,6 +46,7 @@ class Code(StrEnum):
     UNKNOWN_SPARK_VERSION = "unknown-spark-version", "warning"
     LANGUAGE_MISMATCH = "language-mismatch", "warning"
     INCOMPLETE_JOB = "incomplete-job", "warning"
+    UNREAD_JOB = "unread-job", "warning"
     OPERATOR_REJECTS_SETTING = "operator-rejects-setting", "warning"
     OPERATOR_DRIVER_DIFFERS = "operator-driver-differs", "warning"
     SCHEDULE_RUNS_ONCE = "schedule-runs-once", "warning"

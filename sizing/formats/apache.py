@@ -2,11 +2,15 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from sizing.core.job import ROLES, Job, Language
 from sizing.core.job.declared import OperatorFacts
 from sizing.core.spark import keys
+from sizing.core.spark.versions import NEWEST
 from sizing.formats import flat
 from sizing.formats.flat import Key
+from sizing.formats.format import IMAGE, MAIN_FILE, NAME, Format
 from sizing.formats.manifest import METADATA_FIELDS, Manifest
 from sizing.formats.pod_templates import in_stated_order, main_first, read_embedded
 from sizing.formats.sheet import Edit, Reading
@@ -16,8 +20,8 @@ from sizing.formats.syntax.yaml.tree import Path
 
 GROUP = "spark.apache.org"
 FORMAT = "apache"
-VERSION_PLACEHOLDER = "{{SPARK_VERSION}}"
 
+_VERSION_PLACEHOLDER = "{{SPARK_VERSION}}"
 _PYTHON_RUNNER = "org.apache.spark.deploy.PythonRunner"
 _MODE: Path = ("spec", "deploymentMode")
 _MAIN_FILES: dict[Language, str] = {"jvm": "jars", "python": "pyFiles", "r": "sparkRFiles"}
@@ -107,3 +111,28 @@ def _write(manifest: Manifest, draft: Draft, edit: Edit) -> None:
             manifest.put(draft, key, value, homes.get(key, in_conf))
     if edit.is_fresh:
         draft.drop_nulls()
+
+
+def _strip(job: Job) -> Job:
+    """Fill in the version, as only this operator does."""
+    version = job.spark_version or NEWEST.name
+    conf = {key: value.replace(_VERSION_PLACEHOLDER, version) for key, value in job.conf.items()}
+    image = job.app.image and job.app.image.replace(_VERSION_PLACEHOLDER, version)
+    return replace(job, conf=conf, app=replace(job.app, image=image))
+
+
+def _needs(job: Job) -> tuple[str, ...]:
+    is_on_class_path = job.app.main_class and job.language == "jvm"
+    return (NAME, IMAGE) if is_on_class_path else (NAME, IMAGE, MAIN_FILE)
+
+
+ENTRY = Format(
+    name=FORMAT,
+    operator="apache",
+    kinds={(GROUP, "SparkApplication"): read},
+    title="Apache operator SparkApplication",
+    blank=blank,
+    strip=_strip,
+    needs=_needs,
+    states_language=True,
+)

@@ -14,14 +14,10 @@ from sizing.formats.pod_templates import PLACEHOLDER_IMAGE
 _VERSION_IN_TAG = re.compile(r"v?([234]\.[0-9]{1,2}(?:\.[0-9]{1,3})?)(?![0-9])")
 
 
-def notes_on(job: Job, moved: Job, format_name: str) -> Iterator[str]:
+def notes_on(job: Job, moved: Job) -> Iterator[str]:
     """`moved` is the job as it is written."""
     if PLACEHOLDER_IMAGE in str([moved.role(role).template for role in ROLES]):
         yield "A sidecar or init container has no image: give it one, or remove it."
-    if format_name == "stackable" and job.operator != "stackable" and job.app.image:
-        yield "Stackable runs only images that are built on its own."
-    if format_name == "stackable" and (job.spark_version or "").count(".") < 2:
-        yield "Stackable wants a whole release in productVersion, such as 3.5.5."
     if moved.operator:
         yield from _on_version(job)
     if moved.operator and not moved.server and not job.operator and job.deploy_mode == "client":

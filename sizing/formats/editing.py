@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from sizing.base.values import Value, as_text
 from sizing.core.build import build_workload
 from sizing.core.edits.changes import apply, difference
 from sizing.core.findings import Code, JobRejected, finding
@@ -12,25 +11,16 @@ from sizing.core.job import ROLES, VOLCANO, Job
 from sizing.core.job.names import namespace_of
 from sizing.core.schedulers.gang import exact_gang, scheduler_of, states_own_gang
 from sizing.core.spark import keys
-from sizing.formats import apache, flat, kubeflow, plain, pod_group, stackable
-from sizing.formats.flat import Flat
-from sizing.formats.kubeflow import allocation
-from sizing.formats.kubeflow import application as kubeflow_application
+from sizing.formats import flat, pod_group
+from sizing.formats.flat import differences
+from sizing.formats.format import Written
 from sizing.formats.reading import read_strictly
+from sizing.formats.registry import REGISTRY
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import Source, Unreadable, newline_of
-from sizing.formats.stackable import application as stackable_application
-
-OPERATOR_FORMATS = (kubeflow.FORMAT, stackable.FORMAT, apache.FORMAT)
 
 # One edit can change what a format says by itself, which the next then corrects.
 _MAX_ROUNDS = 5
-
-
-class Written(Value, frozen=True):
-    text: str
-    not_carried: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
 
 
 def cannot_export(message: str, fix: str, setting: str | None = None) -> JobRejected:
@@ -76,12 +66,15 @@ def edit_in_place(source: Source, job: Job) -> Written:
     source = _with_fallbacks(source, job)
     reading = reading_of(source, job)
     before = reading.job
-    is_restated = job.declared.memory_limits != before.declared.memory_limits
-    is_pruned = bool(before.declared.overridden.keys() - job.declared.overridden.keys())
+    is_restated = job.declared.facts.memory_limits != before.declared.facts.memory_limits
+    is_pruned = bool(
+        before.declared.remarks.overridden.keys() - job.declared.remarks.overridden.keys()
+    )
     if not (differences(before, job) or is_restated or is_pruned):
         return Written(source.text)
     is_resized = states_own_gang(job) and pods_of(job) != pods_of(before)
-    if reading.format != plain.JOB and (is_resized or scheduler_of(job) != scheduler_of(before)):
+    is_regrouped = is_resized or scheduler_of(job) != scheduler_of(before)
+    if is_regrouped and not REGISTRY[reading.format].is_whole_job:
         job = with_exact_gang(job)
     return settle(source, reading, job, is_fresh=False)
 
@@ -100,19 +93,20 @@ def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Wri
         reading = readings[index]
         settings = differences(reading.job, job)
         if is_fresh:
-            unstated = {k: v for k, v in flat.flatten(job).items() if not reading.sheet.places(k)}
+            unstated = {k: v for k, v in flat.flatten(job).items() if not reading.builder.places(k)}
             settings = unstated | settings
         stale = [
             place
-            for name, place, _ in reading.sheet.overridden()
-            if name in before[index].job.declared.overridden and name not in job.declared.overridden
+            for name, place, _ in reading.builder.overridden()
+            if name in before[index].job.declared.remarks.overridden
+            and name not in job.declared.remarks.overridden
         ]
         text = reading.rewrite(Edit(settings, stale, job, is_fresh, round_number == 0))
         if text == source.text:
             break
         source = replace(source, text=text)
         readings = _read_back(source, len(before))
-    if needs_pod_group(job, reading.format) and not readings[index].job.declared.gang_resources:
+    if _lacks_pod_group(job, readings[index]):
         source = replace(source, text=_with_document(source.text, pod_group.export(job)))
         readings = _read_back(source, len(before))
     after = readings[index].job
@@ -127,32 +121,16 @@ def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Wri
     return Written(source.text, lost)
 
 
-def needs_pod_group(job: Job, format_name: str) -> bool:
-    is_wanted = bool(job.declared.gang_resources) and not job.declared.operator_gang
-    return is_wanted and format_name in OPERATOR_FORMATS
+def _lacks_pod_group(job: Job, reading: Reading) -> bool:
+    gang, stated = job.declared.gang, reading.job.declared.gang
+    is_wanted = gang.min_resources and not gang.by_operator
+    return bool(is_wanted and REGISTRY[reading.format].operator and not stated.min_resources)
 
 
 def _prepared(job: Job, reading: Reading, is_fresh: bool) -> Job:
-    if reading.format == kubeflow.FORMAT:
-        job = allocation.without_idle_section(reading.job, job)
-    if reading.format == kubeflow.FORMAT and not job.server and not pod_group.stated_name(job):
-        job = kubeflow_application.prepare(job, is_fresh)
-    elif reading.format == stackable.FORMAT:
-        job = stackable_application.prepare(job, is_fresh)
-    is_ungrouped = scheduler_of(job) == VOLCANO and not job.declared.operator_gang
-    return pod_group.as_member(job) if is_ungrouped and job.declared.gang_resources else job
-
-
-def differences(old: Job, new: Job) -> Flat:
-    before, after = flat.flatten(old), flat.flatten(new)
-    changed: Flat = {key: None for key in before if key not in after}
-    return changed | {k: v for k, v in after.items() if _as_text(before.get(k)) != _as_text(v)}
-
-
-def _as_text(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _as_text(each) for key, each in value.items() if each not in (None, [], {})}
-    return [_as_text(each) for each in value] if isinstance(value, list) else as_text(value)
+    job = REGISTRY[reading.format].prepare(job, reading.job, is_fresh)
+    is_ungrouped = scheduler_of(job) == VOLCANO and not job.declared.gang.by_operator
+    return pod_group.as_member(job) if is_ungrouped and job.declared.gang.min_resources else job
 
 
 def _with_document(text: str, document: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -10,81 +10,26 @@ from sizing.base.values import Value
 from sizing.core.build import pinned_to
 from sizing.core.findings import Code, JobRejected
 from sizing.core.fit.target import Target
-from sizing.core.job import Job, Operator
+from sizing.core.job import Job
 from sizing.core.job.names import as_label
 from sizing.core.job.redaction import masked_places
 from sizing.core.size import size
 from sizing.core.spark import keys
-from sizing.formats import (
-    apache,
-    conversion,
-    flat,
-    in_code,
-    plain,
-    pod_group,
-    pod_templates,
-    properties,
-    spark_submit,
-)
+from sizing.formats import conversion
 from sizing.formats.conversion_notes import notes_on, notes_on_sidecars
-from sizing.formats.editing import (
-    Written,
-    cannot_export,
-    edit_in_place,
-    reading_of,
-    settle,
-    with_exact_gang,
-)
-from sizing.formats.kubeflow import application as kubeflow
-from sizing.formats.kubeflow import connect
-from sizing.formats.kubeflow import stored as stored_kubeflow
+from sizing.formats.editing import cannot_export, edit_in_place, reading_of, settle, with_exact_gang
+from sizing.formats.format import JSON, TEXT, YAML, FileType, Format, Written
 from sizing.formats.reading import read_strictly
+from sizing.formats.registry import REGISTRY
 from sizing.formats.source import Source, Unreadable
-from sizing.formats.stackable import application as stackable
-from sizing.formats.stackable import stored as stored_stackable
 
 # The format of whatever file the job came from.
 SOURCE = "source"
 # Two braces begin a template's tag, in YAML.
 _JSON_START = re.compile(r"[\ufeff\s]*(\[|\{(?![{%#]))")
 
-
-class Format(Value, frozen=True):
-    title: str
-    ending: str
-    media_type: str = "application/yaml"
-
-
-FORMATS = {
-    "kubeflow": Format("Kubeflow SparkApplication", ".yaml"),
-    "kubeflow-scheduled": Format("Kubeflow ScheduledSparkApplication", ".yaml"),
-    "kubeflow-connect": Format("Kubeflow SparkConnect", ".yaml"),
-    "stackable": Format("Stackable SparkApplication", ".yaml"),
-    "apache": Format("Apache operator SparkApplication", ".yaml"),
-    "spark-submit": Format("spark-submit script", ".sh", "text/x-shellscript"),
-    "properties": Format("spark-defaults.conf", ".conf", "text/plain"),
-    "python": Format("Python dict", ".py", "text/x-python"),
-    "changes": Format("Changed settings", ".txt", "text/plain"),
-    "driver-template": Format("Driver pod template", "-driver-template.yaml"),
-    "executor-template": Format("Executor pod template", "-executor-template.yaml"),
-    "podgroup": Format("Volcano PodGroup", "-podgroup.yaml"),
-    "json": Format("sparkgauge job as JSON", ".json", "application/json"),
-    "yaml": Format("sparkgauge job as YAML", ".yaml"),
-    SOURCE: Format("The job's own file", ".txt", "text/plain"),
-}
-
-_VIEWS: dict[str, Callable[[Job], str]] = {
-    "driver-template": pod_templates.export_driver,
-    "executor-template": pod_templates.export_executor,
-    "podgroup": pod_group.export,
-    "json": in_code.job_json,
-    "yaml": in_code.job_yaml,
-}
-_OPERATORS: dict[str, Operator] = {
-    "kubeflow": "kubeflow",
-    "stackable": "stackable",
-    "apache": "apache",
-}
+FORMATS = {name: each for name, each in REGISTRY.items() if each.title}
+FORMATS[SOURCE] = Format(name=SOURCE, title="The job's own file", file_type=TEXT)
 
 
 class Export(Value, frozen=True):
@@ -113,55 +58,46 @@ def export(
         raise cannot_export(message, "Send its real value, or export the stored profile.", place)
     if target:
         job = pinned_to(job, target.defaults_for(job))
-    chosen, own_name = FORMATS[format_name], ""
+    file_type, own_name = FORMATS[format_name].file_type or YAML, ""
     try:
         if source and _is_own_format(source, job, format_name):
-            written, is_edit, chosen = _edited(source, job), True, _real_format(source, job)
+            written, is_edit, file_type = _edited(source, job), True, _file_type(source, job)
             own_name = source.path.replace("\\", "/").rpartition("/")[2]
         else:
-            written, is_edit = _fresh(job, format_name, original), False
+            written, is_edit = _fresh(job, FORMATS[format_name], original), False
     except Unreadable as error:
         raise cannot_export(str(error), error.fix) from None
     stem = as_label(job.name or "") or "spark-job"
-    file_name = own_name if "." in own_name else stem + chosen.ending
+    name = own_name if "." in own_name else stem + file_type.ending
     notes = (*written.notes, *(() if target else notes_on_sidecars(job)))
-    return Export(file_name, chosen.media_type, written.text, written.not_carried, notes, is_edit)
+    return Export(name, file_type.media_type, written.text, written.not_carried, notes, is_edit)
 
 
 def own_format(source: Source, job: Job) -> str:
     """The name in FORMATS under which an export edits this source."""
-    name = reading_of(source, job).format
-    if name == plain.JOB:
-        return _syntax_of(source)
-    return name if name in FORMATS else SOURCE
+    own = REGISTRY[reading_of(source, job).format]
+    if own.is_whole_job:
+        return "json" if _file_type(source, job) == JSON else "yaml"
+    return own.name if own.title else SOURCE
 
 
-def _syntax_of(source: Source) -> str:
-    return "json" if _JSON_START.match(source.text) else "yaml"
-
-
-def _real_format(source: Source, job: Job) -> Format:
-    """What the job's own file is to an editor: a script, properties, YAML or JSON."""
-    name = reading_of(source, job).format
-    is_text = name in (spark_submit.FORMAT, properties.FORMAT)
-    return FORMATS[name if is_text else _syntax_of(source)]
+def _file_type(source: Source, job: Job) -> FileType:
+    """What the job's own file is to an editor."""
+    own = REGISTRY[reading_of(source, job).format]
+    return own.file_type or (JSON if _JSON_START.match(source.text) else YAML)
 
 
 def _edited(source: Source, job: Job) -> Written:
     _refuse_errors(job, only_without_pods=True)
     reading = reading_of(source, job)
-    if reading.format == "stackable":
-        job = stored_stackable.as_read(job, reading.job)
-    elif reading.format == "kubeflow":
-        job = connect.with_identity_in_templates(stored_kubeflow.as_read(job, reading.job))
+    job = REGISTRY[reading.format].restore(job, reading.job)
     never = [e.message for e in size(job).findings if e.code == Code.SCHEDULE_NEVER_RUNS]
     return replace(edit_in_place(source, job), notes=(*_cautions(job), *never))
 
 
 def _is_own_format(source: Source, job: Job, format_name: str) -> bool:
-    stated = reading_of(source, job).job
-    kinds = {"kubeflow-connect": stated.server, "kubeflow-scheduled": stated.declared.schedule}
-    return bool(kinds.get(format_name)) or format_name in (SOURCE, own_format(source, job))
+    is_kind = FORMATS[format_name].is_kind(reading_of(source, job).job)
+    return bool(is_kind) or format_name in (SOURCE, own_format(source, job))
 
 
 def _refuse_errors(job: Job, *, only_without_pods: bool = False) -> None:
@@ -171,76 +107,50 @@ def _refuse_errors(job: Job, *, only_without_pods: bool = False) -> None:
         raise JobRejected(*errors)
 
 
-def _cautions(job: Job) -> tuple[str, ...]:
-    """Once it is written out, the overhead that Stackable's factor of 0 leaves looks chosen."""
-    findings = size(job).findings if job.operator == "stackable" else ()
-    thin = (each for each in findings if each.code == Code.OVERHEAD_BELOW_DEFAULT)
-    return tuple(f"{each.message} {each.fix}" for each in thin)
+def _cautions(job: Job) -> Iterable[str]:
+    return REGISTRY[job.operator].cautions(job) if job.operator else ()
 
 
-def _fresh(job: Job, format_name: str, original: Job | None) -> Written:
-    if format_name == SOURCE:
+def _fresh(job: Job, chosen: Format, original: Job | None) -> Written:
+    if chosen.name == SOURCE:
         raise cannot_export("This job has no source file.", "Choose a format.")
     _refuse_errors(job, only_without_pods=True)
-    if format_name in _VIEWS:
-        return Written(_VIEWS[format_name](job))
-    if format_name == "changes":
-        return Written(in_code.changed_settings(original or Job(), job))
-    operator = _OPERATORS.get(format_name.partition("-")[0])
-    moved = with_exact_gang(conversion.for_operator(_as_kind(job, format_name), operator))
-    moved = connect.with_identity_in_templates(moved)
-    if operator:
-        conversion.check_writable(moved)
+    if chosen.view:
+        return Written(chosen.view(job, original or Job()))
+    moved = with_exact_gang(conversion.for_format(chosen.as_kind(job), chosen))
+    moved = chosen.restore(moved, moved)
+    if chosen.operator:
+        conversion.check_writable(moved, chosen)
     _refuse_errors(moved)
-    written = _in_python(moved) if format_name == "python" else _in_file(moved, format_name)
+    written = chosen.write(moved) if chosen.write else _in_file(moved, chosen)
     gone = [
         name for name in ("submit", "server") if getattr(job, name) and not getattr(moved, name)
     ]
-    kept = moved.declared.container_causes
-    unread = [name for name in job.declared.unread_fields if name.removeprefix("spec.") not in kept]
+    kept = moved.declared.facts.container_causes
+    unread = [
+        name
+        for name in job.declared.remarks.unread_fields
+        if name.removeprefix("spec.") not in kept
+    ]
     not_carried = (*written.not_carried, *gone, *unread)
-    notes = (*written.notes, *notes_on(job, moved, format_name), *_cautions(job))
+    notes = (*written.notes, *chosen.notes(job), *notes_on(job, moved), *_cautions(job))
     return Written(_with_comments(written.text, not_carried, notes), not_carried, notes)
 
 
-def _as_kind(job: Job, format_name: str) -> Job:
-    if format_name == "kubeflow-scheduled" and not job.declared.schedule:
-        raise cannot_export("The job has no schedule.", "Give its profile a schedule.")
-    return connect.as_server(job) if format_name == "kubeflow-connect" else job
-
-
-def _in_python(job: Job) -> Written:
-    fields = [flat.name_of(key) for key in flat.flatten(job) if not isinstance(key, str)]
-    lost = tuple(name for name in fields if name not in ("language", "spark_version"))
-    return Written(in_code.python_dict(job), lost)
-
-
-def _in_file(job: Job, format_name: str) -> Written:
+def _in_file(job: Job, chosen: Format) -> Written:
     made_up: list[str] = []
     if not job.operator and keys.APP_NAME in job.conf:
         conf = dict(job.conf)
         job = replace(job, name=conf.pop(keys.APP_NAME), conf=conf)
-    if format_name == properties.FORMAT:
-        text = properties.blank(job)
-    else:
-        job, made_up = conversion.with_placeholders(job)
-        conversion.check_writable(job)
-        if format_name == spark_submit.FORMAT:
-            job = spark_submit.with_template_files(job)
-        text = connect.blank() if job.server else _BLANKS[job.operator](job)
-    source = Source("export", text)
+    if chosen.needs(job):
+        job, made_up = conversion.with_placeholders(job, chosen)
+        conversion.check_writable(job, chosen)
+    assert chosen.blank
+    source = Source("export", chosen.blank(job))
     written = settle(source, read_strictly(source)[0], job, is_fresh=True)
     _refuse_errors(read_strictly(Source("export", written.text))[0].job)
     notes = (f"Replace the placeholders: {', '.join(made_up)}.",) if made_up else ()
     return replace(written, notes=notes)
-
-
-_BLANKS: dict[Operator | None, Callable[[Job], str]] = {
-    "kubeflow": kubeflow.blank,
-    "stackable": stackable.blank,
-    "apache": apache.blank,
-    None: spark_submit.blank,
-}
 
 
 def _with_comments(text: str, not_carried: tuple[str, ...], notes: tuple[str, ...]) -> str:

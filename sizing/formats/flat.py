@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from sizing.base.json_paths import value_at
-from sizing.base.values import Json
+from sizing.base.values import Json, as_text
 from sizing.core.build import rules_for
 from sizing.core.derive import derive_conf
 from sizing.core.findings import JobRejected
@@ -75,6 +75,19 @@ def flatten(job: Job) -> Flat:
     else:
         flat[QUEUE] = queue
     return {key: value for key, value in flat.items() if value not in (None, [], {})}
+
+
+def differences(old: Job, new: Job) -> Flat:
+    """What must be set, or with None removed, to get from one job to the other."""
+    before, after = flatten(old), flatten(new)
+    changed: Flat = {key: None for key in before if key not in after}
+    return changed | {k: v for k, v in after.items() if _as_text(before.get(k)) != _as_text(v)}
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _as_text(each) for key, each in value.items() if each not in (None, [], {})}
+    return [_as_text(each) for each in value] if isinstance(value, list) else as_text(value)
 
 
 def unflatten(flat: Flat, typed_keys: set[str]) -> Json:

@@ -16,7 +16,8 @@ from sizing.formats import flat
 from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.flat import Key
 from sizing.formats.sheet import Edit, Reading
-from sizing.formats.source import Source, Unreadable
+from sizing.formats.source import Unreadable
+from sizing.formats.span import Span
 from sizing.formats.syntax.yaml import render
 from sizing.formats.syntax.yaml.draft import Draft
 from sizing.formats.syntax.yaml.patch import patched, without_key
@@ -41,6 +42,7 @@ _INTEGER_FIELDS = frozenset(
     {"cores", "instances", "replicas", "minExecutors", "initialExecutors", "maxExecutors"}
 )
 _BOOLEAN_FIELDS = frozenset({"enabled", "shuffleTrackingEnabled"})
+_SEPARATOR = re.compile(r"(?m)^---[ \t]*+(?:\r?\n)?")
 _TEXT_MAPS = ("sparkConf", "labels", "annotations", "nodeSelector")
 
 
@@ -59,7 +61,8 @@ def filled(data: Any, variables: Mapping[str, str]) -> Any:
 class Manifest:
     """One object, at `root` in its document. Other paths start from the object."""
 
-    def __init__(self, source: Source, document: Document, root: Path, data: Json) -> None:
+    def __init__(self, span: Span, document: Document, root: Path, data: Json) -> None:
+        self.span, source = span, span.source
         variables = source.options.variables
         self.source = source
         self.document = document
@@ -220,7 +223,16 @@ class Manifest:
                 return render.dump(whole)
             return patched(self.source.text, self.document, whole)
 
-        return Reading(format_name, job, self.builder, rewrite)
+        return Reading(format_name, job, self.builder, rewrite, own_text=self._own_text)
+
+    def _own_text(self) -> str:
+        """Its document or, if that holds more than this object, the object written anew."""
+        text, root = self.source.text, self.document.root
+        if self.root or self.span.code != text:
+            return render.dump(value_at(root.data(), self.root))
+        above = _SEPARATOR.search(text, text.rfind("\n---", 0, root.start) + 1, root.start)
+        below = _SEPARATOR.search(text, root.end)
+        return text[above.end() if above else 0 : below.start() if below else None]
 
     def put(self, draft: Draft, key: Key, value: Any, home: Path | None) -> None:
         """At the place that wins, else at `home`; None removes the key from every place."""

@@ -1,5 +1,6 @@
 """YAML or JSON that is no manifest: a job of our own, a wish, or a block of Spark settings."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -13,6 +14,7 @@ from sizing.core.job.parsing import parse_job
 from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.flat import Field
+from sizing.formats.format import Format
 from sizing.formats.manifest import Manifest
 from sizing.formats.properties import describes_a_job
 from sizing.formats.sheet import Edit, Reading
@@ -44,23 +46,25 @@ _OWN_NAMES = {"spark_version", "deploy_mode", "request_mode", "declared"}
 _OWN_ROLE_NAMES = {*_WISH_LEAVES, "memory_limit"}
 
 
-def read(manifest: Manifest, is_named: bool) -> Reading | None:
+def read(manifest: Manifest) -> Iterator[Reading]:
     """In a folder, only what cannot be another tool's file counts as a job."""
-    data = manifest.data
+    data, is_named = manifest.data, manifest.span.is_named
+    if "apiVersion" in data:
+        return
     wished = (
         value_at(data, (role, "resources", *leaf))
         for role in ROLES
         for leaf in _WISH_LEAVES.values()
     )
     if any(value is not None for value in wished):
-        return _read_wish(manifest)
-    if _is_own_job(data, is_named):
-        return _read_job(manifest)
-    if data and all(name.startswith("spark.") for name in data):
-        return _read_settings(manifest, ()) if describes_a_job(data, is_named) else None
-    if is_named and data.keys() == {"sparkConf"}:
-        return _read_settings(manifest, ("sparkConf",))
-    return None
+        yield _read_wish(manifest)
+    elif _is_own_job(data, is_named):
+        yield _read_job(manifest)
+    elif data and all(name.startswith("spark.") for name in data):
+        if describes_a_job(data, is_named):
+            yield _read_settings(manifest, ())
+    elif is_named and data.keys() == {"sparkConf"}:
+        yield _read_settings(manifest, ("sparkConf",))
 
 
 def _is_own_job(data: Json, is_named: bool) -> bool:
@@ -169,3 +173,11 @@ def _write_settings(manifest: Manifest, path: Path, draft: Draft, edit: Edit) ->
     for key, value in edit.settings.items():
         if isinstance(key, str) and key.startswith("spark."):
             manifest.put(draft, key, value, (*path, key))
+
+
+_ENDINGS = (".yaml", ".yml", ".json", ".j2", ".jinja", ".jinja2")
+ENTRIES = (
+    Format(name=JOB, is_whole_job=True, endings=_ENDINGS, read_object=read),
+    Format(name=WISH),
+    Format(name=SETTINGS),
+)

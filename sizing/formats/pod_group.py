@@ -13,6 +13,7 @@ from sizing.core.schedulers.gang import POD_GROUP_NAME, gang_of
 from sizing.core.spark.template import annotation_of
 from sizing.formats import flat
 from sizing.formats.flat import Key
+from sizing.formats.format import YAML, FileType, Format
 from sizing.formats.manifest import Manifest
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.syntax.yaml import render
@@ -82,3 +83,11 @@ def _rewrite(member: Reading, group: Manifest, edit: Edit) -> str:
 def _write(draft: Draft, edit: Edit) -> None:
     for key in edit.settings.keys() & _FIELDS.keys():
         draft.put(_FIELDS[key], edit.settings[key])
+
+
+ENTRY = Format(
+    name="podgroup",
+    title="Volcano PodGroup",
+    file_type=FileType("-podgroup.yaml", YAML.media_type),
+    view=lambda job, _: export(job),
+)

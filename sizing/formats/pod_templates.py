@@ -4,9 +4,10 @@ from copy import deepcopy
 
 from sizing.base.json_paths import value_at
 from sizing.base.values import Json
-from sizing.core.job import ROLES, Job, RoleName
+from sizing.core.job import ROLES, RoleName
 from sizing.core.spark import keys
 from sizing.formats.builder import SettingsBuilder
+from sizing.formats.format import YAML, FileType, Format
 from sizing.formats.manifest import Manifest, filled
 from sizing.formats.source import FindFile, Unreadable
 from sizing.formats.syntax.yaml import render
@@ -96,9 +97,13 @@ def pod_file(role: RoleName, template: Json | None) -> Json:
     return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": role}, "spec": spec}
 
 
-def export_driver(job: Job) -> str:
-    return render.dump(pod_file("driver", job.driver.template))
+def _entry(role: RoleName) -> Format:
+    return Format(
+        name=f"{role}-template",
+        title=f"{role.title()} pod template",
+        file_type=FileType(f"-{role}-template.yaml", YAML.media_type),
+        view=lambda job, _: render.dump(pod_file(role, job.role(role).template)),
+    )
 
 
-def export_executor(job: Job) -> str:
-    return render.dump(pod_file("executor", job.executor.template))
+DRIVER, EXECUTOR = map(_entry, ROLES)

@@ -15,18 +15,19 @@ from sizing.formats.directive import (
     find_directive,
     state_directive,
 )
+from sizing.formats.format import FileType, Format, Syntax
 from sizing.formats.pod_templates import read_named_files
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import (
     BOM,
-    FindFile,
-    Source,
     Splice,
     Unreadable,
     check_script_size,
     newline_of,
     spliced,
 )
+from sizing.formats.span import Span
+from sizing.formats.syntax import masks
 from sizing.formats.syntax.yaml.jinja import has_chart_tags
 
 FORMAT = "properties"
@@ -78,17 +79,17 @@ def describes_a_job(names: Collection[str], is_named: bool) -> bool:
     return len(own) == len(names) and (is_named or any(map(_JOB_KEY.match, own)))
 
 
-def read(source: Source, code: str, find_file: FindFile, is_named: bool) -> Iterator[Reading]:
-    """`code` is the source's text without what was copied along with it."""
+def read(span: Span) -> Iterator[Reading]:
+    source, code = span.source, span.code
     entries = list(_entries(code))
-    if not describes_a_job([key for key, _, _ in entries], is_named):
+    if not describes_a_job([key for key, _, _ in entries], span.is_named):
         return
     builder = SettingsBuilder(source.options, 1)
     state_directive(builder, find_directive(source.text))
     for key, value, place in entries:
         text = fill(value, source.options.variables, use_defaults=key in keys.SIZING_KEYS)
         builder.set(flat.NAME if key == keys.APP_NAME else key, text, place)
-    read_named_files(builder, find_file)
+    read_named_files(builder, span.find_file)
     yield Reading(FORMAT, builder.job(), builder, partial(_rewrite, source.text, code, builder))
 
 
@@ -131,3 +132,18 @@ def _rewrite(text: str, code: str, builder: SettingsBuilder, edit: Edit) -> str:
         unfinished = "" if text[last[1] - 1] in "\r\n" or Splice(*last) in splices else newline
         splices.append(Splice(last[1], last[1], unfinished + "".join(added)))
     return spliced(text, splices)
+
+
+ENTRY = Format(
+    name=FORMAT,
+    file_type=FileType(".conf", "text/plain"),
+    endings=(".conf", ".properties"),
+    syntax=Syntax(
+        detect=lambda span: is_properties(span.code),
+        read=read,
+        mentions_job=is_properties,
+        mask=masks.in_lines,
+    ),
+    title="spark-defaults.conf",
+    blank=blank,
+)

@@ -1,42 +1,22 @@
-"""From a file to the jobs in it. Formats are told by content, never by a file's name."""
+"""From a file to the jobs in it. Formats are told by content."""
 
-import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from sizing.base.values import Json, Value, quoted
-from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
-from sizing.formats import apache, kubeflow, plain, pod_group, properties, spark_submit, stackable
-from sizing.formats.kubeflow import application as kubeflow_application
-from sizing.formats.kubeflow import connect
-from sizing.formats.manifest import Manifest
+from sizing.base.values import Value
+from sizing.formats import documents
+from sizing.formats.format import Syntax
+from sizing.formats.not_jobs import ChartTemplate
+from sizing.formats.registry import REGISTRY
 from sizing.formats.sheet import Reading
-from sizing.formats.source import FindFile, Source, Unreadable
-from sizing.formats.stackable import application as stackable_application
-from sizing.formats.syntax.languages import PROGRAM, is_other_program, is_script
+from sizing.formats.source import FindFile, Source, Unreadable, UnreadJob
+from sizing.formats.span import Outcome, Span
 from sizing.formats.syntax.pasted import code_in
-from sizing.formats.syntax.yaml.jinja import has_chart_tags, has_go_blocks, without_comments
-from sizing.formats.syntax.yaml.tree import Document, Path, is_plain_yaml, parse
 
 MAX_JOBS_PER_FILE = 1000
 
-_READERS = {
-    (kubeflow.GROUP, kubeflow_application.KIND): kubeflow_application.read,
-    (kubeflow.GROUP, kubeflow_application.SCHEDULED_KIND): kubeflow_application.read,
-    (kubeflow.GROUP, connect.KIND): connect.read,
-    (stackable.GROUP, "SparkApplication"): stackable_application.read,
-    (apache.GROUP, "SparkApplication"): apache.read,
-}
-_GROUPS = sorted({group for group, _ in _READERS})
-_KINDS = sorted({kind for _, kind in _READERS})
-_OTHER_KINDS = ("SparkApplicationTemplate", "SparkConnectServer")
-_ABOUT_SPARK = re.compile(
-    r"kind\W+(Scheduled)?Spark(Application|Connect)\b|pod_memory"
-    r"|spark\.(executor|driver)\.[\w.]++[\"']?:[\s\"]"
-)
-_CHART_SOURCE = re.compile(r"^# Source: (\S[^\r\n]*)", re.MULTILINE)
+_SYNTAXES = [*(each.syntax for each in REGISTRY.values() if each.syntax), documents.SYNTAX]
 
 
 class Contents(Value, frozen=True):
@@ -47,15 +27,22 @@ class Contents(Value, frozen=True):
     # Jobs that could not be read, each with the line of its trouble.
     failures: list[Unreadable]
     is_chart_template: bool = False
+    # The whole text, and then each text that is embedded in it.
+    spans: list[Span] = []
 
 
-def is_about_spark(text: str) -> bool:
-    text = text.replace("\0", "")
-    if is_other_program(text):
-        return False
-    if any(is_script(code) and PROGRAM.search(code) for code in code_in(text)):
+def syntax_of(span: Span) -> Syntax:
+    return next(each for each in _SYNTAXES if each.detect(span))
+
+
+def is_about_spark(source: Source) -> bool:
+    """Whether a file that cannot be read was meant to hold a job."""
+    span = _whole(replace(source, text=source.text.replace("\0", "")), lambda name: None, False)
+    parts = list(_parts(span))
+    if any(syntax.mentions_job(part.code) for syntax, part in parts):
         return True
-    return bool(_ABOUT_SPARK.search(text)) or properties.is_properties(text)
+    is_program = any(syntax.is_whole_file for syntax, _ in parts)
+    return not is_program and bool(documents.SYNTAX.mentions_job(span.code))
 
 
 def read_source(
@@ -69,28 +56,32 @@ def read_source(
         found.update({} if text is None else {name: text})
         return text
 
+    span = _whole(source, find, is_named)
     readings: list[Reading] = []
     failures: list[Unreadable] = []
     try:
-        for count, outcome in enumerate(_outcomes(source, find, is_named), 1):
+        for count, outcome in enumerate(_outcomes(span), 1):
             if count > MAX_JOBS_PER_FILE:
                 raise Unreadable(f"The file has more than {MAX_JOBS_PER_FILE:,} jobs.", "Split it.")
             if isinstance(outcome, Unreadable):
                 failures.append(outcome)
             else:
                 readings.append(_numbered(outcome, len(readings)))
-    except _ChartTemplate:
-        return Contents(source, [], [], is_chart_template=True)
+    except ChartTemplate:
+        return Contents(source, [], [], is_chart_template=True, spans=span.opened)
     except Unreadable as error:
-        return Contents(source, [], [error] if is_named or is_about_spark(source.text) else [])
+        is_reported = is_named or isinstance(error, UnreadJob) or is_about_spark(source)
+        return Contents(source, [], [error] if is_reported else [], spans=span.opened)
     whole = replace(source, options=replace(source.options, files=found)) if found else source
-    return Contents(whole, readings, failures)
+    return Contents(whole, readings, failures, spans=span.opened)
 
 
 def read_strictly(source: Source) -> list[Reading]:
+    """Raise the file's first failure, but not for an unread job beside others that were read."""
     contents = read_source(source)
-    if contents.failures:
-        raise contents.failures[0]
+    for failure in contents.failures:
+        if not (contents.readings and isinstance(failure, UnreadJob)):
+            raise failure
     if not contents.readings:
         raise no_job(is_chart_template=contents.is_chart_template)
     return contents.readings
@@ -98,18 +89,17 @@ def read_strictly(source: Source) -> list[Reading]:
 
 def no_job(*, is_chart_template: bool) -> Unreadable:
     if is_chart_template:
-        return Unreadable(
-            "This is a raw chart template, which has no sizes until it is rendered.",
-            "Give what `helm template` prints for its chart, with your values.",
-        )
+        return ChartTemplate()
     return Unreadable(
         "No Spark job was found.",
         "Give a SparkApplication, a spark-submit command, spark-defaults.conf, or a job as JSON.",
     )
 
 
-class _ChartTemplate(Exception):
-    pass
+def _whole(source: Source, find_file: FindFile, is_named: bool) -> Span:
+    span = Span(source, source.text, find_file, is_named, _outcomes, [])
+    span.opened.append(span)
+    return span
 
 
 def _numbered(reading: Reading, index: int) -> Reading:
@@ -119,92 +109,19 @@ def _numbered(reading: Reading, index: int) -> Reading:
     return replace(reading, job=replace(reading.job, declared=declared))
 
 
-def _outcomes(source: Source, find: FindFile, is_named: bool) -> Iterator[Reading | Unreadable]:
-    text = source.text
-    if "\0" in text:
+def _outcomes(span: Span) -> Iterator[Outcome]:
+    if "\0" in (text := span.code):
         message = "The file is not text, or is UTF-16 that is damaged or has no byte-order mark."
         raise Unreadable(message, "Save it as UTF-8.", text.count("\n", 0, text.index("\0")) + 1)
-    if not is_other_program(text):
-        for code in code_in(text):
-            yield from _outcomes_of_code(source, code, find, is_named)
+    for syntax, part in _parts(span):
+        yield from syntax.read(part)
 
 
-def _outcomes_of_code(
-    source: Source, code: str, find: FindFile, is_named: bool
-) -> Iterator[Reading | Unreadable]:
-    if is_script(code):
-        yield from spark_submit.read(source, code, find)
-    elif has_chart_tags(without_comments(code)) and not _CHART_SOURCE.search(code):
-        raise _ChartTemplate
-    elif properties.is_properties(code):
-        yield from properties.read(source, code, find, is_named)
-    elif has_go_blocks(code) and not is_plain_yaml(code):
-        raise _ChartTemplate
-    else:
-        yield from _yaml_outcomes(source, code, is_named)
-
-
-def _manifests(source: Source, text: str) -> Iterator[tuple[Manifest, tuple[str, int] | None]]:
-    """Each object, with the origin that Helm wrote above its document."""
-    previous_end = 0
-    for document in parse(text):
-        root, origin = document.root, None
-        if comment := _CHART_SOURCE.search(text, previous_end, root.start):
-            origin = comment[1].rstrip(), root.line - text.count("\n", comment.start(), root.start)
-        previous_end = root.end
-        yield from ((each, origin) for each in _objects(source, document, (), root.data()))
-
-
-def _yaml_outcomes(source: Source, code: str, is_named: bool) -> Iterator[Reading | Unreadable]:
-    found = list(_manifests(source, code))
-    groups = {
-        str(each.peek(("metadata", "name"))): each
-        for each, _ in found
-        if _type_of(each.data) == (pod_group.GROUP, pod_group.KIND)
-    }
-    for manifest, origin in found:
-        try:
-            if reading := _read_object(manifest, is_named):
-                reading = pod_group.joined(reading, groups) if groups else reading
-                yield replace(reading, chart_origin=origin) if origin else reading
-        except Unreadable as error:
-            yield error
-
-
-def _objects(source: Source, document: Document, path: Path, data: object) -> Iterator[Manifest]:
-    if isinstance(data, list):
-        for index, item in enumerate(data):
-            yield from _objects(source, document, (*path, index), item)
-    elif isinstance(data, dict) and str(data.get("kind")).endswith("List"):
-        yield from _objects(source, document, (*path, "items"), data.get("items"))
-    elif isinstance(data, dict):
-        yield Manifest(source, document, path, data)
-
-
-def _type_of(data: Json) -> tuple[str, str]:
-    return str(data.get("apiVersion", "")).partition("/")[0], str(data.get("kind", ""))
-
-
-def _read_object(manifest: Manifest, is_named: bool) -> Reading | None:
-    group, kind = _type_of(manifest.data)
-    if reader := _READERS.get((group, kind)):
-        return reader(manifest)
-    placeholder = PLACEHOLDER.search(f"{group} {kind}")
-    if placeholder and (kind in _KINDS or group in _GROUPS):
-        message = f"The placeholder {placeholder[0]} hides what kind of object this is."
-        raise Unreadable(message, how_to_fill(placeholder), manifest.sheet.line)
-    for first, second in (
-        manifest.document.repeats if kind not in _KINDS and not manifest.root else ()
-    ):
-        if first.text == "kind" and _ABOUT_SPARK.match(manifest.source.text, first.start):
-            message = f"This {kind} replaces the job above it, as no --- stands between them."
-            raise Unreadable(message, "Put a line of --- between the two.", second.line)
-    if kind in _KINDS:
-        message = f"No known operator has a {kind} with the apiVersion {quoted(group)}."
-        fix = f"Write one of {', '.join(_GROUPS)}, with its version."
-        raise Unreadable(message, fix, manifest.place(("apiVersion",)).line)
-    if group in _GROUPS and kind not in _OTHER_KINDS:
-        for nearest in get_close_matches(kind[:60] or "SparkApplication", _KINDS, 1, 0.8):
-            message = f"{group} has no kind {quoted(kind)}."
-            raise Unreadable(message, f"Write kind: {nearest}.", manifest.place(("kind",)).line)
-    return None if "apiVersion" in manifest.data else plain.read(manifest, is_named)
+def _parts(span: Span) -> Iterator[tuple[Syntax, Span]]:
+    """The span once for each kind of code in it."""
+    if whole := next((e for e in _SYNTAXES if e.is_whole_file and e.detect(span)), None):
+        yield whole, span
+        return
+    for code in code_in(span.code):
+        part = replace(span, code=code)
+        yield syntax_of(part), part

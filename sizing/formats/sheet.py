@@ -6,6 +6,7 @@ from sizing.base.values import Value
 from sizing.core.findings import Location
 from sizing.core.job import Job
 from sizing.formats.builder import Place, SettingsBuilder
+from sizing.formats.excerpt import Excerpt
 from sizing.formats.flat import Flat
 
 
@@ -31,13 +32,15 @@ class Reading(Value, frozen=True):
     rewrite: Callable[[Edit], str]
     # Helm's name for the template that the document came from, and the line before its first.
     chart_origin: tuple[str, int] | None = None
-
-    @property
-    def sheet(self) -> SettingsBuilder:
-        return self.builder
+    # The job's text without the file's other jobs; None where they share some.
+    own_text: Callable[[], str | None] = lambda: None
+    # For an embedded job, the way out to the file, from the nearest host on.
+    excerpts: tuple[Excerpt, ...] = ()
 
     def locate(self, path: str, setting: str | None = None) -> Location:
         line = self.builder.line_of(setting)
+        for excerpt in self.excerpts:
+            line = excerpt.host_line(line)
         if self.chart_origin:
             return Location(self.chart_origin[0], max(line - self.chart_origin[1], 1))
         return Location(path, line)

@@ -52,10 +52,17 @@ class Source(Value, frozen=True):
 
 class Unreadable(Exception):
     def __init__(self, message: str, fix: str, line: int | None = None) -> None:
-        super().__init__(f"Line {line}: {message}" if line else message)
+        super().__init__(message)
         self.message = message
         self.fix = fix
         self.line = line
+
+    def __str__(self) -> str:
+        return f"Line {self.line}: {self.message}" if self.line else self.message
+
+
+class UnreadJob(Unreadable):
+    """A job in a sound file, which cannot be sized from what the file says. It only warns."""
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from sizing.core.spark.versions import nearest_rules, parse_release
 from sizing.formats import flat
 from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.directive import directive_for, find_directive, state_directive
+from sizing.formats.format import IMAGE, MAIN_FILE, MASTER, FileType, Format, Syntax
 from sizing.formats.pod_templates import pod_file, read_named_files
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Reading
@@ -25,11 +26,12 @@ from sizing.formats.source import (
     MAX_FILE_BYTES,
     FindFile,
     ReadOptions,
-    Source,
     Unreadable,
     check_script_size,
 )
-from sizing.formats.syntax.languages import PROGRAM
+from sizing.formats.span import Span
+from sizing.formats.syntax import masks
+from sizing.formats.syntax.languages import PROGRAM, is_script
 from sizing.formats.syntax.shell.commands import Script
 from sizing.formats.syntax.shell.dialects import dialect_of
 from sizing.formats.syntax.shell.environment import KEY_OF_VARIABLE
@@ -52,8 +54,8 @@ from sizing.formats.syntax.yaml import render
 FORMAT = "spark-submit"
 
 
-def read(source: Source, code: str, find_file: FindFile) -> Iterator[Reading]:
-    """`code` is the source's text without what was copied along with it."""
+def read(span: Span) -> Iterator[Reading]:
+    source, code = span.source, span.code
     if not PROGRAM.search(code):
         return
     check_script_size(code)
@@ -63,7 +65,7 @@ def read(source: Source, code: str, find_file: FindFile) -> Iterator[Reading]:
 
     def find(name: str) -> str | None:
         nonlocal found_chars
-        text = script.written_files.get(name.removeprefix("file://")) or find_file(name)
+        text = script.written_files.get(name.removeprefix("file://")) or span.find_file(name)
         found_chars += len(text or "")
         if found_chars > MAX_FILE_BYTES:  # Each command reads them anew.
             message = f"The files that its commands name come to over {MAX_FILE_BYTES >> 20} MiB."
@@ -207,7 +209,7 @@ def _state_option(builder: SettingsBuilder, option: Option) -> None:
             builder.remark("refused", place, reason)
 
 
-def with_template_files(job: Job) -> Job:
+def _with_template_files(job: Job) -> Job:
     stem, conf = as_label(job.name or "") or "spark", dict(job.conf)
     for role in ROLES:
         if job.role(role).template is not None:
@@ -219,9 +221,26 @@ def blank(job: Job) -> str:
     lines = ["#!/bin/sh", directive_for(job), "set -e", ""]
     for role in ROLES:
         if (template := job.role(role).template) is not None:
-            name = job.conf[keys.KEYS[role].template_file]
+            name = _with_template_files(job).conf[keys.KEYS[role].template_file]
             pod = render.dump(pod_file(role, template))
             lines.append(f"cat > {name} <<'TEMPLATE'\n{pod}TEMPLATE\n")
     words = [job.app.main_file or "", *job.app.arguments]
     lines += ["spark-submit \\", f"  --master {shlex.quote(job.conf[keys.MASTER])} \\"]
     return "\n".join([*lines, f"  {shlex.join(words)}\n"])
+
+
+ENTRY = Format(
+    name=FORMAT,
+    file_type=FileType(".sh", "text/x-shellscript"),
+    endings=(".sh", ".bash", ""),
+    syntax=Syntax(
+        detect=lambda span: is_script(span.code),
+        read=read,
+        mentions_job=PROGRAM.search,
+        mask=masks.in_script,
+    ),
+    prepare=lambda job, stated, is_fresh: _with_template_files(job) if is_fresh else job,
+    title="spark-submit script",
+    blank=blank,
+    needs=lambda job: (IMAGE, MAIN_FILE, MASTER),
+)

@@ -7,7 +7,7 @@ from sizing.base.values import Value
 from sizing.core.job import Job
 from sizing.core.job.redaction import masked_job
 from sizing.formats import flat
-from sizing.formats.editing import differences
+from sizing.formats.flat import differences
 from sizing.formats.syntax.yaml import render
 from sizing.models import Revision
 from sizing.services.profiles.revisions import settings_at

@@ -9,7 +9,7 @@ from msgspec import UNSET, Meta
 from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput, Value
-from sizing.formats.editing import differences
+from sizing.formats.flat import differences
 from sizing.formats.source import BOM, ReadOptions
 from sizing.models import Actor, Origin, Profile, StoredJob, Team
 from sizing.services.profiles import origins, saving

@@ -11,7 +11,7 @@ from sizing.base.values import Value
 from sizing.core.findings import Location
 from sizing.core.job import Job
 from sizing.core.job.names import namespace_of
-from sizing.formats.editing import differences
+from sizing.formats.flat import differences
 from sizing.formats.job_file import JobFile
 from sizing.models import Origin, Team
 

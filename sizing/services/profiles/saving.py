@@ -13,7 +13,7 @@ from sizing.core.job import Job
 from sizing.core.job.redaction import masked_places
 from sizing.core.spark.versions import NEWEST
 from sizing.formats import flat
-from sizing.formats.editing import differences
+from sizing.formats.flat import differences
 from sizing.models import Actor, Origin, Profile, Revision
 from sizing.planning.schedules import rhythm_of, zone_named
 from sizing.services.access.actors import record

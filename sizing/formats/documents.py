@@ -1,0 +1,105 @@
+"""YAML and JSON: each object goes to the format that has its kind, or knows its shape."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from msgspec.structs import replace
+
+from sizing.base.values import Json, quoted
+from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
+from sizing.formats import pod_group
+from sizing.formats.format import Syntax
+from sizing.formats.manifest import Manifest
+from sizing.formats.not_jobs import CHART_SOURCE
+from sizing.formats.registry import REGISTRY
+from sizing.formats.source import Unreadable
+from sizing.formats.span import Outcome, Span
+from sizing.formats.syntax.yaml.tree import Document, Path, parse
+
+_READERS = {kind: read for each in REGISTRY.values() for kind, read in each.kinds.items()}
+_SHAPE_READERS = [each.read_object for each in REGISTRY.values() if each.read_object]
+_GROUPS = sorted({group for group, _ in _READERS})
+_KINDS = sorted({kind for _, kind in _READERS})
+_OTHER_KINDS = ("SparkApplicationTemplate", "SparkConnectServer")
+_ABOUT_SPARK = re.compile(
+    r"kind\W+(Scheduled)?Spark(Application|Connect)\b|pod_memory"
+    r"|spark\.(executor|driver)\.[\w.]++[\"']?:[\s\"]"
+)
+
+
+def _read(span: Span) -> Iterator[Outcome]:
+    found = list(_manifests(span))
+    groups = {
+        str(each.peek(("metadata", "name"))): each
+        for each, _ in found
+        if _type_of(each.data) == (pod_group.GROUP, pod_group.KIND)
+    }
+    for manifest, origin in found:
+        try:
+            for outcome in _read_object(manifest):
+                if isinstance(outcome, Unreadable):
+                    yield outcome
+                    continue
+                reading = pod_group.joined(outcome, groups) if groups else outcome
+                yield replace(reading, chart_origin=origin) if origin else reading
+        except Unreadable as error:
+            yield error
+
+
+def _manifests(span: Span) -> Iterator[tuple[Manifest, tuple[str, int] | None]]:
+    """Each object, with the origin that Helm wrote above its document."""
+    previous_end, text = 0, span.code
+    for document in parse(text):
+        root, origin = document.root, None
+        if comment := CHART_SOURCE.search(text, previous_end, root.start):
+            origin = comment[1].rstrip(), root.line - text.count("\n", comment.start(), root.start)
+        previous_end = root.end
+        yield from ((each, origin) for each in _objects(span, document, (), root.data()))
+
+
+def _objects(span: Span, document: Document, path: Path, data: object) -> Iterator[Manifest]:
+    if isinstance(data, list):
+        for index, item in enumerate(data):
+            yield from _objects(span, document, (*path, index), item)
+    elif isinstance(data, dict) and str(data.get("kind")).endswith("List"):
+        yield from _objects(span, document, (*path, "items"), data.get("items"))
+    elif isinstance(data, dict):
+        yield Manifest(span, document, path, data)
+
+
+def _type_of(data: Json) -> tuple[str, str]:
+    return str(data.get("apiVersion", "")).partition("/")[0], str(data.get("kind", ""))
+
+
+def _read_object(manifest: Manifest) -> Iterator[Outcome]:
+    if reader := _READERS.get(_type_of(manifest.data)):
+        yield reader(manifest)
+        return
+    _refuse_near_miss(manifest)
+    for read in _SHAPE_READERS:
+        yield from read(manifest)
+
+
+def _refuse_near_miss(manifest: Manifest) -> None:
+    """Refuse an object that was meant to be a job, and whose kind or group says otherwise."""
+    group, kind = _type_of(manifest.data)
+    placeholder = PLACEHOLDER.search(f"{group} {kind}")
+    if placeholder and (kind in _KINDS or group in _GROUPS):
+        message = f"The placeholder {placeholder[0]} hides what kind of object this is."
+        raise Unreadable(message, how_to_fill(placeholder), manifest.place(()).line)
+    if kind in _KINDS:
+        message = f"No known operator has a {kind} with the apiVersion {quoted(group)}."
+        fix = f"Write one of {', '.join(_GROUPS)}, with its version."
+        raise Unreadable(message, fix, manifest.place(("apiVersion",)).line)
+    for first, second in () if manifest.root else manifest.document.repeats:
+        if first.text == "kind" and _ABOUT_SPARK.match(manifest.source.text, first.start):
+            message = f"This {kind} replaces the job above it, as no --- stands between them."
+            raise Unreadable(message, "Put a line of --- between the two.", second.line)
+    if group in _GROUPS and kind not in _OTHER_KINDS:
+        for nearest in get_close_matches(kind[:60] or "SparkApplication", _KINDS, 1, 0.8):
+            message = f"{group} has no kind {quoted(kind)}."
+            raise Unreadable(message, f"Write kind: {nearest}.", manifest.place(("kind",)).line)
+
+
+SYNTAX = Syntax(detect=lambda span: True, read=_read, mentions_job=_ABOUT_SPARK.search)

@@ -1,0 +1,37 @@
+"""Every format. Their order is that in which they are tried on a text, and offered as exports."""
+
+from sizing.formats import (
+    apache,
+    in_code,
+    not_jobs,
+    plain,
+    pod_group,
+    pod_templates,
+    properties,
+    spark_submit,
+)
+from sizing.formats.kubeflow import formats as kubeflow
+from sizing.formats.stackable import formats as stackable
+
+_ENTRIES = (
+    kubeflow.APPLICATION,
+    kubeflow.SCHEDULED,
+    kubeflow.CONNECT,
+    stackable.APPLICATION,
+    apache.ENTRY,
+    not_jobs.OTHER_PROGRAM,
+    spark_submit.ENTRY,
+    not_jobs.CHART_TEMPLATE,
+    properties.ENTRY,
+    in_code.PYTHON_DICT,
+    in_code.CHANGES,
+    pod_templates.DRIVER,
+    pod_templates.EXECUTOR,
+    pod_group.ENTRY,
+    in_code.JOB_AS_JSON,
+    in_code.JOB_AS_YAML,
+    *plain.ENTRIES,
+)
+
+REGISTRY = {each.name: each for each in _ENTRIES}
+ENDINGS = frozenset(ending for each in _ENTRIES for ending in each.endings)

@@ -1,0 +1,63 @@
+"""What a reader is given: a file's text or a part of it, and the way to read a part of that."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec.structs import replace
+
+from sizing.base.values import Value
+from sizing.formats.excerpt import Excerpt
+from sizing.formats.sheet import Reading
+from sizing.formats.source import FindFile, Source, Unreadable
+
+# A job, or why one could not be read.
+Outcome = Reading | Unreadable
+Reader = Callable[["Span"], Iterable[Outcome]]
+
+MAX_HOSTS = 6
+
+
+class Span(Value, frozen=True):
+    """A reader counts lines in `source.text`, and edits it, as if that were a whole file."""
+
+    source: Source
+    # The same text, with what was copied along with it blanked.
+    code: str
+    find_file: FindFile
+    # Whether someone asked for this very text, which was not just met in a folder or a host.
+    is_named: bool
+    # Reads a span in whichever format it has.
+    read_any: Reader
+    # Every span of the file so far, for masking.
+    opened: list["Span"]
+    # The way out to the file, from the nearest host on.
+    excerpts: tuple[Excerpt, ...] = ()
+
+    def read_embedded(self, excerpt: Excerpt, read: Reader | None = None) -> Iterator[Outcome]:
+        """The jobs in an excerpt of this span, with their lines and edits mapped back."""
+        if not excerpt.text.strip():
+            return
+        inner = replace(
+            self,
+            source=replace(self.source, text=excerpt.text),
+            code=excerpt.text,
+            is_named=False,
+            excerpts=(excerpt, *self.excerpts),
+        )
+        try:
+            if len(inner.excerpts) > MAX_HOSTS:
+                raise Unreadable(f"Text is nested more than {MAX_HOSTS} deep.", "Flatten it.")
+            self.opened.append(inner)
+            yield from (_hosted(each, excerpt) for each in (read or self.read_any)(inner))
+        except Unreadable as error:
+            yield _hosted(error, excerpt)
+
+
+def _hosted(outcome: Outcome, excerpt: Excerpt) -> Outcome:
+    if isinstance(outcome, Unreadable):
+        outcome.line = excerpt.host_line(outcome.line or 1)
+        return outcome
+    return replace(
+        outcome,
+        rewrite=lambda edit: excerpt.put_back(outcome.rewrite(edit)),
+        excerpts=(*outcome.excerpts, excerpt),
+    )
