@@ -78,21 +78,19 @@ def _feed(tally: Tally, lines: Iterable[bytes], name: str) -> int:
                 line = line.removeprefix(codecs.BOM_UTF8)
                 event = _ANY_EVENT.decode(line).event.encode()
             if handler := handlers.get(event):
-                handler[1](_decoded(handler[0], line))
+                decode, handle = handler
+                try:
+                    decoded = decode(line)
+                except (UnicodeDecodeError, msgspec.DecodeError):
+                    decoded = decode(line.decode(errors="replace"))
+                handle(decoded)
         except _BAD_JSON:
             damaged += 1
             if number == blank:
                 raise _foreign(name, line) from None
-        if damaged > MAX_DAMAGED_LINES or 3 * blank > 2 * number + 3 * MAX_DAMAGED_LINES:
+        if damaged > MAX_DAMAGED_LINES or (blank and 3 * (blank - MAX_DAMAGED_LINES) > 2 * number):
             raise UnreadableLog(f"{name} has over {MAX_DAMAGED_LINES:,} lines that are no events.")
     return damaged
-
-
-def _decoded(decode: Callable[[bytes | str], object], line: bytes) -> object:
-    try:
-        return decode(line)
-    except (UnicodeDecodeError, msgspec.DecodeError):
-        return decode(line.decode(errors="replace"))
 
 
 def _foreign(name: str, line: bytes) -> UnreadableLog:
