@@ -5,18 +5,19 @@ import re
 from datetime import datetime
 
 from django import template
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
 from frontend.charts import bars
+from sizing.base.wording import counted
 from sizing.checking.reports import wording
 from sizing.core.cost import Prices
 from sizing.core.kube.quantity import (
     CPU,
     GIB,
-    MEMORY,
     MIB,
     Amounts,
     is_bytes,
@@ -24,11 +25,13 @@ from sizing.core.kube.quantity import (
     parse_quantity,
 )
 from sizing.core.kube.wording import cores, gibibytes, pod_of, total_of
+from sizing.models import Profile, Revision
 from sizing.planning import schedules
 from sizing.planning.outcome import Overflow
 
 register = template.Library()
 
+register.filter("counted", counted)
 register.filter("pod", pod_of)
 register.filter("total", total_of)
 register.filter("executor_count", wording.count_of)
@@ -49,13 +52,30 @@ def amount(quantity: str | None, resource: str) -> str:
 
 
 @register.filter
-def cpu_of(amounts: Amounts) -> str:
-    return readable(CPU, amounts.get(CPU, 0))
+def as_sum(segments: list[bars.Segment]) -> str:
+    return " + ".join(str(each.mib) for each in segments)
 
 
 @register.filter
-def memory_of(amounts: Amounts) -> str:
-    return readable(MEMORY, amounts.get(MEMORY, 0))
+def why_no_verdict(profile: Profile) -> str:
+    if not profile.cluster_id:
+        return "no cluster"
+    return "no pods" if profile.judged_at else "judging…"
+
+
+@register.filter
+def revision_name(revision: Revision) -> str:
+    return f"Revision {revision.number}"
+
+
+@register.filter
+def jobs_tagged(tag: str) -> str:
+    return reverse("jobs", query={"tag": tag})
+
+
+@register.filter
+def cpu_of(amounts: Amounts) -> str:
+    return readable(CPU, amounts.get(CPU, 0))
 
 
 @register.filter

@@ -58,7 +58,11 @@ TEMPLATES = [
         "DIRS": [_PACKAGE / "templates", _PACKAGE.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["frontend.figures"],
+            "builtins": [
+                "frontend.figures",
+                "frontend.templatetags.components",
+                "frontend.templatetags.drawings",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",

@@ -25,6 +25,7 @@ _LABELS = {
     "borrowed": "Borrowable",
 }
 _POOLS = ("heap", "overhead", "off_heap", "pyspark", "other")
+_ROOM_PERCENT = {"roomy": 26, "snug": 12, "tight": 8}
 
 
 class Segment(Value, frozen=True):
@@ -40,6 +41,15 @@ class Segment(Value, frozen=True):
     was_mib: int | None = None
     peak_mib: int | None = None
     peak_x: float | None = None
+
+    @property
+    def is_hatched(self) -> bool:
+        return self.name in ("overhead", "borrowed")
+
+    @property
+    def room(self) -> str | None:
+        """How much room its label has, if any. A narrow card hides the tighter labels."""
+        return next((name for name, least in _ROOM_PERCENT.items() if self.width >= least), None)
 
 
 class Bars(Value, frozen=True):

@@ -14,6 +14,10 @@ class Part(Value, frozen=True):
     x: float
     width: float
 
+    @property
+    def is_hatched(self) -> bool:
+        return self.kind in ("over", "stranded")
+
 
 class Gauge(Value, frozen=True):
     """The line at `limit_x` is the quota's hard limit, or the whole of the node."""

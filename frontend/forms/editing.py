@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 from django import forms
-from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import QueryDict
 
-from sizing.base.values import InvalidInput, check_storable, quoted
+from frontend.forms.posting import Form
+from sizing.base.values import InvalidInput, quoted
 from sizing.services.errors import Conflict
 
 # By the name of its input, each value as text. A ticked box is "on".
@@ -35,22 +35,6 @@ def as_input(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     return "" if value is None else str(value)
-
-
-class Form(forms.Form):
-    """A form whose first error is raised, since a page shows one refusal beside its field."""
-
-    def checked(self) -> dict[str, Any]:
-        check_storable(dict(self.data.items()))
-        for name, messages in self.errors.items():
-            code = "required" if self.has_error(name, "required") else "invalid"
-            field = None if name == NON_FIELD_ERRORS else self.add_prefix(name)
-            raise InvalidInput(field, self.about(str(messages[0])), code)
-        return self.cleaned_data
-
-    def about(self, message: str) -> str:
-        """A message, with whatever is needed to tell which form of the page it is about."""
-        return message
 
 
 class EditForm(Form):

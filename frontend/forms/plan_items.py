@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from frontend.forms.editing import EditForm, Texts, as_input
+from frontend.forms.posting import Text
 from sizing.planning.schedules import WEEK_MINUTES
 from sizing.planning.settings import MAX_COPIES, PlannedJob
 from sizing.services.errors import Conflict
@@ -18,7 +19,7 @@ class ItemForm(EditForm):
     shift_minutes = forms.IntegerField(
         required=False, min_value=-WEEK_MINUTES, max_value=WEEK_MINUTES
     )
-    schedule = forms.CharField(required=False, empty_value=None)
+    schedule = Text()
     duration_minutes = forms.IntegerField(required=False, min_value=1, max_value=WEEK_MINUTES)
 
     def __init__(self, job: PlannedJob, data: QueryDict) -> None:

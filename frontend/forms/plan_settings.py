@@ -6,11 +6,11 @@ from django import forms
 from django.http import QueryDict
 from msgspec.structs import asdict
 
-from frontend.forms.editing import EditForm, Form, Texts
-from frontend.views.common import fields_as
+from frontend.forms.editing import EditForm, Texts
+from frontend.forms.posting import Form, Text, Tick
 from sizing.base.values import Json
 from sizing.models import Plan
-from sizing.planning.settings import PlanPrices, PlanSettings, TypedNode
+from sizing.planning.settings import PlanPrices, PlanSettings
 from sizing.services.plans.plan_store import settings_of
 
 # A key's label and placeholder. Any other key that a plan has is labelled by its name.
@@ -27,8 +27,8 @@ class TargetForm(EditForm):
     """A plan's name, and what it is judged against. With no plan, it is a new plan's form."""
 
     name = forms.CharField(max_length=200)
-    target = forms.CharField(required=False, empty_value=None)
-    target_namespace = forms.CharField(required=False, empty_value=None)
+    target = Text()
+    target_namespace = Text()
 
     def __init__(self, plan: Plan | None = None, data: QueryDict | None = None) -> None:
         self.settings = settings_of(plan) if plan else PlanSettings()
@@ -59,12 +59,12 @@ class SettingsForm(TargetForm):
     """An empty setting goes back to its default, and an empty price to the cluster's."""
 
     headroom_percent = forms.IntegerField(required=False)
-    time_zone = forms.CharField(required=False, empty_value=None)
-    at_maximum = forms.BooleanField(required=False)
+    time_zone = Text()
+    at_maximum = Tick()
     cpu_hour = forms.FloatField(required=False, label="A core an hour")
     gib_hour = forms.FloatField(required=False, label="A GiB an hour")
     gpu_hour = forms.FloatField(required=False, label="A GPU an hour")
-    currency = forms.CharField(required=False, empty_value=None)
+    currency = Text()
 
     def __init__(self, plan: Plan, data: QueryDict | None = None) -> None:
         super().__init__(plan, data)
@@ -89,6 +89,5 @@ class NodeForm(Form):
     gpus = forms.IntegerField(required=False)
     price_hour = forms.FloatField(required=False)
 
-    def node(self) -> TypedNode:
-        stated = {name: value for name, value in self.checked().items() if value is not None}
-        return fields_as(stated, TypedNode)
+    def clean(self) -> Json:
+        return self.without_empty()

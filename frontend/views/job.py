@@ -6,7 +6,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from frontend.charts.trend import trend_charts
-from frontend.views.common import choices, done, fields_as, posted, words
+from frontend.forms.jobs import ProfileForm
+from frontend.views.common import choices, done
 from sizing.base.values import Value
 from sizing.formats.masking import masked_text
 from sizing.models import Role
@@ -57,13 +58,7 @@ def details(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def update(request: HttpRequest, id: int) -> HttpResponse:
-    stated = posted(
-        request, "key", "cluster", "schedule", "time_zone", "duration_minutes", "revision"
-    )
-    # The list sets clusters without a revision, which a page that was opened earlier must not undo.
-    if request.POST.get("shown_cluster") == (stated["cluster"] or ""):
-        del stated["cluster"]
-    fields = fields_as(stated | {"tags": words(request.POST.get("tags"))}, ProfileFields)
+    fields = ProfileForm(request.POST).read(ProfileFields)
     profile_store.update(actor_of(request), id, fields)
     return done(request, "job", "Saved.", id=id)
 

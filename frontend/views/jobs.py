@@ -85,12 +85,12 @@ def compare(request: HttpRequest) -> HttpResponse:
             "profile": profile,
             "result": result,
             "roles": [
-                (role, size, bars_of(role, size, None, {}, widest_mib))
+                (role, f"{role}{number}", size, bars_of(role, size, None, {}, widest_mib))
                 for role in ROLES[::-1]
                 if (size := getattr(result, role))
             ],
         }
-        for profile, result in zip(pair, results, strict=True)
+        for number, (profile, result) in enumerate(zip(pair, results, strict=True), 1)
     ]
     differences = between_revisions(pair[0].head, pair[1].head)
     return render(

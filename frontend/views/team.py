@@ -6,7 +6,8 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend.views.common import choices, done, fields_as, posted
+from frontend.forms.team import GrantForm, MemberForm, TeamForm, TokenForm, UserForm
+from frontend.views.common import choices, done
 from sizing.models import Role, Team
 from sizing.services.access import accounts, teams, tokens
 from sparkgauge.web.requester import actor_of
@@ -32,7 +33,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def create(request: HttpRequest) -> HttpResponse:
-    team = teams.create(actor_of(request), fields_as(posted(request, "name"), teams.TeamFields))
+    team = teams.create(actor_of(request), TeamForm(request.POST).read(teams.TeamFields))
     return done(request, "teams", f"Added {team}.")
 
 
@@ -44,30 +45,21 @@ def delete(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_POST
 def set_member(request: HttpRequest, name: str) -> HttpResponse:
-    teams.set_member(
-        actor_of(request), name, fields_as(posted(request, "username", "role"), teams.MemberFields)
-    )
+    teams.set_member(actor_of(request), name, MemberForm(request.POST).read(teams.MemberFields))
     return done(request, "teams", "Saved.")
 
 
 @require_POST
 def set_grant(request: HttpRequest, name: str) -> HttpResponse:
-    stated = posted(request, "cluster", "namespace") | {"granted": "remove" not in request.POST}
-    teams.set_grant(actor_of(request), name, fields_as(stated, teams.GrantFields))
+    teams.set_grant(actor_of(request), name, GrantForm(request.POST).read(teams.GrantFields))
     return done(request, "teams", "Saved.")
 
 
 @require_POST
 def save_user(request: HttpRequest) -> HttpResponse:
-    """A password makes it a new account, unless the form says that it resets one."""
-    names = ("password", "is_active", "is_administrator")
-    stated = posted(request, "username") | {
-        name: text for name in names if (text := request.POST.get(name))
-    }
-    is_new = "password" in stated and "resets" not in request.POST
-    fields = fields_as(stated | {"is_new": is_new}, accounts.UserFields)
+    fields = UserForm(request.POST).read(accounts.UserFields)
     user = accounts.save_user(actor_of(request), fields)
-    return done(request, "teams", f"{'Added' if is_new else 'Saved'} {user}.")
+    return done(request, "teams", f"{'Added' if fields.is_new else 'Saved'} {user}.")
 
 
 def _tokens(request: HttpRequest) -> dict[str, object]:
@@ -87,7 +79,7 @@ def token_list(request: HttpRequest) -> HttpResponse:
 @require_POST
 def create_token(request: HttpRequest) -> HttpResponse:
     """The secret is in this answer alone; a redirect would have to keep it somewhere."""
-    fields = fields_as(posted(request, "name", "scope", "team", "days"), tokens.TokenFields)
+    fields = TokenForm(request.POST).read(tokens.TokenFields)
     _, secret = tokens.create(actor_of(request), fields, needs_new_name=True)
     html = render_to_string("team/token_list.html", _tokens(request) | {"secret": secret}, request)
     return JsonResponse({"regions": {"tokens": html}})

@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend.views.common import choices, done, fields_as, posted, words
+from frontend.forms.jobs import ImportForm, LogsForm
+from frontend.views.common import choices, done
 from sizing.models import Role, Upload
 from sizing.services.access.actors import one, team_to_write
 from sizing.services.clusters import snapshots
@@ -26,8 +27,7 @@ def forms(request: HttpRequest) -> HttpResponse:
 def send_jobs(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     team = team_to_write(actor, request.POST.get("team"))
-    stated = posted(request, "cluster") | {"tags": words(request.POST.get("tags"))}
-    options = fields_as(stated | {"reading": posted(request, "namespace")}, importing.ImportOptions)
+    options = ImportForm(request.POST).read(importing.ImportOptions)
     if options.cluster:
         snapshots.cluster_named(actor, options.cluster)
     upload = uploads.accept(actor, team, sent_files(request.FILES.getlist("file")), options)
@@ -37,8 +37,7 @@ def send_jobs(request: HttpRequest) -> HttpResponse:
 @require_POST
 def send_logs(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
-    stated = {name: text for name, text in posted(request, "profile", "pattern").items() if text}
-    options = fields_as(stated, run_store.RunOptions)
+    options = LogsForm(request.POST).read(run_store.RunOptions)
     if options.profile:
         team = profile_store.find(actor, options.profile).team
         actor.require(Role.EDITOR, team.pk)

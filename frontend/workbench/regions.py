@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from frontend.charts import gauges
 from frontend.charts.bars import bars_of
+from frontend.tiles import job_tiles
 from frontend.workbench import controls, sharing
 from frontend.workbench.state import State
 from frontend.workbench.what_if import WhatIf
@@ -34,7 +35,7 @@ def view_of(what_if: WhatIf) -> Json:
     result, is_dragging = what_if.result, what_if.state.is_dragging
     diagnosis = _diagnosis(what_if)
     contexts = {
-        "summary": _summary(what_if),
+        "summary": {"items": job_tiles(result, what_if.baseline, what_if.cluster)},
         "findings": {"findings": list(_located(what_if))},
         "conf": {"rows": _conf_rows(what_if), "result": result},
         "fit": _fit(what_if),
@@ -134,18 +135,6 @@ def _roles(what_if: WhatIf, diagnosis: Diagnosis | None) -> Iterator[tuple[str, 
                 f"Revision {what_if.revision.number}" if what_if.revision else "At the start"
             )
         yield name, context
-
-
-def _summary(what_if: WhatIf) -> _Context:
-    severities = [each.severity for each in what_if.result.findings]
-    return {
-        "result": what_if.result,
-        "before": what_if.baseline.totals,
-        "prices": what_if.cluster.prices if what_if.cluster else None,
-        "cluster": what_if.cluster,
-        "errors": severities.count("error"),
-        "warnings": severities.count("warning"),
-    }
 
 
 def _located(what_if: WhatIf) -> Iterator[_Context]:

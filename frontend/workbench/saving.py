@@ -1,6 +1,6 @@
 """Saving a what-if as a profile's next revision, or as a profile of its own."""
 
-from frontend.views.common import fields_as
+from frontend.forms.posting import fields_as
 from frontend.workbench.what_if import WhatIf
 from sizing.base.values import Json
 from sizing.core.edits.changes import apply, changes_between

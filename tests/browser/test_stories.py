@@ -13,7 +13,7 @@ def test_a_data_engineer_answers_an_oom_kill_within_8gi(page):
     page.get_by_label("Job", exact=True).fill(manifest())
     page.get_by_label("My job died").fill("etl-1a2b-exec-2   0/1   OOMKilled   0   12m")
     expect(page.get_by_role("heading", name="The executor ran out of overhead")).to_be_visible()
-    expect(page.locator("#executor .segment.overhead.lit")).to_be_visible()
+    expect(page.locator("#executor .fill-overhead.segment-lit")).to_be_visible()
     settled(page)
     assert serious_violations(page) == []
 
@@ -65,7 +65,7 @@ def test_a_platform_engineer_finds_the_jobs_that_do_not_fit_and_fits_one(
     expect(page.locator("#fit")).to_contain_text("Only 17 of 20 executors start.")
     page.get_by_role("button", name="Propose changes").click()
     page.get_by_role("button", name="Apply proposal 1").click()
-    expect(page.locator("#fit .badge.fits")).to_be_visible()
+    expect(page.locator("#fit .badge-good")).to_be_visible()
     assert serious_violations(page) == []
     page.get_by_role("button", name="Save…").click()
     page.get_by_role("button", name="Save", exact=True).click()

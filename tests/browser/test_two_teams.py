@@ -27,7 +27,7 @@ def log_in(page, name, path):
     page.get_by_label("User name").fill(name)
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Log in").click()
-    expect(page.locator(".menu summary")).to_have_text(name)
+    expect(page.locator(".top-menu summary")).to_have_text(name)
 
 
 def test_each_team_sees_its_grant_of_a_cluster_connected_and_refreshed_on_the_page(

@@ -38,7 +38,7 @@ def test_paste_drag_save_and_download(page):
     expect(pod_size(page)).to_have_text("16384Mi")
     page.mouse.up()
     settled(page)
-    baseline = page.locator("#executor .baseline .heap > rect")
+    baseline = page.locator("#executor .bar-baseline .fill-heap > rect")
     assert abs(heap.bounding_box()["width"] / baseline.bounding_box()["width"] - 11703 / 4096) < 0.1
     expect(page.locator("#conf")).to_contain_text("11703m was 4g")
 
@@ -71,7 +71,7 @@ def test_the_switch_decides_what_gives_way_and_a_segment_explains_itself(page):
     paste(page, manifest())
     page.get_by_text("Inside the heap").first.click()
     page.locator("#executor svg[data-segment=executor-overhead]").click()
-    expect(page.locator("#executor .why:visible")).to_contain_text("0.4 x 4096 = 1638")
+    expect(page.locator("#executor .segments-why:visible")).to_contain_text("0.4 x 4096 = 1638")
     enter(page, "Executor off-heap in MiB", 512)
     expect(pod_size(page)).to_have_text("5734Mi")
     page.get_by_label("the heap", exact=True).check()
@@ -138,7 +138,7 @@ def test_the_executor_slider_marks_where_the_quota_runs_out(page, server):
     server.http.ok("POST", "clusters/prod/snapshots/", json=quota("analytics", {"pods": "10"}))
     paste(page, manifest())
     page.locator("[data-state=cluster]").select_option("prod")
-    expect(page.locator(".mark:visible")).to_have_text("quota: 9")
+    expect(page.locator(".slider-mark:visible")).to_have_text("quota: 9")
 
 
 def test_a_slow_answer_never_overwrites_a_newer_one(page):
@@ -187,7 +187,7 @@ def test_an_event_log_gives_peaks_charts_and_advice_in_one_click(page, server):
     )
     page.get_by_role("button", name="Add runs").click()
     page.get_by_role("link", name="analytics/etl").click()
-    expect(page.locator("#executor .peak").first).to_be_attached()
+    expect(page.locator("#executor .bar-peak").first).to_be_attached()
     expect(page.get_by_role("img", name=re.compile("Task slots"))).to_be_visible()
     page.get_by_role("button", name="Apply the advice").click()
     settled(page)

@@ -81,7 +81,7 @@ def test_typing_keeps_the_what_if_and_another_job_sets_it_aside(page):
     enter(page, "Executor executors", 7)
     job_box(page).press("Control+End")
     job_box(page).press_sequentially("x")
-    expect(page.locator("#workbench.unreadable")).to_be_attached()
+    expect(page.locator("#workbench.bench-unreadable")).to_be_attached()
     job_box(page).press("Backspace")
     job_box(page).press_sequentially("# a note")
     settled(page)

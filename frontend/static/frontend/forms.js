@@ -15,7 +15,7 @@ export function showRefusal(form, refusal) {
   );
   const label = field?.labels?.[0]?.firstChild.textContent.trim();
   const notice = Object.assign(document.createElement("p"), {
-    className: "notice error refusal",
+    className: "notice notice-error refusal",
     role: "alert",
     textContent: label ? `${label}: ${refusal.message}` : refusal.message,
   });

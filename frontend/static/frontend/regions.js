@@ -17,7 +17,7 @@ export function chooseSegment(name) {
 function markSegment(root) {
   for (const element of root.querySelectorAll("[data-segment]")) {
     const isChosen = element.dataset.segment === chosenSegment;
-    element.classList.toggle("chosen", isChosen);
+    element.classList.toggle("segment-chosen", isChosen);
     if (element.matches("button")) update(element, { ariaExpanded: String(isChosen) });
   }
 }

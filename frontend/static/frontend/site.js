@@ -7,7 +7,7 @@ import "./ticks.js";
 const POLL_MS = 1000;
 
 export async function copy(button, text) {
-  const label = (button.dataset.label ??= button.textContent);
+  button.dataset.label ??= button.textContent;
   try {
     await navigator.clipboard.writeText(text);
   } catch {
@@ -15,7 +15,7 @@ export async function copy(button, text) {
     return;
   }
   button.textContent = "Copied";
-  setTimeout(() => (button.textContent = label), 1200);
+  setTimeout(() => (button.textContent = button.dataset.label), 1200);
 }
 
 function toggleTheme() {
@@ -37,7 +37,7 @@ document.addEventListener("click", ({ target }) => {
   for (const [selector, act] of Object.entries(ON_CLICK)) {
     if (target.closest(selector)) act(target.closest(selector));
   }
-  if (!target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
+  if (!target.closest(".top-menu")) document.querySelector(".top-menu")?.removeAttribute("open");
 });
 
 // Parts marked data-poll wait for a worker, and are fetched again until it has finished.

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from frontend.forms.editing import shown_in
 from frontend.forms.plan_items import edits_by_profile
 from frontend.forms.plan_settings import NodeForm, SettingsForm
-from frontend.views.common import back, done, fields_as
+from frontend.forms.posting import fields_as
+from frontend.views.common import back, done
 from sizing.base.values import InvalidInput, Json, quoted
 from sizing.models import Actor, Plan
-from sizing.planning.settings import PlannedJob
+from sizing.planning.settings import PlannedJob, TypedNode
 from sizing.services.errors import Conflict
 from sizing.services.plans import plan_selection, plan_store
 from sizing.services.plans.plan_store import Item, PlanFields
@@ -121,7 +122,7 @@ def update_nodes(request: HttpRequest, id: int) -> HttpResponse:
         if settings.node_type == post["remove"]:
             changes["node_type"] = None
     else:
-        node = NodeForm(post).node()
+        node = NodeForm(post).read(TypedNode)
         others = [each for each in settings.nodes if each != node]
         if any(each.name == node.name for each in others):
             raise Conflict("name", f"There is a shape {quoted(node.name)}. Remove it first.")

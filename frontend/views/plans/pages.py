@@ -6,17 +6,21 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.formats import date_format
 from django.views.decorators.http import require_POST, require_safe
 from msgspec import Meta
 
 from frontend.charts.over_time import day_window, demand_charts, track
+from frontend.figures import weekday
 from frontend.forms.plan_items import texts_of
 from frontend.forms.plan_settings import SettingsForm, TargetForm
-from frontend.views.common import choices, done, fields_as
+from frontend.forms.posting import fields_as
+from frontend.tiles import plan_tiles
+from frontend.views.common import choices, done
 from sizing.base.values import InvalidInput, Value
 from sizing.models import Actor, Role, Team
 from sizing.planning.outcome import Overflow, PlanResult
-from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES
+from sizing.planning.schedules import DAY_MINUTES, DAY_NAMES, WEEK_MINUTES
 from sizing.services.access.actors import team_to_write
 from sizing.services.plans import plan_selection, plan_store
 from sizing.services.plans.plan_store import PlanFields
@@ -80,20 +84,20 @@ def details(request: HttpRequest, id: int) -> HttpResponse:
     plan = plan_store.find(actor, id)
     jobs, form = plan_store.planned_jobs(plan), SettingsForm(plan)
     result = plan_store.result_of(plan, jobs)
-    picked = [each for each in result.nodes if each.name == form.settings.node_type]
+    may_edit, settings = actor.has(Role.EDITOR, plan.team_id), form.settings
     context = {
         "plan": plan,
-        "settings": form.settings,
+        "settings": settings,
         "form": form,
         "result": result,
-        "may_edit": actor.has(Role.EDITOR, plan.team_id),
+        "may_edit": may_edit,
+        "may_accept_deletions": may_edit and (settings.deleted_jobs or settings.deleted_cluster),
         "rows": list(zip(jobs, result.items, strict=True)),
         "shown_items": texts_of(jobs),
-        "overflows": _by_time_of_day(result.overflows),
+        "overflows": [(group[0], _days_of(group)) for group in _by_time_of_day(result.overflows)],
         "other_overflows": result.overflow_count - len(result.overflows),
         "has_several_quotas": len({each.quota for each in result.demand} - {None}) > 1,
-        "node": next(iter(picked or result.nodes), None),
-        "is_node_picked": bool(picked),
+        "tiles": plan_tiles(result, settings.node_type),
     }
     return render(request, "plans/details.html", context | _timeline(result, zoom) | choices(actor))
 
@@ -134,6 +138,14 @@ def _by_time_of_day(overflows: list[Overflow]) -> list[list[Overflow]]:
         )
         groups.setdefault(same, []).append(each)
     return list(groups.values())
+
+
+def _days_of(group: list[Overflow]) -> str:
+    """The words that follow an overflow's time of day."""
+    first = group[0]
+    days = "every day" if len(group) == 7 else ", ".join(weekday(e.start_minute) for e in group)
+    week = f" in the week of {date_format(first.monday, 'j M Y')}" if first.monday else ""
+    return week if first.end_minute - first.start_minute == WEEK_MINUTES else f", {days}{week}"
 
 
 @require_safe

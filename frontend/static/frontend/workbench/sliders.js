@@ -1,5 +1,5 @@
 // The sliders and their number fields. They hold no arithmetic: the server says where they stand.
-import { update } from "./regions.js";
+import { update } from "../regions.js";
 
 const rows = [...document.querySelectorAll("[data-slider]")];
 const NOT_HELD = { pod: "heap", heap: "pod_memory" };
@@ -28,14 +28,14 @@ export function placeSliders(latest, busy) {
       update(range, { min: position.min, max: position.max, value: position.value ?? position.max });
       update(number, { value: position.value ?? "", placeholder: "no limit" });
     }
-    placeMark(row.querySelector(".mark"), range, position.mark);
+    placeMark(row.querySelector(".slider-mark"), range, position.mark);
   }
 }
 
 function placeMark(mark, range, value) {
   const share = (value - range.min) / (range.max - range.min);
   update(mark, { hidden: value === null || share > 1, textContent: `quota: ${value}` });
-  mark.classList.toggle("late", share > 0.75);
+  mark.classList.toggle("slider-mark-late", share > 0.75);
   mark.style.setProperty("--at", Math.max(share, 0));
 }
 

@@ -1,0 +1,89 @@
+"""The forms that add a cluster, send it a snapshot, and change its prices and reading."""
+
+from django.conf import settings
+from django.http import HttpRequest
+from msgspec import to_builtins
+
+from frontend.forms.posting import Form, Text, Words, fields_as
+from sizing.base.values import InvalidInput, Json
+from sizing.core.cost import Prices
+from sizing.core.snapshot import Snapshot
+from sizing.formats.snapshot_file import read_snapshots
+from sizing.models.clusters import ALL_NAMESPACES
+from sizing.services.clusters.cluster_store import ClusterChanges
+from sparkgauge.web.uploads import sent_files
+
+_RATES = ("cpu_hour", "gib_hour", "gpu_hour")
+
+
+class NewClusterForm(Form):
+    name = Text()
+    context = Text()
+    team = Text()
+    namespaces = Words()
+    grant = Text()
+    granted = Words()
+
+    def clean(self) -> Json:
+        grant, named = self.cleaned_data.pop("grant", None), self.cleaned_data.pop("granted", [])
+        if settings.ENVIRONMENT.login:  # Without it there is nobody to keep a namespace from.
+            self.cleaned_data["granted"] = _granted(grant, named)
+        return self.cleaned_data
+
+
+def _granted(grant: str | None, named: list[str]) -> list[str]:
+    """Nothing is granted by default, as a team would see other teams' namespaces unnoticed."""
+    match grant:
+        case "named" if named:
+            return named
+        case "named":
+            raise InvalidInput("granted", "Name at least one.", "required")
+        case "all" | "none" if named:
+            raise InvalidInput("grant", "Choose the named namespaces, or clear their names.")
+        case "all":
+            return [ALL_NAMESPACES]
+        case "none":
+            return []
+    raise InvalidInput("grant", "Choose which namespaces the team may see.", "required")
+
+
+def sent_snapshot(request: HttpRequest) -> Snapshot:
+    """The one snapshot that a form's files and pasted text make."""
+    sent = [(path, content.read()) for path, content in sent_files(request.FILES.getlist("file"))]
+    field = "file" if sent else "text"
+    if (text := request.POST.get("text", "")).strip():
+        sent.append(("The pasted text", text.encode()))
+    if not sent:
+        raise InvalidInput("file", "Choose a file, or paste its text.")
+    return read_snapshots(sent, field)
+
+
+class ClusterForm(Form):
+    """Only a field that differs from its shown_ twin is saved, so a stale tab undoes nothing."""
+
+    cpu_hour = Text()
+    gib_hour = Text()
+    gpu_hour = Text()
+    currency = Text()
+    refresh_minutes = Text()
+    namespaces = Words()
+
+    def changes(self, prices: Prices | None) -> ClusterChanges:
+        """`prices` are those that are stored now."""
+        edits = {name: value for name, value in self.checked().items() if self._is_edited(name)}
+        priced = {name: edits.pop(name) for name in (*_RATES, "currency") if name in edits}
+        return fields_as({"prices": _edited_prices(prices, priced)} | edits, ClusterChanges)
+
+    def _is_edited(self, name: str) -> bool:
+        return name in self.data and self.data[name].strip() != self.data.get(f"shown_{name}", "")
+
+
+def _edited_prices(before: Prices | None, edits: Json) -> Json | None:
+    """An emptied field gets its default, and with no rate left there are no prices."""
+    stated = {k: v for k, v in (to_builtins(before or Prices()) | edits).items() if v is not None}
+    prices = fields_as(stated, Prices)
+    if any(getattr(prices, rate) for rate in _RATES):
+        return stated
+    if edits.get("currency"):
+        raise InvalidInput("currency", "Give at least one price in it.")
+    return None

@@ -1,0 +1,1 @@
+"""The components that pages are made of. Every template has them without a `load`."""

@@ -1,0 +1,92 @@
+"""The row of headline figures at the top of the workbench and of a plan."""
+
+from django.urls import reverse
+
+from frontend.figures import money, readable
+from sizing.base.values import Value
+from sizing.base.wording import counted
+from sizing.core.kube.quantity import CPU, MEMORY
+from sizing.core.result import Result
+from sizing.models import Cluster
+from sizing.planning.outcome import PlanResult
+
+
+class Tile(Value, frozen=True):
+    """A figure over a note. With a `state`, the figure is a badge, which may have a `link`."""
+
+    label: str
+    value: object
+    note: str = ""
+    state: str = ""
+    link: str = ""
+    # The text and address of a link that the note starts with.
+    note_link: tuple[str, str] | None = None
+    is_double: bool = False
+
+
+def job_tiles(result: Result, baseline: Result, cluster: Cluster | None) -> list[Tile]:
+    others = "".join(f", with the {each.name} pod" for each in result.other_pods)
+    return [
+        _total("Memory in all", MEMORY, result, baseline),
+        _total("Cores in all", CPU, result, baseline, others),
+        *([_hourly_cost(result, cluster)] if cluster else []),
+        _job_verdict(result),
+    ]
+
+
+def _total(label: str, resource: str, result: Result, baseline: Result, more: str = "") -> Tile:
+    if not (totals := result.totals):
+        return Tile(label, "none")
+    amount = totals.initial.requests.get(resource, 0)
+    before = baseline.totals.initial.requests.get(resource, 0) if baseline.totals else amount
+    if before != amount:
+        note = f"was {readable(resource, before)}"
+    elif not totals.maximum:
+        note = "no ceiling"
+    elif totals.maximum != totals.initial:
+        note = f"up to {readable(resource, totals.maximum.requests.get(resource, 0))}"
+    else:
+        note = "requested"
+    return Tile(label, readable(resource, amount), note + more)
+
+
+def _hourly_cost(result: Result, cluster: Cluster) -> Tile:
+    if not (cluster.prices and result.totals):
+        return Tile("An hour", "no price", note_link=("Set prices", reverse("clusters")))
+    return Tile("An hour", money(result.cost_hour, cluster.prices), f"at {cluster.name}'s prices")
+
+
+def _job_verdict(result: Result) -> Tile:
+    severities = [each.severity for each in result.findings]
+    errors, warnings = severities.count("error"), severities.count("warning")
+    note = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+    if result.fit:
+        return Tile("Verdict", result.fit.verdict, note, result.fit.verdict, "#fit")
+    state = "error" if errors else "warning" if warnings else "fits"
+    word = {"error": "refused", "warning": "look", "fits": "sound"}[state]
+    return Tile("Findings", word, note, state, "#findings")
+
+
+def plan_tiles(result: PlanResult, node_type: str | None) -> list[Tile]:
+    verdict = "overflows" if result.verdict == "partial" else result.verdict
+    is_judged = result.verdict != "unknown" and result.demand
+    risk = "yes" if result.deadlock else "none" if is_judged else "unknown"
+    return [
+        Tile("Verdict", verdict, result.summary, result.verdict, is_double=True),
+        Tile("Risk of deadlock", risk, result.deadlock or "from drivers alone filling the quota"),
+        Tile("A month", money(result.cost_month, result.prices), "for what the pods request")
+        if result.prices
+        else Tile("A month", "no price", note_link=("Set prices", "#settings")),
+        _peak_nodes(result, node_type),
+    ]
+
+
+def _peak_nodes(result: PlanResult, node_type: str | None) -> Tile:
+    label, picked = "Nodes at the peak", [each for each in result.nodes if each.name == node_type]
+    if not (node := next(iter(picked or result.nodes), None)):
+        return Tile(label, "none")
+    if not node.nodes:
+        too_small = node.name if picked else "any type"
+        return Tile(label, "none", note_link=(f"Some pod is too large for {too_small}", "#nodes"))
+    note = "" if picked else ", ranked first"
+    return Tile(label, node.nodes, note, note_link=(node.name, "#nodes"))
