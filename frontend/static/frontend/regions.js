@@ -60,7 +60,8 @@ export function redraw(element, html) {
   const wanted = Object.assign(document.createElement("template"), { innerHTML: html });
   patchChildren(element, wanted.content);
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
-  for (const box of element.querySelectorAll("[type=checkbox]")) box.checked = ticked.has(box.value);
+  for (const box of element.querySelectorAll("[type=checkbox]"))
+    box.checked = ticked.has(box.value);
   markSegment(element);
   if (focused) {
     element.tabIndex = -1;

@@ -8,7 +8,8 @@ let ticked = new Set();
 function show() {
   sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...ticked]));
   for (const box of boxes()) box.checked = ticked.has(box.value);
-  form.querySelector("[data-tick-all]").checked = boxes().every((box) => box.checked) && ticked.size;
+  form.querySelector("[data-tick-all]").checked =
+    boxes().every((box) => box.checked) && ticked.size;
   form.querySelector("[data-unticked]").hidden = ticked.size > 0;
   form.querySelector("[data-ticked]").hidden = ticked.size === 0;
   form.querySelector("[data-ticked] b").textContent = ticked.size;

@@ -51,7 +51,10 @@ function editSource({ value }) {
 // The server decodes it, as it does any other file.
 async function openFile(file) {
   try {
-    const headers = { "X-CSRFToken": root.dataset.csrf, "Content-Type": "application/octet-stream" };
+    const headers = {
+      "X-CSRFToken": root.dataset.csrf,
+      "Content-Type": "application/octet-stream",
+    };
     const response = await request(root.dataset.text, { method: "POST", headers, body: file });
     const { text } = await response.json();
     byId("source").value = text;

@@ -25,7 +25,11 @@ export function placeSliders(latest, busy) {
     if (!position) continue;
     const [range, number] = row.querySelectorAll("input");
     if (latest && !row.contains(busy)) {
-      update(range, { min: position.min, max: position.max, value: position.value ?? position.max });
+      update(range, {
+        min: position.min,
+        max: position.max,
+        value: position.value ?? position.max,
+      });
       update(number, { value: position.value ?? "", placeholder: "no limit" });
     }
     placeMark(row.querySelector(".slider-mark"), range, position.mark);
