@@ -2,7 +2,9 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint generated
+BIOME := npx --yes @biomejs/biome@2.6.11
+
+.PHONY: run test lint lint-python lint-static format generated
 
 run: .venv/.installed
 	$(BIN)/sparkgauge serve --port $(PORT)
@@ -10,13 +12,25 @@ run: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
-lint: .venv/.installed-dev
+lint: lint-python lint-static
+
+lint-python: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/python -m djlint templates --lint --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 	$(BIN)/python manage.py spectacular --validate --fail-on-warn --settings tests.settings | diff api/openapi.yaml -
+
+# CSS and JavaScript. Only this and `format` need npm.
+lint-static:
+	$(BIOME) ci --error-on-warnings
+
+format: .venv/.installed-dev
+	$(BIN)/ruff format .
+	$(BIN)/python -m djlint templates --reformat --quiet --warn
+	$(BIOME) check --write
 
 # The committed files that follow from the code.
 generated: .venv/.installed-dev

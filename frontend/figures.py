@@ -25,7 +25,7 @@ from sizing.core.kube.quantity import (
     parse_quantity,
 )
 from sizing.core.kube.wording import cores, gibibytes, pod_of, total_of
-from sizing.models import Profile, Revision
+from sizing.models import Profile, Revision, Token
 from sizing.planning import schedules
 from sizing.planning.outcome import Overflow
 
@@ -66,6 +66,12 @@ def why_no_verdict(profile: Profile) -> str:
 @register.filter
 def revision_name(revision: Revision) -> str:
     return f"Revision {revision.number}"
+
+
+@register.filter
+def revoke_question(token: Token) -> str:
+    reach = "" if token.team else f" It stops working in every team of {token.user.username}."
+    return f"Revoke {token.name}?{reach}"
 
 
 @register.filter

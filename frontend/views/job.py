@@ -10,7 +10,7 @@ from frontend.forms.jobs import ProfileForm
 from frontend.views.common import choices, done
 from sizing.base.values import Value
 from sizing.formats.masking import masked_text
-from sizing.models import Role
+from sizing.models import Profile, Role
 from sizing.services.access.actors import one
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.comparing import between_revisions
@@ -40,7 +40,7 @@ def details(request: HttpRequest, id: int) -> HttpResponse:
     context = {
         "profile": profile,
         "origin": origin_of(profile),
-        "plans": profile_store.plans_of(profile),
+        "delete_question": _delete_question(profile),
         "may_edit": actor.has(Role.EDITOR, profile.team_id),
         "page": Paginator(profile.revisions.defer("job_json"), _REVISIONS_A_PAGE).get_page(
             request.GET.get("page")
@@ -54,6 +54,12 @@ def details(request: HttpRequest, id: int) -> HttpResponse:
         "trend": trend_charts(figures[::-1]),
     }
     return render(request, "jobs/details.html", context | choices(actor))
+
+
+def _delete_question(profile: Profile) -> str:
+    plans = ", ".join(profile_store.plans_of(profile))
+    loss = plans and f" These plans count on it, and would then be judged without it: {plans}."
+    return f"Delete {profile.key} with all its revisions and runs?{loss}"
 
 
 @require_POST

@@ -23,11 +23,15 @@ function markSegment(root) {
 }
 
 // Changing only what differs lets the browser keep most of its layout while a slider is dragged.
+// docs/architecture.md says why this is not idiomorph.
 function patchChildren(shown, wanted) {
   const olds = [...shown.childNodes];
   const news = [...wanted.childNodes];
   for (const extra of olds.slice(news.length)) extra.remove();
-  news.forEach((next, at) => (olds[at] ? patch(olds[at], next) : shown.append(next)));
+  for (const [at, next] of news.entries()) {
+    if (olds[at]) patch(olds[at], next);
+    else shown.append(next);
+  }
 }
 
 function patch(shown, wanted) {

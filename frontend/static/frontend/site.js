@@ -22,6 +22,7 @@ function toggleTheme() {
   const { dataset } = document.documentElement;
   const current = dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark");
   dataset.theme = current === "dark" ? "light" : "dark";
+  // biome-ignore lint/suspicious/noDocumentCookie: plain HTTP has no Cookie Store
   document.cookie = `sparkgauge_theme=${dataset.theme}; path=/; max-age=31536000; samesite=lax`;
 }
 

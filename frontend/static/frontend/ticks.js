@@ -1,6 +1,7 @@
 // The ticks in the list of jobs. They last through paging, sorting and filtering, in this tab.
 
-const STORAGE_KEY = "sparkgauge-ticks";
+// Another person may log in next.
+const STORAGE_KEY = `sparkgauge-ticks-${document.body.dataset.owner}`;
 const form = document.querySelector("form[data-ticks]");
 const boxes = () => [...form.querySelectorAll("[type=checkbox][name=id]")];
 let ticked = new Set();
@@ -44,6 +45,15 @@ function send({ formData }) {
   formData.delete("all");
   for (const id of ticked) formData.append("id", id);
 }
+
+// A job that is deleted can no longer be unticked.
+document.querySelector("[data-deletes]")?.addEventListener("formdata", ({ target }) => {
+  const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? [];
+  sessionStorage.setItem(
+    STORAGE_KEY,
+    JSON.stringify(kept.filter((id) => id !== target.dataset.deletes)),
+  );
+});
 
 if (form) {
   form.addEventListener("change", follow);

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from msgspec import Meta
 
 from frontend.charts.over_time import day_window, demand_charts, track
-from frontend.figures import weekday
+from frontend.figures import amount, weekday
 from frontend.forms.plan_items import texts_of
 from frontend.forms.plan_settings import SettingsForm, TargetForm
 from frontend.forms.posting import fields_as
@@ -115,12 +115,20 @@ def _timeline(result: PlanResult, zoom: Zoom) -> dict[str, Any]:
         "row": row,
         "demand": demand,
         "day": day,
+        "stagger_peak": _stagger_peak(result),
         "day_names": DAY_NAMES,
         "week_chart": week_chart,
         "day_chart": day_chart,
         "day_steps": [step for step in demand.steps if window.start <= step[0] < window.end][:200],
         "tracks": [(item, path) for item, runs in spans if (path := track(runs, day))],
     }
+
+
+def _stagger_peak(result: PlanResult) -> str:
+    if not (stagger := result.stagger):
+        return ""
+    fits = ", which fits" if result.overflows and stagger.fits else ""
+    return amount(stagger.peak, stagger.key) + fits
 
 
 def _by_time_of_day(overflows: list[Overflow]) -> list[list[Overflow]]:

@@ -1,12 +1,14 @@
 // What the workbench holds, kept with the tab's history entry: it outlasts a reload and Back, and
 // unlike the address it is never sent anywhere, so it may hold secrets.
 
-/** Another person may have logged in since. */
-export function keptDraft(owner) {
+// Another person may have logged in since.
+const { owner } = document.body.dataset;
+
+export function keptDraft() {
   return history.state?.owner === owner ? history.state.draft : null;
 }
 
-export function keepDraft(owner, draft, query) {
+export function keepDraft(draft, query) {
   try {
     history.replaceState({ owner, draft }, "", query && `?${query}${location.hash}`);
   } catch {

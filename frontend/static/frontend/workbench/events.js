@@ -174,7 +174,7 @@ byId("save").addEventListener("submit", async (event) => {
   if (submitter?.name) fields[submitter.name] = Number(submitter.value);
   try {
     const answer = await (await post(root.dataset.save, fields)).json();
-    keepDraft(root.dataset.owner, state.profile ? null : state);
+    keepDraft(state.profile ? null : state);
     follow(answer);
   } catch (error) {
     const lost = { message: "The server cannot be reached, so nothing was saved." };

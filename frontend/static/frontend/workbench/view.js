@@ -10,7 +10,7 @@ const RETRY_MS = 2000;
 export const byId = (id) => document.getElementById(id);
 export const root = byId("workbench");
 const start = JSON.parse(root.dataset.start);
-const draft = keptDraft(root.dataset.owner);
+const draft = keptDraft();
 export const state = { ...start.state, ...draft };
 export const whatIf = new WhatIf(state);
 /** `input` is the one whose moves replace the last step, rather than add one. */
@@ -62,7 +62,7 @@ function showRefused({ field, message }, sentSteps) {
 }
 
 function keep(query) {
-  if (!state.is_dragging) keepDraft(root.dataset.owner, state, query);
+  if (!state.is_dragging) keepDraft(state, query);
 }
 
 function show(answer) {
