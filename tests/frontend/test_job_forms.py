@@ -1,6 +1,7 @@
 """What the forms of the jobs list and of a job's page do."""
 
 import io
+import re
 import zipfile
 
 import msgspec
@@ -56,7 +57,7 @@ def test_a_cluster_whose_grant_is_withdrawn_stays_chosen(with_login):
     Grant.objects.all().delete()
     browser = type(api)().client
     browser.force_login(user)
-    assert '<option value="prod" selected>' in browser.get(f"/jobs/{stored['id']}/").text
+    assert re.search(r'value="prod"\s+selected', browser.get(f"/jobs/{stored['id']}/").text)
 
 
 def test_deleting_a_job_names_the_plans_that_count_on_it(api, ids):
