@@ -47,7 +47,7 @@ def view_of(what_if: WhatIf) -> Json:
     }
     if not is_dragging:
         contexts |= {
-            "origin": {"readings": what_if.readings, "chosen": what_if.base.declared.source_index},
+            "origin": {"readings": what_if.readings, "chosen": what_if.base.source_index},
             "notices": {"what_if": what_if},
             "newer": _newer(what_if),
             "file": _file(what_if),
@@ -66,7 +66,7 @@ def view_of(what_if: WhatIf) -> Json:
         "query": link,
         "address": None if is_dragging else sharing.address_query(what_if, link),
         "cluster": what_if.cluster_name,
-        "job_index": what_if.base.declared.source_index if what_if.readings else None,
+        "job_index": what_if.base.source_index if what_if.readings else None,
         "title": what_if.profile.key if what_if.profile else result.name or "Unnamed job",
     }
 
@@ -138,9 +138,9 @@ def _roles(what_if: WhatIf, diagnosis: Diagnosis | None) -> Iterator[tuple[str, 
 
 
 def _located(what_if: WhatIf) -> Iterator[_Context]:
-    reading = what_if.readings[what_if.base.declared.source_index] if what_if.readings else None
+    reading = what_if.readings[what_if.base.source_index] if what_if.readings else None
     for found in what_if.result.findings:
-        line = reading.sheet.line_of(found.setting) if reading and found.setting else None
+        line = reading.builder.line_of(found.setting) if reading and found.setting else None
         yield {"finding": found, "line": line}
 
 
