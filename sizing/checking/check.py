@@ -7,10 +7,14 @@ from msgspec.structs import replace
 from sizing.base.values import Value
 from sizing.checking.files import File, Neighbours
 from sizing.checking.policy import Policy
-from sizing.core.findings import Code, Location, finding
+from sizing.checking.rendering.recipe import Checkout, Upload
+from sizing.checking.rendering.rendered import RenderedFile, with_renderings
+from sizing.checking.schema_findings import with_violations
+from sizing.core.findings import Code, Finding, Location, finding
 from sizing.core.fit.target import Target
 from sizing.core.result import Result
 from sizing.core.size import size
+from sizing.core.snapshot.definitions import Schemas
 from sizing.formats.reading import Contents, is_about_spark, no_job, read_source
 from sizing.formats.sheet import Reading
 from sizing.formats.source import (
@@ -45,6 +49,10 @@ class Gate(Value, frozen=True):
     target: Target | None = None
     # Finds a file that a job names, and that is not among those checked.
     elsewhere: Callable[[str], File | None] | None = None
+    # Renders charts and overlays. Without it, they are unread.
+    checkout: Checkout | None = None
+    # Those of the CRDs that were given, which win over the target's.
+    schemas: Schemas = {}
 
     def read_options(self) -> ReadOptions:
         given, defaults = self.options, self.policy.defaults
@@ -58,20 +66,29 @@ class Gate(Value, frozen=True):
 
     def judge(self, file: File, reading: Reading) -> Result:
         result, policy = size(reading.job, self.target), self.policy
+        findings = [*result.findings, *policy.over_budget(result)]
+        snapshot = self.target.snapshot if self.target else None
+        if reading.manifest and (schemas := (snapshot.schemas if snapshot else {}) | self.schemas):
+            findings = with_violations(findings, reading.manifest, schemas)
         findings = [
-            replace(each, location=reading.locate(file.path, each.setting))
-            for each in (*result.findings, *policy.over_budget(result))
+            replace(each, location=file.locate(reading.locate(file.path, each.setting)))
+            for each in findings
         ]
         if policy.waivers:
-            findings = [policy.waive(each, file.pattern_path, result.name) for each in findings]
-        return replace(result, location=reading.locate(file.path)).with_findings(findings)
+            findings = [self.waive(each, file, result.name) for each in findings]
+        location = file.locate(reading.locate(file.path))
+        return replace(result, location=location).with_findings(findings)
+
+    def waive(self, found: Finding, file: File, job_name: str | None) -> Finding:
+        for path in file.pattern_paths(found.location):
+            found = self.policy.waive(found, path, job_name)
+        return found
 
     def unreadable(self, file: File, error: Unreadable) -> Result:
-        location = Location(file.path, error.line)
+        location = file.locate(Location(file.path, error.line))
         code = Code.UNREAD_JOB if isinstance(error, UnreadJob) else Code.UNREADABLE_FILE
         found = replace(finding(code, error.message, error.fix), location=location)
-        waived = self.policy.waive(found, file.pattern_path, None)
-        return Result(location=location).with_findings([waived])
+        return Result(location=location).with_findings([self.waive(found, file, None)])
 
 
 class FileScanner:
@@ -81,8 +98,19 @@ class FileScanner:
         self.chart_templates: set[str] = set()
         self._unrelated = 0
         self._gate = gate
-        self._files = [file for file in files if not gate.policy.excludes(file.pattern_path)]
+        namespace, checkout = gate.read_options().namespace, gate.checkout or Upload(files)
+        # `parts` are the templates, values, bases and patches of what is rendered.
+        whole, self.parts = with_renderings(files, gate.policy, namespace, checkout)
+        self._files = [file for file in whole if not gate.policy.excludes(file.pattern_path)]
         self._neighbours = Neighbours(files, gate.elsewhere)
+
+    @property
+    def rendered_paths(self) -> set[str]:
+        return {file.path for file in self._files if isinstance(file, RenderedFile)}
+
+    @property
+    def named_by_jobs(self) -> list[File]:
+        return list(self._neighbours.used.values())
 
     @property
     def skipped(self) -> Skipped:
@@ -105,6 +133,8 @@ class FileScanner:
         yield from (each for each in held_back if each[0].path not in self._neighbours.used)
 
     def _read(self, file: File, options: ReadOptions) -> Contents | None:
+        if isinstance(file, RenderedFile) and file.rendering.unread:
+            return Contents(Source(file.path, ""), [], [UnreadJob(*file.rendering.unread)])
         if not file.may_hold_jobs:
             return None
         data = b""

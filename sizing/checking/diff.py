@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sizing.base.values import Value
 from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
+from sizing.checking.rendering.recipe import Checkout
 from sizing.core.findings import Code, Finding, finding
 from sizing.core.job.names import namespace_of
 from sizing.core.kube.quantity import CPU, MEMORY, Amounts, describe_amount
@@ -41,8 +42,11 @@ class _Checked(Value, frozen=True):
     reading: Reading | None
 
 
-def compare(old_files: list[File], new_files: list[File], gate: Gate) -> Comparison:
-    old, new = _checked(old_files, gate), _checked(new_files, gate)
+def compare(
+    old_files: list[File], new_files: list[File], gate: Gate, old_checkout: Checkout | None = None
+) -> Comparison:
+    old = _checked(old_files, replace(gate, checkout=old_checkout))
+    new = _checked(new_files, gate)
     if not old and not new:
         nothing = FileScanner(new_files, gate).nothing_found()
         return Comparison(False, [JobChange("added", None, nothing, nothing.findings)], 0)
@@ -148,8 +152,8 @@ def _growth(old: Result, after: _Checked, gate: Gate) -> Iterator[Finding]:
                 "Check that this is meant; if so, waive it with a reason.",
                 setting,
             )
-            located = replace(found, location=after.reading.locate(after.file.path, setting))
-            yield gate.policy.waive(located, after.file.pattern_path, new.name)
+            location = after.file.locate(after.reading.locate(after.file.path, setting))
+            yield gate.waive(replace(found, location=location), after.file, new.name)
 
 
 def _cause(old: Result, new: Result, resource: str) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from sizing.base.values import Value
+from sizing.core.findings import Location
 from sizing.formats.registry import ENDINGS
 from sizing.formats.source import FindFile, Unreadable, decode
 
@@ -26,6 +27,14 @@ class File(Value, frozen=True):
     @property
     def may_hold_jobs(self) -> bool:
         return self.is_named or posixpath.splitext(self.path)[1].lower() in ENDINGS
+
+    def locate(self, location: Location) -> Location:
+        """Trace a place in the text that `read` gives to the file in which it is written."""
+        return location
+
+    def pattern_paths(self, location: Location | None) -> list[str]:
+        """List the paths by which a waiver can name a finding at that place."""
+        return [self.pattern_path]
 
 
 def in_memory(path: str, data: bytes, *, is_named: bool = False) -> File:
@@ -49,7 +58,7 @@ class Neighbours:
     def __init__(
         self, files: Iterable[File], elsewhere: Callable[[str], File | None] | None
     ) -> None:
-        self.used: set[str] = set()
+        self.used: dict[str, File] = {}
         self._elsewhere = elsewhere
         self._by_path = {posixpath.normpath(file.path): file for file in files}
         self._by_name: defaultdict[str, list[File]] = defaultdict(list)
@@ -61,7 +70,7 @@ class Neighbours:
             if file := self._locate(asker, name.removeprefix("file://")):
                 with suppress(Unreadable, OSError):
                     text = decode(file.read())
-                    self.used.add(file.path)
+                    self.used[file.path] = file
                     return text
             return None
 

@@ -1,15 +1,18 @@
 """Applying the mechanical fixes to files, in memory."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from sizing.base.values import Value
 from sizing.checking.check import FileScanner, Gate
+from sizing.checking.editor import Editor
 from sizing.checking.files import File
+from sizing.checking.rendering.rendered import RenderedFile
 from sizing.core.edits.changes import apply
-from sizing.core.findings import Finding, JobRejected
+from sizing.core.findings import Finding, JobRejected, Location
 from sizing.core.job.placeholders import PLACEHOLDER
 from sizing.core.job.redaction import masked_places
 from sizing.core.result import Result
@@ -31,9 +34,46 @@ class Fixed(Value, frozen=True):
     mended: list[Finding]
 
 
-def fix(files: list[File], gate: Gate) -> Iterator[Fixed]:
+# Is told of a finding whose fix has no place to go, and why.
+OnLeft = Callable[[Finding, Finding], None]
+# Decides on a fix, given the text before it and after it.
+_Accept = Callable[[Finding, Source, str], bool]
+
+
+class _RenderedFixes:
+    """Carries fixes to the values and patches that jobs were rendered from."""
+
+    def __init__(self, gate: Gate, on_left: OnLeft) -> None:
+        self._editor, self._on_left = Editor(gate), on_left
+        self._mended: dict[str, list[Finding]] = {}
+        self._left: set[tuple[str, Location | None, str]] = set()
+
+    def accept(self, file: File, found: Finding, before: Source, text: str) -> bool:
+        if (attempt := (file.path, found.location, found.message)) in self._left:
+            return False
+        earlier = self._editor.edits
+        try:
+            self._editor.rewrite(file, before, text)
+        except JobRejected as refusal:
+            self._left.add(attempt)
+            self._on_left(found, refusal.findings[0])
+            return False
+        for edit in [each for each in self._editor.edits if each not in earlier][:1]:
+            self._mended.setdefault(edit.file.path, []).append(found)
+        return True
+
+    def __iter__(self) -> Iterator[Fixed]:
+        for each in self._editor.edits:
+            yield Fixed(each.file, each.before, each.text, self._mended.get(each.file.path, []))
+
+
+def fix(files: list[File], gate: Gate, on_left: OnLeft = lambda *_: None) -> Iterator[Fixed]:
+    rendered = _RenderedFixes(gate, on_left)
     for file, contents in FileScanner(files, gate):
         if contents.failures:
+            continue
+        if isinstance(file, RenderedFile):
+            _fix_all(file, contents.source, gate, partial(rendered.accept, file))
             continue
         source, texts, mended = contents.source, [], []
         margin = ""  # Blank lines in place of the earlier parts keep the line numbers true.
@@ -44,6 +84,7 @@ def fix(files: list[File], gate: Gate) -> Iterator[Fixed]:
             margin += newline_of(source.text) * part.count("\n")
         if mended:
             yield Fixed(file, source, "".join(texts), mended)
+    yield from rendered
 
 
 def _independent_parts(contents: Contents) -> list[str]:
@@ -55,11 +96,13 @@ def _independent_parts(contents: Contents) -> list[str]:
     return _DOCUMENT_START.split(text) if are_manifests and pod_group.KIND not in text else [text]
 
 
-def _fix_all(file: File, source: Source, gate: Gate) -> tuple[str, list[Finding]]:
+def _fix_all(
+    file: File, source: Source, gate: Gate, accept: _Accept = lambda *_: True
+) -> tuple[str, list[Finding]]:
     readings, mended = read_source(source, is_named=file.is_named).readings, []
     for index in range(len(readings)):
         for _ in range(_MAX_FIXES_PER_JOB):
-            if not (step := _next_fix(file, source, readings[index], gate)):
+            if not (step := _next_fix(file, source, readings[index], gate, accept)):
                 break
             source, readings, found = step
             mended.append(found)
@@ -67,7 +110,7 @@ def _fix_all(file: File, source: Source, gate: Gate) -> tuple[str, list[Finding]
 
 
 def _next_fix(
-    file: File, source: Source, reading: Reading, gate: Gate
+    file: File, source: Source, reading: Reading, gate: Gate, accept: _Accept
 ) -> tuple[Source, list[Reading], Finding] | None:
     """A fix counts only if its finding is gone afterwards, and the job is no worse."""
     result = gate.judge(file, reading)
@@ -81,7 +124,10 @@ def _next_fix(
             continue
         readings = read_source(changed).readings
         after = gate.judge(file, readings[job.source_index])
-        if _is_better(result, after, found) and _keeps_placeholders(source.text, changed.text):
+        is_sound = _is_better(result, after, found) and _keeps_placeholders(
+            source.text, changed.text
+        )
+        if is_sound and accept(found, source, changed.text):
             return changed, readings, found
     return None
 

@@ -60,6 +60,21 @@ class Waiver(Value, frozen=True):
     job: str = "*"
 
 
+class Release(Value, frozen=True):
+    """One way in which a chart is installed. `values` go on top of its own, in their order."""
+
+    path: str
+    values: tuple[str, ...] = ()
+    name: str | None = None
+    namespace: str | None = None
+
+
+class Render(Value, frozen=True):
+    charts: tuple[Release, ...] = ()
+    remote_bases: bool = False
+    timeout_seconds: Annotated[int, msgspec.Meta(ge=1, le=3600)] = 30
+
+
 class Policy(Value, frozen=True):
     fail_on: FailOn = "error"
     exclude: tuple[str, ...] = ()
@@ -68,6 +83,7 @@ class Policy(Value, frozen=True):
     budgets: Budgets = Budgets()
     waivers: tuple[Waiver, ...] = ()
     prices: Prices | None = None
+    render: Render = Render()
 
     def fails(self, found: Finding) -> bool:
         return self.fail_on != "never" and not found.waived and reaches(found, self.fail_on)

@@ -29,6 +29,7 @@ class Code(StrEnum):
     CONFLICTING_SETTINGS = "conflicting-settings"
     CPU_REQUEST_ABOVE_LIMIT = "cpu-request-above-limit"
     CANNOT_EXPORT = "cannot-export"
+    SCHEMA_VIOLATION = "schema-violation"
     OVER_BUDGET = "over-budget"
     QUOTA_EXCEEDED = "quota-exceeded"
     QUOTA_REQUIRES_RESOURCE = "quota-requires-resource"

@@ -54,6 +54,9 @@ class SettingsBuilder:
     def places(self, key: Key) -> list[Place]:
         return [place for place, _ in self._statements.get(key, ())]
 
+    def keys_by_place(self) -> dict[str, Key]:
+        return {place.name: key for key, each in self._statements.items() for place, _ in each}
+
     def remark(self, kind: RemarkKind, place: Place, text: str) -> None:
         """Note something about a place, for a finding to name."""
         self._remarks.setdefault(kind, {})[place.name] = text

@@ -23,7 +23,7 @@ _GROUPS = sorted({group for group, _ in _READERS})
 _KINDS = sorted({kind for _, kind in _READERS})
 _OTHER_KINDS = ("SparkApplicationTemplate", "SparkConnectServer")
 _ABOUT_SPARK = re.compile(
-    r"kind\W+(Scheduled)?Spark(Application|Connect)\b|pod_memory"
+    r"kind\W+(Scheduled)?Spark(Application|Connect|ConnectServer)\b|pod_memory"
     r"|spark\.(executor|driver)\.[\w.]++[\"']?:[\s\"]"
 )
 

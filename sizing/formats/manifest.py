@@ -15,6 +15,8 @@ from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.flat import Key
+from sizing.formats.schemas.field_types import TYPES
+from sizing.formats.schemas.mistypes import Mistyped, mistyped_in, with_mistypes
 from sizing.formats.sheet import Edit, Reading
 from sizing.formats.source import Unreadable
 from sizing.formats.span import Span
@@ -22,6 +24,7 @@ from sizing.formats.syntax.yaml import render
 from sizing.formats.syntax.yaml.draft import Draft
 from sizing.formats.syntax.yaml.patch import patched, without_key
 from sizing.formats.syntax.yaml.tree import Document, Path
+from sizing.formats.syntax.yaml.typed import node_at, retyped
 
 METADATA_FIELDS: dict[Key, Path] = {
     flat.NAME: ("metadata", "name"),
@@ -209,6 +212,9 @@ class Manifest:
             self.builder.landmarks |= {name: key.line for name, (_, key) in repeats.items()}
             overridden = job.declared.remarks.overridden | dict.fromkeys(repeats, "the last one")
             job = replace(job, declared=job.declared.with_overridden(overridden))
+        mistyped = self._mistyped()
+        if mistyped:
+            job = with_mistypes(job, mistyped, self.builder.keys_by_place())
 
         def rewrite(edit: Edit) -> str:
             for name, repeat in repeats.items():
@@ -221,9 +227,22 @@ class Manifest:
             write(draft, edit)
             if edit.is_fresh:
                 return render.dump(whole)
-            return patched(self.source.text, self.document, whole)
+            if (text := patched(self.source.text, self.document, whole)) != self.source.text:
+                return text
+            due = (mistyped[name] for name in edit.job.declared.remarks.mended & mistyped.keys())
+            return retyped(text, {each.node: each.meant for each in due if each.meant is not None})
 
-        return Reading(format_name, job, self.builder, rewrite, own_text=self._own_text)
+        own_text = self._own_text
+        return Reading(format_name, job, self.builder, rewrite, own_text=own_text, manifest=self)
+
+    def _mistyped(self) -> dict[str, Mistyped]:
+        types = TYPES.get((str(self.data.get("apiVersion")), str(self.data.get("kind"))))
+        node, found = node_at(self.document.root, self.root), {}
+        for each in mistyped_in(node, types) if node and types else ():
+            place = self.place(each.path)
+            if place.line not in self.document.governed_lines:
+                found[place.name], self.builder.landmarks[place.name] = each, place.line
+        return found
 
     def _own_text(self) -> str:
         """Its document or, if that holds more than this object, the object written anew."""

@@ -1,6 +1,7 @@
 """One job as read from a file, and the edit that a writer is asked to make."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from sizing.base.values import Value
 from sizing.core.findings import Location
@@ -8,6 +9,9 @@ from sizing.core.job import Job
 from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.excerpt import Excerpt
 from sizing.formats.flat import Flat
+
+if TYPE_CHECKING:
+    from sizing.formats.manifest import Manifest
 
 
 class Edit(Value, frozen=True):
@@ -36,6 +40,8 @@ class Reading(Value, frozen=True):
     own_text: Callable[[], str | None] = lambda: None
     # For an embedded job, the way out to the file, from the nearest host on.
     excerpts: tuple[Excerpt, ...] = ()
+    # The Kubernetes object that is the job, to hold against a CRD.
+    manifest: "Manifest | None" = None
 
     def locate(self, path: str, setting: str | None = None) -> Location:
         line = self.builder.line_of(setting)

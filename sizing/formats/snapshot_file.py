@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
 from sizing.base.json_paths import value_at
-from sizing.base.values import InvalidInput
+from sizing.base.values import InvalidInput, convert
 from sizing.core.snapshot import Snapshot
 from sizing.core.snapshot.builder import snapshot_of
-from sizing.formats.source import BOM, Unreadable, decode
+from sizing.core.snapshot.definitions import KIND, NAMES, DefinitionObject, Schemas, schemas_of
+from sizing.formats.source import BOM, Unreadable, decode, refusing_unreadable
 from sizing.formats.syntax.pasted import without_surroundings
 from sizing.formats.syntax.yaml.tree import Document, Node, parse
+from sizing.formats.syntax.yaml.typed import as_sent
 
 MAX_JSON_BYTES = 256 * 2**20
 MAX_YAML_BYTES = 16 * 2**20
@@ -42,6 +45,22 @@ def read_snapshots(files: Sequence[tuple[str, bytes]], field: str) -> Snapshot:
     taken_at = min(_annotations(objects, TAKEN_AT), default=None)
     forbidden = tuple(" ".join(_annotations(objects, FORBIDDEN)).split())
     return snapshot_of(_with_each_pod_once(objects), field, taken_at, forbidden)
+
+
+def read_definitions(files: Sequence[tuple[str, bytes]], field: str) -> Schemas:
+    """Read the operators' CRDs among other objects."""
+    definitions = []
+    for name, data in files:
+        with refusing_unreadable(name):
+            objects = _objects_in(decode(data, MAX_YAML_BYTES).removeprefix(BOM), name)
+        for each in objects:
+            items = value_at(each, ("items",))
+            for item in items if isinstance(items, list) else [each]:
+                if value_at(item, ("metadata", "name")) in NAMES:
+                    definitions.append(convert(item, DefinitionObject, name))
+    if not definitions:
+        raise InvalidInput(field, "There is no CRD of a Spark operator here.")
+    return schemas_of(definitions)
 
 
 def _annotations(objects: list[object], key: str) -> list[str]:
@@ -119,8 +138,18 @@ def _appended_objects(document: Document) -> list[object]:
     is_whole = all("kind" in part and "apiVersion" in part for part in parts)
     if len(parts) < 2 or not is_whole or sum(map(len, parts)) < len(pairs):
         document.refuse_repeats()
-        return [document.root.data()]
+        return [_data(document.root)]
     top_keys = {key for key, _ in pairs}
     document.repeats = [each for each in document.repeats if each[1] not in top_keys]
     document.refuse_repeats()
-    return [{name: value.data() for name, value in part.items()} for part in parts]
+    return [{name: _data(value) for name, value in part.items()} for part in parts]
+
+
+def _data(node: Node) -> Any:
+    """Read a node, in which a CRD keeps its types: its fields have the names of text holders."""
+    if node.items:
+        return [_data(each) for each in node.items]
+    if node.pairs and "items" in node.entries:
+        return {name: _data(value) for name, (_, value) in node.entries.items()}
+    is_definition = node.pairs and "kind" in node.entries and node.entries["kind"][1].text == KIND
+    return as_sent(node) if is_definition else node.data()

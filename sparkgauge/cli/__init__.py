@@ -13,6 +13,7 @@ _MODULES = {
     "check": "check",
     "diff": "diff",
     "fix": "fix",
+    "bundle": "bundle",
     "export": "export",
     "propose": "propose",
     "advise": "advise",

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from sizing.checking.diff import compare
 from sizing.checking.files import File
+from sizing.checking.rendering.recipe import Checkout
 from sizing.checking.reports import as_json, github, markdown
 from sparkgauge.cli import disk, options
+from sparkgauge.cli.checkouts import Revision
 
 
 @click.command()
@@ -28,6 +30,7 @@ from sparkgauge.cli import disk, options
 @options.fail_on
 @options.reading
 @options.targeting
+@options.crd
 def diff(old: str, new: str, is_revision: bool, output: str, **given: Any) -> None:
     """Show how pods and totals change, and fail on new findings only.
 
@@ -36,11 +39,14 @@ def diff(old: str, new: str, is_revision: bool, output: str, **given: Any) -> No
     """
     gate, new_files, root = options.gate_and_files([new], given)
     if is_revision or not Path(old).exists():
-        old_files = disk.files_in_git(old, [new], root)
+        tree = disk.tree_of(old)
+        old_files = disk.files_in_git(tree, [new], root)
+        checkout: Checkout | None = Revision(tree, old_files, gate.policy.render.timeout_seconds)
     else:
-        _, files, _ = options.gate_and_files([old], given | {"snapshot": None})
+        old_gate, files, _ = options.gate_and_files([old], given | {"snapshot": None, "crd": ()})
+        checkout = old_gate.checkout
         old_files = [_as_in(file, old, new, root) for file in files]
-    comparison = compare(old_files, new_files, gate)
+    comparison = compare(old_files, new_files, gate, checkout)
     if output == "json":
         disk.emit(as_json.render(comparison))
     elif output == "github":

@@ -56,21 +56,41 @@ def nearby(roots: Iterable[Path], path: str) -> File | None:
     return File(path, partial(_read, path)) if is_inside else None
 
 
-def files_in_git(revision: str, paths: Iterable[str], policy_root: Path) -> list[File]:
+def tree_of(revision: str) -> str:
     left, dots, right = revision.partition("...")
     if dots:
         revision = _git("merge-base", "--end-of-options", left, right or "HEAD").decode().strip()
     elif ".." in revision and not revision.startswith("."):
         raise click.UsageError("OLD is one revision, or REVISION... for where this branch left it.")
     verified = _git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-    tree = verified.decode().strip()
-    named, blobs = {_shown(os.path.relpath(path)) for path in paths}, {}
-    for entry in filter(None, _git("ls-tree", "-r", "-z", "-l", tree, "--", *named).split(b"\0")):
+    return verified.decode().strip()
+
+
+def _blobs(tree: str, paths: Iterable[str]) -> Iterator[tuple[str, str, int]]:
+    """Yield each file's path from here, its object's id, and its size in bytes."""
+    for entry in filter(None, _git("ls-tree", "-r", "-z", "-l", tree, "--", *paths).split(b"\0")):
         details, _, name = entry.decode(errors="replace").partition("\t")
         mode, _, object_id, size_bytes = details.split()
-        is_wanted = name in named or (in_memory(name, b"").may_hold_jobs and not is_hidden(name))
-        if mode.startswith("100") and is_wanted and int(size_bytes) <= MAX_FILE_BYTES:
-            blobs[name] = object_id, int(size_bytes)
+        if mode.startswith("100") and int(size_bytes) <= MAX_FILE_BYTES:
+            yield _shown(name), object_id, int(size_bytes)
+
+
+def all_in_git(tree: str) -> list[File]:
+    """List the whole repository's files, each of which is fetched when it is read."""
+    top = _git("rev-parse", "--show-cdup").decode().strip() or "."
+    return [
+        File(name, cache(partial(_git, "cat-file", "blob", object_id)))
+        for name, object_id, _ in _blobs(tree, [top])
+    ]
+
+
+def files_in_git(tree: str, paths: Iterable[str], policy_root: Path) -> list[File]:
+    named = {_shown(os.path.relpath(path)) for path in paths}
+    blobs = {
+        name: (object_id, size_bytes)
+        for name, object_id, size_bytes in _blobs(tree, named)
+        if name in named or (in_memory(name, b"").may_hold_jobs and not is_hidden(name))
+    }
     requests = "".join(f"{object_id}\n" for object_id, _ in blobs.values())
     contents, position, files = _git("cat-file", "--batch", stdin=requests.encode()), 0, []
     for name, (_, size) in blobs.items():

@@ -9,6 +9,7 @@ from sizing.checking import fix as fixing
 from sizing.checking.check import check
 from sizing.checking.reports.inert import inert, one_line
 from sizing.checking.reports.wording import summary_of
+from sizing.core.findings import Finding
 from sizing.formats.masking import masked_diff
 from sparkgauge.cli import disk, options
 
@@ -19,13 +20,14 @@ from sparkgauge.cli import disk, options
 @options.fail_on
 @options.reading
 @options.targeting
+@options.crd
 def fix(paths: tuple[str, ...], is_preview: bool, **given: Any) -> None:
     """Apply the mechanical fixes, changing nothing else in the files.
 
     Exits as `check` would afterwards; with --diff, with 1 if there is anything to fix.
     """
     gate, files, _ = options.gate_and_files(paths, given)
-    fixes = list(fixing.fix(files, gate))
+    fixes = list(fixing.fix(files, gate, _say_left))
     for each in fixes:
         if is_preview:
             disk.emit(inert(masked_diff(each.before, each.text)))
@@ -41,3 +43,9 @@ def fix(paths: tuple[str, ...], is_preview: bool, **given: Any) -> None:
     report = check(files, gate)
     click.echo(f"Fixed {tally}. {summary_of(report)}")
     sys.exit(0 if report.ok else 1)
+
+
+def _say_left(found: Finding, why: Finding) -> None:
+    click.echo(
+        one_line(f"{found.location}: {found.code} is left. {why.message} {why.fix}"), err=True
+    )

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 import click
 from msgspec.structs import replace
 
-from sizing.base.values import InvalidInput, Json, check_storable
+from sizing.base.values import InvalidInput, Json, check_storable, quoted
 from sizing.checking import policy as policies
 from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
@@ -17,12 +17,14 @@ from sizing.checking.policy import FailOn, Policy
 from sizing.core.edits.changes import apply
 from sizing.core.fit.target import Target
 from sizing.core.job import Job, Language, language_named
+from sizing.core.snapshot.definitions import Schemas
 from sizing.core.spark import keys
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Reading
-from sizing.formats.snapshot_file import read_snapshot
+from sizing.formats.snapshot_file import read_definitions, read_snapshot
 from sizing.formats.source import ReadOptions, Source, decode, refusing_unreadable
 from sparkgauge.cli import disk
+from sparkgauge.cli.checkouts import WorkingTree
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -83,6 +85,12 @@ targeting = together(
     click.option("--exclude-running", is_flag=True, help="Leave out the job's own running pods."),
     click.option("--copies", type=click.IntRange(1), default=1, help="How many may run at once."),
 )
+crd = click.option(
+    "--crd",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="An operator's CRD, or a folder of them, to hold whole manifests against.",
+)
 fail_on = click.option(
     "--fail-on",
     type=click.Choice(get_args(FailOn)),
@@ -113,8 +121,7 @@ def target_of(given: dict[str, Any]) -> Target | None:
 
 def gate_and_files(paths: Iterable[str], given: dict[str, Any]) -> tuple[Gate, list[File], Path]:
     """The last is the folder that the policy's patterns start from."""
-    folders = [path if path.is_dir() else path.parent for path in map(Path, paths)]
-    policy_file = given["policy"] or _nearest_policy([*folders[:1], Path()])
+    folders, policy_file = _folders(paths), policy_file_for(paths, given)
     policy = Policy()
     if policy_file:
         policy = policies.parse_policy(policy_file.read_bytes(), policy_file.name)
@@ -130,8 +137,37 @@ def gate_and_files(paths: Iterable[str], given: dict[str, Any]) -> tuple[Gate, l
     )
     policy = replace(policy, fail_on=given.get("fail_on") or policy.fail_on)
     check_storable({"--var": options.variables, "--namespace": options.namespace})
-    gate = Gate(policy, options, target_of(given), partial(disk.nearby, [Path(), *folders]))
+    for release in policy.render.charts:
+        if not (root / release.path / "Chart.yaml").is_file():
+            raise InvalidInput(
+                f"{policies.FILE_NAME}.render.charts", f"{quoted(release.path)} is no chart."
+            )
+    elsewhere = partial(disk.nearby, [Path(), *folders])
+    checkout = WorkingTree(folders, root, policy.render.timeout_seconds)
+    gate = Gate(
+        policy, options, target_of(given), elsewhere, checkout, _schemas(given.get("crd", ()))
+    )
     return gate, files, root
+
+
+def _folders(paths: Iterable[str]) -> list[Path]:
+    return [path if path.is_dir() else path.parent for path in map(Path, paths)]
+
+
+def policy_file_for(paths: Iterable[str], given: dict[str, Any]) -> Path | None:
+    named: Path | None = given["policy"]
+    return named or _nearest_policy([*_folders(paths)[:1], Path()])
+
+
+def _schemas(paths: Iterable[Path]) -> Schemas:
+    listed = (sorted(path.iterdir()) if path.is_dir() else [path] for path in paths)
+    files = [
+        e
+        for each in listed
+        for e in each
+        if len(each) == 1 or e.suffix in (".yaml", ".yml", ".json")
+    ]
+    return read_definitions([(str(e), e.read_bytes()) for e in files], "--crd") if paths else {}
 
 
 def _nearest_policy(folders: list[Path]) -> Path | None:

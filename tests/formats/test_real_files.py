@@ -11,6 +11,7 @@ from tests.core.helpers import assert_has, cases, codes, finding, sized
 from tests.formats.helpers import SAMPLES, kubeflow
 
 TEXT = SAMPLES["kubeflow.yaml"]
+UNQUOTED = TEXT.replace('"400"', "400").replace('"2"', "2").replace("'", "")
 DATA = yaml.safe_load(TEXT)
 CONFIG_MAP = "apiVersion: v1\nkind: ConfigMap\ndata: {spark.executor.memory: 9g}\n"
 VAULT = """\
@@ -31,7 +32,7 @@ PRINTED = DATA | {"status": {"applicationState": {"state": "RUNNING"}}}
         json_on_one_line=json.dumps(DATA, separators=(",", ":")),
         json_with_an_escaped_emoji=json.dumps(DATA | {"status": {"note": "\U0001f680"}}),
         pasted_with_a_margin=textwrap.indent(TEXT, "    "),
-        unquoted_numbers=TEXT.replace('"400"', "400").replace('"2"', "2").replace("'", ""),
+        unquoted_numbers=UNQUOTED,
         jinja_in_names=TEXT.replace("orders\n", "{{ params.team }}\n"),
         jinja_with_quotes=TEXT.replace('"2025-01-31"', '"{{ macros.ds_add(ds, "x") }}"'),
         jinja_for_all_arguments=TEXT.replace('["--day", "2025-01-31"]', "{{ args | tojson }}"),
@@ -46,7 +47,9 @@ PRINTED = DATA | {"status": {"applicationState": {"state": "RUNNING"}}}
 )
 def test_it_reads_as_the_clean_file_does(text):
     result, clean = checked(text), checked(TEXT)
-    assert_has(result, {name: clean[name] for name in ("ok", "driver", "executor", "totals")})
+    assert_has(result, {name: clean[name] for name in ("driver", "executor", "totals")})
+    errors = {each["code"] for each in result["findings"] if each["severity"] == "error"}
+    assert errors == ({"schema-violation"} if text == UNQUOTED else set())
     assert result["executor"]["memory_mib"]["total"] == 5734
 
 

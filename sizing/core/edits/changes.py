@@ -18,12 +18,24 @@ def apply(job: Job, changes: object) -> Job:
         raise InvalidInput("changes", "Expected an object.")
     check_storable(changes, "changes")
     data = job.as_json()
-    for path in _displaced(changes):
+    displaced = list(_displaced(changes))
+    for path in displaced:
         _drop(data, path)
+    for mistype in (value_at(data, ("declared", "remarks", "mistyped")) or {}).values():
+        if _is_replaced(mistype.get("setting"), changes, displaced):
+            mistype["is_mended"] = True
     try:
         return parse_job(merge_patch(data, _as_meant(upgraded(changes))))
     except InvalidInput as error:
         raise error.under("changes") from None
+
+
+def _is_replaced(setting: str | None, changes: Json, displaced: list[Path]) -> bool:
+    """Tell whether the changes give a setting anew, which any export then writes right."""
+    if setting is None:
+        return False
+    is_set = setting in _keys_at(changes, ("conf",)) or ("conf", setting) in displaced
+    return is_set or value_at(changes, tuple(setting.split("."))) is not None
 
 
 def _as_meant(changes: Json) -> Json:

@@ -42,6 +42,19 @@ class OperatorFacts(Value, frozen=True, omit_defaults=True):
     extra_objects: dict[str, int] = {}
 
 
+class Mistype(Value, frozen=True, omit_defaults=True):
+    """A value whose type the API server refuses. The types are in words."""
+
+    found: str
+    wanted: str
+    # Whether the same value can be written with the right type.
+    is_mendable: bool = False
+    # The key or job field that it sets.
+    setting: str | None = None
+    # Whether a change to the job has asked for that, or has replaced the value.
+    is_mended: bool = False
+
+
 class Remarks(Value, frozen=True, omit_defaults=True):
     """What the reader noticed in the file. Each mapping is by a place in it."""
 
@@ -57,10 +70,16 @@ class Remarks(Value, frozen=True, omit_defaults=True):
     refused: dict[str, str] = {}
     # What it pulls in that could not be seen.
     unresolved: dict[str, str] = {}
+    mistyped: dict[str, Mistype] = {}
     # Fields that a job has no place for, and so a conversion cannot carry.
     unread_fields: tuple[str, ...] = ()
     # Fields that the operator's schema requires, and the manifest lacks.
     missing_fields: tuple[str, ...] = ()
+
+    @property
+    def mended(self) -> set[str]:
+        """The places that an edit has to write with the right type."""
+        return {place for place, each in self.mistyped.items() if each.is_mended}
 
 
 class FileOrigin(Value, frozen=True, omit_defaults=True):

@@ -21,6 +21,7 @@ def on_file(job: Job) -> Iterator[Finding]:
         mending = gone if place in remarks.overridden else None
         message = f"{place}: {reason}."
         yield finding(Code.INVALID_SETTING, message, "Change or remove it.", place, mending)
+    yield from _on_types(job)
     for place, winner in remarks.overridden.items():
         if place in remarks.refused:
             continue
@@ -46,6 +47,18 @@ def on_file(job: Job) -> Iterator[Finding]:
         yield finding(Code.INCOMPLETE_JOB, message, fix)
     yield from _on_template_files(job)
     yield from _on_language(job)
+
+
+def _on_types(job: Job) -> Iterator[Finding]:
+    for place, each in job.declared.remarks.mistyped.items():
+        if each.is_mended:
+            continue
+        message = f"{place} is {each.found}, where the API server wants {each.wanted}."
+        fix, changes = f"Write {each.wanted}.", None
+        if each.is_mendable:
+            fix = "Remove the quotes." if each.found == "text" else "Put it in quotes."
+            changes = {"declared": {"remarks": {"mistyped": {place: {"is_mended": True}}}}}
+        yield finding(Code.SCHEMA_VIOLATION, message, fix, place, changes)
 
 
 def _on_template_files(job: Job) -> Iterator[Finding]:

@@ -15,6 +15,8 @@ _ALLOCATOR_OBJECTS = {"statefulset": "statefulsets.apps", "deployment": "deploym
 
 
 def own_pods(job: Job, defaults: Requirements) -> tuple[PodSet, ...]:
+    if job.operator == "stackable" and job.server:
+        return (stackable.with_listener(kubeflow.server_pod(job.server, defaults)),)
     if job.operator == "stackable":
         stackable.check_memory_limits(job)
         return (stackable.submit_pod(job, defaults),)

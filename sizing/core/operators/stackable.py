@@ -4,6 +4,8 @@ import re
 import struct
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from sizing.base.json_paths import value_at
 from sizing.core.bad_values import bad_value, mib_as_meant
 from sizing.core.findings import Code, Finding, finding, set_key
@@ -20,7 +22,7 @@ from sizing.core.spark.memory import (
 )
 from sizing.core.spark.settings import parse_cpu_millis
 from sizing.core.spark.template import main_container, parse_pod_memory, read_template
-from sizing.core.spark.volumes import ephemeral_claims
+from sizing.core.spark.volumes import Claim, ephemeral_claims
 from sizing.core.workload import PodSet, SparkRole, Workload
 
 SUBMIT_NAME = "spark-submit"
@@ -31,6 +33,8 @@ _REFERENCES = (
     ("logFileDirectory", "s3", "bucket"),
     ("logFileDirectory", "s3", "bucket", "inline", "connection"),
 )
+# ListenerOperatorVolumeSourceBuilder, in Stackable's operator-rs.
+_LISTENER_CLAIM = Claim("listeners.stackable.tech", parse_quantity("1"))
 _MEMORY_LIMIT = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?[KMGTPE]i")
 
 
@@ -95,11 +99,23 @@ def submit_pod(job: Job, defaults: Requirements) -> PodSet:
     return PodSet("submit", spec, pod, claims=ephemeral_claims(spec))
 
 
+def with_listener(server: PodSet) -> PodSet:
+    """Add the claims of a SparkConnectServer's pod: build_stateful_set in connect/server.rs."""
+    return replace(server, claims=(*ephemeral_claims(server.spec), _LISTENER_CLAIM))
+
+
 def own_objects(workload: Workload) -> dict[str, int]:
-    return {
+    rights = {"serviceaccounts": 1, "rolebindings.rbac.authorization.k8s.io": 1}
+    if workload.job.server:  # connect/controller.rs. The third Service is the Listener's.
+        return rights | {
+            "configmaps": 2,
+            "services": 3,
+            "statefulsets.apps": 1,
+            "listeners.listeners.stackable.tech": 1,
+            "sparkconnectservers.spark.stackable.tech": 1,
+        }
+    return rights | {
         "configmaps": 3,
-        "serviceaccounts": 1,
-        "rolebindings.rbac.authorization.k8s.io": 1,
         "jobs.batch": 1,
         "sparkapplications.spark.stackable.tech": 1,
     }

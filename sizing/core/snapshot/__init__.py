@@ -104,3 +104,5 @@ class Snapshot(Value, frozen=True):
     default_priority_class: str | None = None
     # The optional resources that the cluster has and the credentials may not list, by full name.
     forbidden: tuple[str, ...] = ()
+    # Those of the Spark operators' CRDs: see `definitions.Schemas`.
+    schemas: dict[str, dict[str, str]] = {}

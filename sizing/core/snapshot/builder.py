@@ -25,6 +25,7 @@ from sizing.core.snapshot import (
     object_validation,
 )
 from sizing.core.snapshot import objects as kube
+from sizing.core.snapshot.definitions import DefinitionObject, schemas_of
 from sizing.core.snapshot.resizing import held_by
 from sizing.core.snapshot.resources import RESOURCES, Resource
 
@@ -126,6 +127,7 @@ class SnapshotBuilder:
             priority_classes=tuple(classes),
             default_priority_class=next((n for n, is_it in classes.items() if is_it), None),
             forbidden=forbidden,
+            schemas=schemas_of(self.kept(DefinitionObject)),
         )
 
     def _namespace(self, name: str, running: dict[str, list[RunningPods]]) -> Namespace:

@@ -1,6 +1,7 @@
 """The kinds of object that a snapshot is made of, and where an API server serves each."""
 
 from sizing.base.values import Value
+from sizing.core.snapshot import definitions
 from sizing.core.snapshot import objects as kube
 
 
@@ -31,5 +32,12 @@ PODS = Resource("Pod", "pods", kube.PodObject, is_namespaced=True)
 # Each may be forbidden or absent. The builder keeps their objects, for `SnapshotBuilder.kept`.
 OPTIONAL = (
     Resource("PriorityClass", "priorityclasses", kube.PriorityClassObject, "scheduling.k8s.io"),
+    Resource(
+        definitions.KIND,
+        "customresourcedefinitions",
+        definitions.DefinitionObject,
+        "apiextensions.k8s.io",
+        names=definitions.NAMES,
+    ),
 )
 RESOURCES = (NAMESPACES, QUOTAS, LIMIT_RANGES, NODES, PODS, *OPTIONAL)

@@ -8,7 +8,7 @@ from sizing.core.findings import Code
 from sizing.core.job import ROLES, Job
 from sizing.core.size import size
 from sizing.formats.format import MAIN_FILE, NAME, Format
-from sizing.formats.stackable import FORMAT, GROUP, application, pods, stored
+from sizing.formats.stackable import FORMAT, GROUP, application, connect, pods, stored
 from sizing.formats.stackable.volumes import secret_volumes
 
 
@@ -49,4 +49,7 @@ APPLICATION = Format(
     main_container=pods.MAIN_NAME,
     notes=_notes,
     cautions=_cautions,
+)
+CONNECT = Format(
+    name=connect.FORMAT, operator="stackable", kinds={(GROUP, connect.KIND): connect.read}
 )

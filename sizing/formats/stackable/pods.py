@@ -98,12 +98,17 @@ def _state_pod(manifest: Manifest, key: Key, overrides: Json) -> None:
     section = SECTION_OF_TEMPLATE[key]
     base = operator_pod(manifest.mapping(("spec",)), section)
     manifest.mapping(("spec", section, "config", "affinity"))
-    pod = merge_patch(base, {k: v for k, v in overrides.items() if k not in _NAMED_LISTS})
+    pod = overridden(base, overrides)
+    if pod != {"containers": [{"name": _main_name(section)}]}:
+        manifest.builder.set(key, pod, manifest.place(("spec", section, "podOverrides")))
+
+
+def overridden(base: Json, overrides: Json) -> Json:
+    pod: Json = merge_patch(base, {k: v for k, v in overrides.items() if k not in _NAMED_LISTS})
     for name in _NAMED_LISTS:
         if stated := overrides.get(name):
             pod[name] = _merged_by_name(base.get(name, []), stated)
-    if pod != {"containers": [{"name": _main_name(section)}]}:
-        manifest.builder.set(key, pod, manifest.place(("spec", section, "podOverrides")))
+    return pod
 
 
 def _merged_by_name(own: list[Json], overrides: list[Json]) -> list[Json]:
@@ -115,10 +120,14 @@ def _merged_by_name(own: list[Json], overrides: list[Json]) -> list[Json]:
 
 
 def write_pod(draft: Draft, section: str, template: Json | None) -> None:
-    """`podOverrides` gets what the operator would not do by itself."""
     base, pod = operator_pod(draft.get(("spec",)), section), deepcopy(template or {})
     if section == SUBMIT_SECTION and pod.get("containers"):
         pod["containers"][0]["name"] = SUBMIT_NAME
+    write_overrides(draft, section, base, pod)
+
+
+def write_overrides(draft: Draft, section: str, base: Json, pod: Json) -> None:
+    """Put in `podOverrides` what the operator would not do by itself."""
     overrides = {k: v for k, v in pod.items() if k not in _NAMED_LISTS and v != base.get(k)}
     for name in _NAMED_LISTS:
         own = {str(each.get("name")): each for each in base.get(name, ())}

@@ -1,12 +1,16 @@
 """Reading an import's files into the jobs to store, and what to say of the rest."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Literal
+
+from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput, Value
 from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
 from sizing.checking.policy import Policy
+from sizing.checking.rendering.rendered import BUNDLED_ENDING
 from sizing.core.findings import Location
 from sizing.formats.job_file import JobFile
 from sizing.formats.reading import no_job
@@ -47,7 +51,7 @@ def read_jobs(
         nothing = scanner.nothing_found().findings[0]
         message = f"{nothing.message} {nothing.fix}"
         return [Imported("failed", nothing.location or Location("."), message=message)]
-    return list(_unique(found))
+    return list(_unique(_apart(found, scanner.rendered_paths)))
 
 
 def place_key(path: str, index: int) -> str:
@@ -63,17 +67,32 @@ def _jobs_in(scanner: FileScanner, files: list[File]) -> Iterator[Found | Import
         has_place = not file.is_named or "/" in file.path
         for index, reading in enumerate(contents.readings):
             key = default_key(reading.job) or place_key(file.path, index)
-            yield Found(reading.locate(file.path), key, reading.job, job_file, has_place)
+            yield Found(
+                file.locate(reading.locate(file.path)), key, reading.job, job_file, has_place
+            )
         yield from (_unread("failed", file, error) for error in contents.failures)
     for file in files:
         if file.path in scanner.chart_templates:
             yield _unread("skipped", file, no_job(is_chart_template=True))
-        elif file.path not in read and file.may_hold_jobs:
+        elif (
+            file.path not in read and file.may_hold_jobs and not file.path.endswith(BUNDLED_ENDING)
+        ):
             yield Imported("skipped", Location(file.path), message="It holds no job of its own.")
 
 
 def _unread(status: Status, file: File, error: Unreadable) -> Imported:
     return Imported(status, Location(file.path, error.line), message=f"{error.message} {error.fix}")
+
+
+def _apart(found: list[Found | Imported], rendered_paths: set[str]) -> list[Found | Imported]:
+    """Key the jobs that several overlays or releases give one name by their file as well."""
+    uses = Counter(each.key for each in found if isinstance(each, Found))
+    return [
+        replace(each, key=f"{each.key}@{each.path}"[-MAX_KEY_CHARS:])
+        if isinstance(each, Found) and uses[each.key] > 1 and each.path in rendered_paths
+        else each
+        for each in found
+    ]
 
 
 def _unique(found: list[Found | Imported]) -> Iterator[Found | Imported]:

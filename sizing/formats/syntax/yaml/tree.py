@@ -46,6 +46,7 @@ class Node:
     # A scalar's quote or block indicator; empty for a plain one.
     style = ""
     is_flow = False
+    is_tagged_text = False
     # Of a key: whether its mapping gives it again, with another value.
     is_overridden = False
     # Nodes and levels below it, with aliases expanded.
@@ -191,6 +192,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             node.text = jinja.reveal(event.value) if self._has_jinja else event.value
             node.style = event.style or ""
+            node.is_tagged_text = event.tag == "tag:yaml.org,2002:str"
         elif isinstance(event, yaml.AliasEvent):
             return self._alias(node, event.anchor or "", depth)
         else:

@@ -1,0 +1,83 @@
+"""From a found job and its changed form to the changed files, in memory."""
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from sizing.base.values import Value
+from sizing.checking.check import Gate
+from sizing.checking.files import File
+from sizing.checking.rendering.edits import Carrier
+from sizing.checking.rendering.recipe import Recipe, canonical
+from sizing.checking.rendering.rendered import RenderedFile, survey
+from sizing.core.job import Job
+from sizing.formats.editing import cannot_export
+from sizing.formats.exporting import SOURCE, export
+from sizing.formats.source import Source, Unreadable, source_of
+
+
+class FileEdit(Value, frozen=True):
+    file: File
+    before: Source
+    text: str
+
+
+class Editor:
+    """Collects edits, each on top of the earlier ones. Nothing is written."""
+
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+        self._edits: dict[str, FileEdit] = {}
+        self._carrier: tuple[File, Carrier] | None = None
+
+    @property
+    def edits(self) -> list[FileEdit]:
+        return [each for each in self._edits.values() if each.text != each.before.text]
+
+    def change(self, file: File, source: Source, job: Job) -> None:
+        """Make the files say `job`, or change nothing and raise JobRejected with the reason."""
+        now = self.current(file, source)
+        self.rewrite(file, now, export(job, SOURCE, now).text)
+
+    def current(self, file: File, source: Source) -> Source:
+        """Return a file's source as it reads, or renders, after the edits so far."""
+        if isinstance(file, RenderedFile):
+            return replace(source, text=self._carrier_for(file).text) if self._edits else source
+        edit = self._edits.get(canonical(file.path))
+        return replace(source, text=edit.text) if edit else source
+
+    def rewrite(self, file: File, source: Source, text: str) -> None:
+        """Give a file a new text. That of a rendered one goes to its values or patches."""
+        if not isinstance(file, RenderedFile):
+            self._keep(file, source, text)
+        elif text != source.text:
+            carrier, self._carrier = self._carrier_for(file), None
+            for each, edited in carrier.carry(source.text, text):
+                self._keep(each, source_of(each.path, each.read(), source.options), edited)
+            self._carrier = file, carrier
+
+    def _keep(self, file: File, before: Source, text: str) -> None:
+        key = canonical(file.path)
+        self._edits[key] = replace(self._edits.get(key, FileEdit(file, before, "")), text=text)
+        self._carrier = None
+
+    def _carrier_for(self, file: RenderedFile) -> Carrier:
+        if self._carrier and self._carrier[0] is file:
+            return self._carrier[1]
+        recipe, checkout = file.recipe, self._gate.checkout
+        if not (recipe and checkout):
+            raise cannot_export("This job was rendered elsewhere.", "Change it in its repository.")
+        others = [each for each in self._recipes if each.identity != recipe.identity]
+        texts = {path: each.text for path, each in self._edits.items()}
+        try:
+            self._carrier = file, Carrier(recipe, others, checkout, texts)
+        except Unreadable as error:
+            raise cannot_export(error.message, error.fix) from None
+        return self._carrier[1]
+
+    @cached_property
+    def _recipes(self) -> list[Recipe]:
+        """List the whole repository's, since an overlay that was not checked may share a base."""
+        checkout, namespace = self._gate.checkout, self._gate.read_options().namespace
+        assert checkout
+        return survey(checkout.under(checkout.root), self._gate.policy, namespace, checkout).recipes

@@ -1,0 +1,172 @@
+"""Finding the Helm charts that may hold a job, with one recipe for each release of them."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from sizing.base.values import InvalidInput, Json
+from sizing.checking import archive
+from sizing.checking.files import File, in_memory
+from sizing.checking.policy import FILE_NAME as POLICY_NAME
+from sizing.checking.policy import Release
+from sizing.checking.rendering.recipe import (
+    Checkout,
+    Recipe,
+    Survey,
+    beside,
+    canonical,
+    mapping_in,
+    mentions_job,
+    seen_from,
+    text_of,
+)
+from sizing.core.job.names import as_label
+from sizing.formats.source import Unreadable
+from sizing.formats.syntax.yaml import render
+
+FILE_NAME = "Chart.yaml"
+VALUES_NAME = "values.yaml"
+HOW_TO_NAME_VALUES = f"Name its value files under [[render.charts]] in {POLICY_NAME}"
+
+# maxReleaseNameLen, in Helm's pkg/chartutil/validate_name.go
+_MAX_RELEASE_CHARS = 53
+_MAX_DEPTH = 10
+_TEMPLATE = re.compile(r"(?:^|/)templates/(?!tests/|NOTES\.txt)")
+_VALUES = re.compile(r"(?:charts/[^/]+/)*values\.yaml")
+_OTHER_VALUES = re.compile(r"(?!charts/|templates/|ci/|tests/).*values.*\.ya?ml")
+_PART = re.compile(r"templates/|charts/|crds/|ci/|Chart\.|[^/]*values")
+_INCLUDED_FILE = re.compile(r"\.Files\.(?:Get|Glob|Lines) +\"([^\"*{]+)")
+_ROLE = re.compile(r"(?i)executor|driver")
+# A chart that is named for Spark may hold a job, unless it is one of these.
+_SPARK_CHART = re.compile(r"spark(?!.*(operator|history))")
+
+
+def survey(
+    files: list[File], releases: tuple[Release, ...], namespace: str | None, checkout: Checkout
+) -> Survey:
+    charts = [
+        _Chart(each, checkout) for each in files if posixpath.basename(each.path) == FILE_NAME
+    ]
+    included = {path for chart in charts for path in chart.subcharts}
+    recipes: list[Recipe] = []
+    parts: list[File] = []
+    for chart in charts:
+        folder = beside(chart.file.pattern_path, ".")
+        named = [each for each in releases if posixpath.normpath(each.path) == folder]
+        if not named and canonical(chart.file.path) in included:
+            continue
+        own = [chart.recipe(each, namespace) for each in named or [Release(folder)]]
+        layers = [file for recipe in own for file in recipe.layers]
+        if chart.holds_job() or any(mentions_job(text_of(file)) for file in layers):
+            recipes += [*own, *chart.unnamed_values(layers)]
+            parts += [*chart.parts(), *layers]
+    return Survey(recipes, parts)
+
+
+class _Chart:
+    """A chart's files by their path in it, with its dependencies in charts/."""
+
+    def __init__(self, file: File, checkout: Checkout, depth: int = 0) -> None:
+        self.file, self._checkout = file, checkout
+        self._folder = beside(file.path, ".")
+        self.files = {seen_from(file.path, e.path): e for e in checkout.under(self._folder)}
+        self._metadata = mapping_in(file)
+        # Helm 2 listed them in a file of their own.
+        older = self.files.get("requirements.yaml")
+        listed = (mapping_in(older) if older else self._metadata).get("dependencies")
+        for each in listed if isinstance(listed, list) and depth < _MAX_DEPTH else ():
+            if isinstance(each, dict):
+                self._supply(each, depth)
+
+    @property
+    def subcharts(self) -> list[str]:
+        return [
+            canonical(file.path)
+            for name, file in self.files.items()
+            if name.startswith("charts/") and name.endswith(f"/{FILE_NAME}")
+        ]
+
+    def _supply(self, dependency: Json, depth: int) -> None:
+        """Do for a missing dependency what `helm dependency build` would, with no network."""
+        name, source = str(dependency.get("name")), str(dependency.get("repository"))
+        vendored = re.compile(rf"charts/{re.escape(name)}(/|-v?[0-9][^/]*\.tgz)")
+        if "/" in name or any(map(vendored.match, self.files)):
+            return
+        if source.startswith("file://"):
+            path = beside(self.file.path, f"{source.removeprefix('file://')}/{FILE_NAME}")
+            file = self._checkout.file(path)
+            if file and canonical(path) != canonical(self.file.path):
+                inner = _Chart(file, self._checkout, depth + 1).files
+                self.files |= {f"charts/{name}/{path}": each for path, each in inner.items()}
+        elif not (_SPARK_CHART.search(name) or dependency.get("import-values")):
+            # An empty chart stands in for a database or the like. A template that needs it fails.
+            version = re.search(r"[0-9]+(\.[0-9]+){0,2}(-[\w.]+)?", str(dependency.get("version")))
+            empty = {"apiVersion": "v2", "name": name, "version": version[0] if version else "1"}
+            path = f"charts/{name}/{FILE_NAME}"
+            self.files[path] = in_memory(beside(self.file.path, path), render.dump(empty).encode())
+
+    def _texts(self) -> Iterator[tuple[str, str]]:
+        """Yield each template, those of packaged dependencies too."""
+        for name, file in self.files.items():
+            if _TEMPLATE.search(name):
+                yield name, text_of(file)
+            elif name.startswith("charts/") and name.endswith(".tgz"):
+                with suppress(InvalidInput, OSError):
+                    inner = archive.files_in(file.read())
+                    yield from ((name, text_of(e)) for e in inner if _TEMPLATE.search(e.path))
+
+    def _included_files(self) -> list[File]:
+        prefixes = tuple(path for _, text in self._texts() for path in _INCLUDED_FILE.findall(text))
+        return [file for name, file in self.files.items() if name.startswith(prefixes)]
+
+    def holds_job(self) -> bool:
+        texts = [text for _, text in self._texts()] + list(map(text_of, self._included_files()))
+        return self._metadata.get("type") != "library" and any(map(mentions_job, texts))
+
+    def parts(self) -> list[File]:
+        named = [
+            e for name, e in self.files.items() if _PART.match(name) or _OTHER_VALUES.match(name)
+        ]
+        return named + self._included_files()
+
+    def recipe(self, release: Release, namespace: str | None) -> Recipe:
+        paths = [
+            beside(self.file.path, seen_from(self.file.pattern_path, e)) for e in release.values
+        ]
+        values = {path: file for path in paths if (file := self._checkout.file(path))}
+        obstacle = None
+        if missing := [path for path in paths if path not in values]:
+            fix = f"Correct the path in {POLICY_NAME}, or add the file."
+            obstacle = Unreadable(f"The value file {missing[0]} is not there.", fix)
+        defaults = sorted((name for name in self.files if _VALUES.fullmatch(name)), key=len)
+        is_own = bool(paths) and not missing
+        name = release.name or as_label(str(self._metadata.get("name")))[:_MAX_RELEASE_CHARS]
+        return Recipe(
+            program="helm",
+            folder=self._folder,
+            path=paths[-1] if is_own else self.file.path,
+            pattern_path=posixpath.normpath(release.values[-1])
+            if is_own
+            else self.file.pattern_path,
+            files={beside(self.file.path, name): file for name, file in self.files.items()}
+            | values,
+            layers=(*reversed(values.values()), *(self.files[name] for name in defaults)),
+            release=name.rstrip("-"),
+            namespace=release.namespace or namespace,
+            value_paths=tuple(paths),
+            obstacle=obstacle,
+        )
+
+    def unnamed_values(self, layers: list[File]) -> Iterator[Recipe]:
+        """Name each value file that may size the job otherwise, and that no release uses."""
+        used = {canonical(file.path) for file in layers}
+        message = "These values may change the chart's jobs, but no release is rendered with them."
+        obstacle = Unreadable(message, f"{HOW_TO_NAME_VALUES}, or exclude this one.")
+        for name, file in self.files.items():
+            is_unused = _OTHER_VALUES.fullmatch(name) and canonical(file.path) not in used
+            if is_unused and _ROLE.search(text_of(file)):
+                release = Release(".", (beside(self.file.pattern_path, name),))
+                yield replace(self.recipe(release, None), obstacle=obstacle)

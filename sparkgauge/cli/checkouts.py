@@ -1,0 +1,61 @@
+"""The working tree and git's revisions, as the places in which charts and overlays are rendered."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from sizing.checking.files import File
+from sizing.checking.rendering.recipe import Recipe, Upload
+from sparkgauge.cli import disk
+
+
+class WorkingTree:
+    """A kustomization decides which files are read, so they stay inside the repository."""
+
+    def __init__(self, folders: Iterable[Path], policy_root: Path, timeout_seconds: int) -> None:
+        self._folders = [*folders, policy_root, Path()]
+        self.timeout_seconds = timeout_seconds
+
+    @cached_property
+    def _roots(self) -> list[Path]:
+        """List the repository of each folder or, outside any, the folder. The widest is first."""
+        roots = [
+            next((each for each in (start, *start.parents) if (each / ".git").exists()), start)
+            for start in (folder.resolve() for folder in self._folders)
+        ]
+        around = [each for each in roots if roots[0].is_relative_to(each)]
+        return [min(around, key=lambda each: len(each.parts)), *roots]
+
+    @property
+    def root(self) -> str:
+        return os.path.relpath(self._roots[0])
+
+    def file(self, path: str) -> File | None:
+        return disk.nearby(self._roots, path)
+
+    def under(self, folder: str) -> list[File]:
+        return disk.files_at([folder], self._folders[-2])
+
+    def render(self, recipe: Recipe, contents: Mapping[str, bytes]) -> str:
+        from sparkgauge.cli import programs
+
+        return programs.run(recipe, contents, self.timeout_seconds)
+
+
+class Revision(WorkingTree):
+    """A revision's files. Git is asked for the whole tree only once something is rendered."""
+
+    def __init__(self, revision: str, files: list[File], timeout_seconds: int) -> None:
+        super().__init__([], Path(), timeout_seconds)
+        self._revision, self._files = revision, files
+
+    @cached_property
+    def _tree(self) -> Upload:
+        return Upload([*disk.all_in_git(self._revision), *self._files])
+
+    def file(self, path: str) -> File | None:
+        return self._tree.file(path)
+
+    def under(self, folder: str) -> list[File]:
+        return self._tree.under(folder)

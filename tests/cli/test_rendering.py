@@ -1,0 +1,346 @@
+"""Charts and overlays, with the real Helm and Kustomize."""
+
+import json
+import os
+import textwrap
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from threading import Thread
+
+import pytest
+
+from sizing.checking.check import FileScanner
+from sizing.checking.editor import Editor
+from sizing.core.edits.changes import apply
+from sizing.core.findings import JobRejected
+from sparkgauge.cli import options
+from tests.checking.test_archives import tarred
+from tests.support.charts import CHART, JOB, OVERLAYS, PROD_RELEASE, patch
+from tests.support.programs import program
+
+
+@pytest.fixture(autouse=True)
+def programs(monkeypatch):
+    folders = {str(Path(program(name)).parent) for name in ("helm", "kubectl")}
+    monkeypatch.setenv("PATH", os.pathsep.join([*folders, os.environ["PATH"]]))
+
+
+@pytest.fixture
+def server():
+    """A remote base, and the paths that were asked of it."""
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(JOB.encode())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as running:
+        Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{running.server_port}", asked
+        running.shutdown()
+
+
+def write(folder, *groups):
+    for group in groups:
+        for name, text in group.items():
+            folder.write(name, text)
+
+
+def results_of(folder, *paths):
+    return json.loads(folder.run("check", *(paths or ["."]), "-o", "json").stdout)["results"]
+
+
+def executors(results):
+    sized = [each["executor"] for each in results if each["executor"]]
+    return sorted((each["count"], each["memory_mib"]["heap"]) for each in sized)
+
+
+def unread(results):
+    found = [each for result in results for each in result["findings"]]
+    return {
+        e["location"]["file"]: f"{e['message']} {e['fix']}"
+        for e in found
+        if e["code"] == "unread-job"
+    }
+
+
+def line_at(folder, location):
+    return location["file"], folder.read(location["file"]).splitlines()[
+        location["line"] - 1
+    ].strip()
+
+
+def over_budget_lines(folder, results):
+    found = [each for result in results for each in result["findings"]]
+    return {line_at(folder, each["location"]) for each in found if each["code"] == "over-budget"}
+
+
+def edited(path, changes, *paths):
+    given = dict.fromkeys(("policy", "defaults", "namespace", "spark_version", "language"))
+    gate, files, _ = options.gate_and_files(paths or ["."], given | {"var": {}})
+    [(file, contents)] = [each for each in FileScanner(files, gate) if each[0].path == path]
+    editor = Editor(gate)
+    editor.change(file, contents.source, apply(contents.readings[0].job, changes))
+    return {each.file.path: each.text for each in editor.edits}
+
+
+def heap(size, **others):
+    return {"conf": {"spark.executor.memory": size, **others}}
+
+
+def test_each_overlay_is_a_job_and_findings_point_to_the_value(folder):
+    write(
+        folder, OVERLAYS, {"sparkgauge.toml": '[budgets]\nmax_pod_memory = "3Gi"\nmax_job_cpu = 9'}
+    )
+    results = results_of(folder)
+    assert executors(results) == [(40, 4096), (100, 61440)]
+    assert [each["location"]["file"] for each in results] == [
+        "overlays/big/kustomization.yaml",
+        "overlays/prod/kustomization.yaml",
+    ]
+    assert over_budget_lines(folder, results) == {
+        ("base/job.yaml", "memory: 4g"),
+        ("overlays/prod/size.yaml", "instances: 40"),
+        (
+            "overlays/big/kustomization.yaml",
+            "- {op: replace, path: /spec/executor/memory, value: 60g}",
+        ),
+        (
+            "overlays/big/kustomization.yaml",
+            "- {op: add, path: /spec/executor/instances, value: 100}",
+        ),
+    }
+
+
+def test_an_overlay_finds_its_base_from_its_own_folder(folder, git, monkeypatch):
+    write(folder, OVERLAYS)
+    monkeypatch.chdir("overlays/prod")
+    assert executors(results_of(folder)) == [(40, 4096)]
+    assert executors(results_of(folder, "kustomization.yaml")) == [(40, 4096)]
+
+
+def test_a_chart_is_rendered_for_each_release_and_other_values_are_named(folder):
+    write(folder, CHART, {"chart/values-test.yaml": "executor: {instances: 900}"})
+    results = results_of(folder)
+    assert executors(results) == [(2, 4096)]
+    assert line_at(folder, results[0]["location"]) == (
+        "chart/templates/job.yaml",
+        "kind: SparkApplication",
+    )
+    assert list(unread(results)) == ["chart/values-test.yaml"]
+
+    policy = PROD_RELEASE["sparkgauge.toml"] + '[budgets]\nmax_job_cpu = 9\nmax_pod_memory = "3Gi"'
+    write(
+        folder, PROD_RELEASE, {"sparkgauge.toml": f'exclude = ["chart/values-test.yaml"]\n{policy}'}
+    )
+    [result] = results_of(folder)
+    assert (result["name"], result["job"]["namespace"]) == ("nightly", "prod")
+    assert over_budget_lines(folder, [result]) == {
+        ("envs/prod.yaml", "instances: 30"),
+        ("chart/values.yaml", "heap: 4g"),
+    }
+
+
+def test_dependencies_are_local_packaged_or_of_no_bearing(folder):
+    def parent(name, *dependencies):
+        header = f"apiVersion: v2\nname: {name}\nversion: 1.0.0\n"
+        listed = "".join(
+            f"- {{name: {n}, version: ^1.0.0, repository: '{r}'}}\n" for n, r in dependencies
+        )
+        return {f"{name}/Chart.yaml": f"{header}dependencies:\n{listed}"}
+
+    remote = "https://charts.example.invalid"
+    write(folder, CHART, parent("local", ("orders", "file://../chart"), ("redis", remote)))
+    write(folder, parent("packed", ("orders", remote)), parent("absent", ("spark-job", remote)))
+    folder.write("local/values.yaml", "orders: {executor: {instances: 7}}")
+    folder.write("absent/values.yaml", "spark-job: {mainApplicationFile: a.py}")
+    package = {name.replace("chart/", "orders/"): text.encode() for name, text in CHART.items()}
+    folder.write("packed/charts/orders-1.0.0.tgz", tarred(package))
+    results = results_of(folder)
+    assert executors(results) == [(2, 4096), (7, 4096)]
+    assert "helm dependency build" in unread(results)["absent/Chart.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("template", "reason"),
+    [
+        ('{{ required "Give a bucket" .Values.bucket }}' + JOB, "Give a bucket"),
+        ('{{ fail "no jdbc:a://u:hunter22@db" }}' + JOB, "helm cannot render it"),
+        ("{{ if .Values.on }}\n" + JOB + "{{ end }}", "renders none"),
+        (
+            "{{ range until 99999 }}{{ range until 99999 }}{{ end }}{{ end }}" + JOB,
+            "took more than",
+        ),
+    ],
+)
+def test_a_chart_that_gives_no_job_says_why(folder, template, reason):
+    write(folder, CHART, {"chart/templates/job.yaml": template})
+    if "took" in reason:
+        folder.write("sparkgauge.toml", "[render]\ntimeout_seconds = 1")
+    message = unread(results_of(folder))["chart/Chart.yaml"]
+    assert reason in message
+    assert "hunter22" not in message and "sparkgauge-" not in message
+
+
+def test_only_what_may_hold_a_job_needs_a_program(folder, monkeypatch):
+    monkeypatch.setenv("PATH", str(folder.path / "empty"))
+    definition = "kind: CustomResourceDefinition\nspec:\n  names:\n    kind: SparkApplication\n"
+    write(folder, CHART, {"chart/templates/job.yaml": definition})
+    write(folder, {"a/kustomization.yaml": "resources: [job.yaml]", "a/job.yaml": JOB})
+    write(folder, {"b/kustomization.yaml": "namespace: b\nresources: ['github.com/some/operator']"})
+    results = results_of(folder)
+    assert (executors(results), unread(results)) == ([(2, 4096)], {})
+    write(folder, CHART, OVERLAYS)
+    assert all("on the PATH" in each for each in unread(results_of(folder)).values())
+    assert len(unread(results_of(folder))) == 3
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "resources: [job.yaml, URL/more.yaml]",
+        "Resources: [job.yaml, URL/more.yaml]",
+        "resources: [job.yaml]\npatches: [{path: URL/patch.yaml}]",
+        "resources: [job.yaml]\nconfigMapGenerator: [{name: a, files: [key=URL/file]}]",
+        "resources: [job.yaml]\ntransformers: [plugin.yaml]",
+        "resources: [job.yaml]\ntransformers: [plugins]",
+    ],
+)
+def test_nothing_remote_is_fetched_at_any_depth(folder, server, fields):
+    url, asked = server
+    plugin = (
+        f"apiVersion: builtin\nkind: PatchTransformer\nmetadata: {{name: a}}\npath: {url}/p.yaml"
+    )
+    write(folder, OVERLAYS, {"base/kustomization.yaml": fields.replace("URL", url)})
+    write(folder, {"base/plugin.yaml": plugin, "base/plugins/plugin.yaml": plugin})
+    folder.write("base/plugins/kustomization.yaml", "resources: [plugin.yaml]")
+    assert "which is remote" in unread(results_of(folder))["overlays/prod/kustomization.yaml"]
+    assert asked == []
+
+
+def test_the_policy_can_allow_a_remote_base_but_a_charts_schema_is_never_fetched(folder, server):
+    url, asked = server
+    write(folder, CHART, {"chart/values.schema.json": json.dumps({"$ref": f"{url}/schema.json"})})
+    folder.write(
+        "prod/kustomization.yaml", f"resources: [{url}/job.yaml]\npatches: [path: size.yaml]"
+    )
+    folder.write("prod/size.yaml", patch("instances: 40"))
+    folder.write("sparkgauge.toml", "[render]\nremote_bases = true")
+    assert executors(results_of(folder)) == [(2, 4096), (40, 4096)]
+    assert asked == ["/job.yaml"]
+
+
+def test_no_plugin_is_run(folder):
+    script = folder.write("base/plugin", f"#!/bin/sh\ntouch {folder.path}/ran\ncat")
+    script.chmod(0o755)
+    function = f"config.kubernetes.io/function: 'exec: {{path: {script}}}'"
+    folder.write(
+        "base/fn.yaml",
+        f"apiVersion: a/v1\nkind: B\nmetadata: {{name: c, annotations: {{{function}}}}}",
+    )
+    write(
+        folder,
+        {
+            "base/job.yaml": JOB,
+            "base/kustomization.yaml": "resources: [job.yaml]\ntransformers: [fn.yaml]",
+        },
+    )
+    assert "plugins disabled" in unread(results_of(folder))["base/kustomization.yaml"]
+    assert not (folder.path / "ran").exists()
+
+
+def test_diff_renders_both_sides(folder, git):
+    write(folder, OVERLAYS, CHART, PROD_RELEASE)
+    git("add", ".")
+    git("commit", "-m", "jobs")
+    folder.write("base/job.yaml", JOB.replace("4g", "5g"))
+    folder.write("envs/prod.yaml", "executor: {instances: 31}")
+
+    def changes(path):
+        found = json.loads(folder.run("diff", "HEAD", path, "-o", "json").stdout)["changes"]
+        return [executors([each["old"], each["new"]]) for each in found]
+
+    assert changes(".") == [[(30, 4096), (31, 4096)], [(40, 4096), (40, 5120)]]
+    assert changes("overlays/prod") == [[(40, 4096), (40, 5120)]]
+
+
+def test_an_edit_goes_to_the_overlays_patch(folder):
+    write(folder, OVERLAYS)
+    changes = heap("3g", **{"spark.executor.instances": "9", "spark.a": "1"})
+    assert edited("overlays/prod/kustomization.yaml", changes) == {
+        "overlays/prod/size.yaml": patch("instances: 9\n    memory: 3g")
+        + '  sparkConf:\n    spark.a: "1"\n'
+    }
+    [(path, text)] = edited("overlays/big/kustomization.yaml", changes).items()
+    folder.write(path, text)
+    assert "value: 3g}" in text
+    [big] = results_of(folder, "overlays/big")
+    assert (executors([big]), big["conf"]["spark.a"]) == ([(9, 3072)], "1")
+
+
+def test_a_base_is_edited_only_while_no_other_overlay_has_it(folder):
+    write(folder, {"base/job.yaml": JOB, "base/kustomization.yaml": "resources: [job.yaml]"})
+    folder.write("a/kustomization.yaml", "namePrefix: a-\nresources: [../base]")
+    assert edited("a/kustomization.yaml", heap("3g")) == {"base/job.yaml": JOB.replace("4g", "3g")}
+    folder.write("b/kustomization.yaml", "namePrefix: b-\nresources: [../base]")
+    with pytest.raises(JobRejected) as refusal:
+        edited("a/kustomization.yaml", heap("3g"), "a")
+    [found] = refusal.value.findings
+    assert found.message == "Its place in base/job.yaml is shared with b/kustomization.yaml."
+    assert found.fix == "In a patch of a/kustomization.yaml, set spec.executor.memory to 3g."
+
+
+def test_an_edit_goes_to_the_charts_value(folder):
+    write(folder, CHART)
+    changes = heap("3g", **{"spark.executor.cores": "1", "spark.a": "b"})
+    assert edited("chart/Chart.yaml", changes) == {
+        "chart/values.yaml": CHART["chart/values.yaml"].replace("4g", "3g") + "  spark.a: b\n",
+        "chart/templates/job.yaml": CHART["chart/templates/job.yaml"].replace(
+            "cores: 2", "cores: 1"
+        ),
+    }
+    policy = PROD_RELEASE["sparkgauge.toml"] + '[[render.charts]]\npath = "chart"'
+    write(folder, PROD_RELEASE, {"sparkgauge.toml": policy})
+    assert edited("envs/prod.yaml", heap("3g")) == {
+        "envs/prod.yaml": "executor:\n  instances: 30\n  heap: 3g\n"
+    }
+    with pytest.raises(JobRejected, match=r"shared with envs/prod\.yaml"):
+        edited("chart/Chart.yaml", heap("3g"))
+
+
+def test_a_value_that_two_fields_share_is_left_alone(folder):
+    template = CHART["chart/templates/job.yaml"].replace("2g", "{{ .Values.executor.heap }}")
+    write(folder, CHART, {"chart/templates/job.yaml": template})
+    with pytest.raises(JobRejected, match=r"shared with spec\.driver\.memory"):
+        edited("chart/Chart.yaml", heap("3g"))
+
+
+def test_fix_mends_values_and_patches_and_shows_no_secret(folder):
+    values = CHART["chart/values.yaml"] + "  spark.db.password: hunter22\n  spark.task.cpus: 1\n"
+    write(folder, CHART, OVERLAYS, {"chart/values.yaml": values})
+    folder.write("overlays/prod/size.yaml", patch('instances: "40"'))
+    shown = folder.run("fix", ".", "--diff").output + folder.run("check", ".", "-o", "json").output
+    assert '+  spark.task.cpus: "1"' in shown and "hunter22" not in shown
+    assert folder.run("fix", ".").exit_code == 0
+    assert folder.read("chart/values.yaml") == values.replace("cpus: 1", 'cpus: "1"')
+    assert folder.read("overlays/prod/size.yaml") == patch("instances: 40")
+
+
+def test_fix_says_what_it_leaves_in_a_shared_base(folder):
+    conf = textwrap.indent("sparkConf:\n  spark.task.cpus: 1\n", "  ")
+    write(folder, {"base/job.yaml": JOB + conf, "base/kustomization.yaml": "resources: [job.yaml]"})
+    write(
+        folder, {f"{e}/kustomization.yaml": f"namespace: {e}\nresources: [../base]" for e in "ab"}
+    )
+    outcome = folder.run("fix", ".")
+    assert outcome.exit_code == 1 and "shared with b/kustomization.yaml" in outcome.output
+    assert folder.read("base/job.yaml") == JOB + conf
+
+
+def test_a_policy_that_names_no_chart_is_refused(folder):
+    write(folder, CHART, {"sparkgauge.toml": '[[render.charts]]\npath = "chrat"'})
+    outcome = folder.run("check", ".")
+    assert outcome.exit_code == 2 and "chrat" in outcome.output
