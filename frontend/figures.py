@@ -28,6 +28,7 @@ from sizing.core.kube.wording import cores, gibibytes, pod_of, total_of
 from sizing.models import Profile, Revision, Token
 from sizing.planning import schedules
 from sizing.planning.outcome import Overflow
+from sizing.services.access.tokens import Standing
 
 register = template.Library()
 
@@ -69,7 +70,10 @@ def revision_name(revision: Revision) -> str:
 
 
 @register.filter
-def revoke_question(token: Token) -> str:
+def revoke_question(token: Token, standing: Standing) -> str:
+    if standing.revocable_in:
+        teams = ", ".join(map(str, standing.revocable_in))
+        return f"Cut {token.name} off from {teams}? It keeps working in its owner's other teams."
     reach = "" if token.team else f" It stops working in every team of {token.user.username}."
     return f"Revoke {token.name}?{reach}"
 

@@ -65,7 +65,7 @@ def save_user(request: HttpRequest) -> HttpResponse:
 def _tokens(request: HttpRequest) -> dict[str, object]:
     actor = actor_of(request)
     return {
-        "tokens": tokens.visible_to(actor)[:200],
+        "tokens": [(each, tokens.standing(actor, each)) for each in tokens.visible_to(actor)[:200]],
         "own_teams": Team.visible_to(actor),
         "roles": Role.values,
     }

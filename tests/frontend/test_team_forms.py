@@ -154,7 +154,10 @@ def test_an_administrator_sees_and_revokes_a_members_token_for_all_teams(ann):
     ]
     assert stranger.refusal(f"/tokens/{seen['id']}/revoke/")[0] == 404
 
+    assert "Cut ci off from etl?" in ann.client.get("/tokens/").text
     ann.submit(f"/tokens/{seen['id']}/revoke/")
+    assert "Revoke ci" not in ann.client.get("/tokens/").text
+    assert "except etl" in bob.text("/tokens/")
     ann.ok("DELETE", f"tokens/{seen['id']}/")
     assert ann.activity("token.revoke") == ["owned by bob, in this team"]
     assert other_lead.activity("token.revoke") == []
