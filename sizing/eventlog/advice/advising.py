@@ -1,7 +1,8 @@
 """From past runs to a changed job, with the evidence for each change."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.core.workload import Workload
 from sizing.eventlog.advice import compute, memory, scratch
+from sizing.eventlog.advice.caution import Caution
 from sizing.eventlog.advice.needs import Run, Step
 from sizing.eventlog.advice.observed import Observed, TrendPoint, observed_in, trend_point
 from sizing.eventlog.summary import RunSummary
@@ -62,14 +64,19 @@ def advise(runs: list[RunSummary], job: Job | None = None, target: Target | None
         raise InvalidInput("runs", "Advice needs at least one run.")
     runs = sorted(runs, key=lambda run: run.started_at_ms)
     job = job or newest_job(runs)
-    changed, advice = _advised(job, runs)
+    changed, advice = apply_rules(job, runs_of(runs), Caution())
+    findings = sorted(_findings(runs), key=lambda each: SEVERITIES.index(each.severity))
+    if any(each.subject.endswith("heap") for each in advice):
+        # Else a run that spilled with little would say to raise what the advice lowers.
+        fix = "The advised size allows for this run."
+        findings = [replace(e, fix=fix) if e.code == Code.HEAVY_SPILL else e for e in findings]
     return Advised(
         observed=observed_in(runs),
         current=size(job, target),
         proposed=size(changed, target) if advice else None,
         advice=tuple(advice),
         changes=changes_between(job, changed),
-        findings=tuple(sorted(_findings(runs), key=lambda each: SEVERITIES.index(each.severity))),
+        findings=tuple(findings),
         trend=tuple(map(trend_point, runs)),
     )
 
@@ -78,20 +85,39 @@ def newest_job(runs: list[RunSummary]) -> Job:
     return max(reversed(runs), key=lambda run: (run.has_settings, run.started_at_ms)).job
 
 
-def _advised(job: Job, summaries: list[RunSummary]) -> tuple[Job, list[Advice]]:
+def runs_of(summaries: list[RunSummary]) -> list[Run]:
+    """Those whose own settings give pods."""
     sized = ((run, workload_of(run.job)) for run in summaries if run.has_settings)
-    runs = [Run(summary, workload) for summary, workload in sized if workload]
-    most_executors = max(run.most_executors for run in summaries)
+    return [Run(summary, workload) for summary, workload in sized if workload]
+
+
+def apply_rules(
+    job: Job,
+    runs: list[Run],
+    caution: Caution,
+    accepts: Callable[[Job, list[Advice]], bool] = lambda job, advice: True,
+) -> tuple[Job, list[Advice]]:
+    """Returns the advised job. `accepts` sees it after each rule's steps for one role."""
+    most_executors = max((run.summary.most_executors for run in runs), default=0)
     advice: list[Advice] = []
     if not (workload := workload_of(job)):
         return job, advice
     for rule in _RULES:
-        for step in list(rule(workload, runs)):
-            # An amount beyond what Spark can count is no advice.
-            if changed := workload_of(apply(workload.job, step.changes)):
-                advice.append(_with_saving(step, workload, changed, most_executors))
-                workload = changed
+        for _, steps in groupby(list(rule(workload, runs, caution)), _role_of):
+            tried, taken = workload, []
+            for step in steps:
+                # An amount beyond what Spark can count is no advice.
+                if changed := workload_of(apply(tried.job, step.changes)):
+                    taken.append(_with_saving(step, tried, changed, most_executors))
+                    tried = changed
+            if taken and accepts(tried.job, taken):
+                workload = tried
+                advice += taken
     return workload.job, advice
+
+
+def _role_of(step: Step) -> str:
+    return step.subject.partition(".")[0]
 
 
 def _with_saving(step: Step, before: Workload, after: Workload, most_executors: int) -> Advice:

@@ -7,9 +7,11 @@ from sizing.base.wording import counted, seconds
 from sizing.core.edits.reshape import executor_count_changes
 from sizing.core.kube.quantity import CPU, ONE, describe_amount
 from sizing.core.spark import keys
+from sizing.core.spark.settings import JAVA_INT_MAX
 from sizing.core.workload import RoleSize, Workload
 from sizing.eventlog import evidence
-from sizing.eventlog.advice.needs import Need, Run, Says, Step, decide
+from sizing.eventlog.advice.caution import Caution
+from sizing.eventlog.advice.needs import Need, Run, Says, Step, decide, title_of
 from sizing.eventlog.parsing.stages import SLOWDOWN_ALLOWED
 from sizing.eventlog.summary import RunSummary
 from sizing.eventlog.usage import size_of
@@ -23,7 +25,7 @@ IDLE_BUSY_SHARE = 0.3
 MIN_IDLE_RUN_MS = 600_000
 
 
-def count_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
+def count_steps(workload: Workload, runs: list[Run], caution: Caution) -> Iterator[Step]:
     pods, summaries = size_of(workload, "executor"), _calm(runs)
     if not (pods and pods.task_slots and summaries):
         return
@@ -36,24 +38,40 @@ def count_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
     )
     # Fewer executors would each hold more of a cache, and write more of a shuffle.
     floor = max(run.most_executors if _caches(run) else 1 for run in summaries)
+    least = caution.least(pods.max_count or JAVA_INT_MAX, _most_executors)
     if workload.dynamic:
-        ceiling = max(math.ceil(worst.demand.task_slots * CEILING_MARGIN / pods.task_slots), floor)
-        if pods.max_count is None or ceiling < pods.max_count:
+        need = max(math.ceil(worst.demand.task_slots * CEILING_MARGIN / pods.task_slots), floor)
+        if (ceiling := max(need, least)) < (pods.max_count or JAVA_INT_MAX):
             changes = executor_count_changes(workload.job, min(pods.count, ceiling), ceiling)
-            title = f"Let dynamic allocation grow to {counted(ceiling, 'executor')} at most"
+            what, before = "the ceiling of dynamic allocation", str(pods.max_count or "none")
+            title = title_of(what, before, counted(ceiling, "executor"), is_cut=True)
             margin = f"{CEILING_MARGIN - 1:.0%} more slots, in whole executors."
-            yield Step("executor.count", title, seen, margin, changes)
-    elif (count := max(math.ceil(slots / pods.task_slots), floor)) < pods.count:
-        title = f"Run {counted(count, 'executor')} instead of {pods.count}"
-        margin = "One more slot for every ten, in whole executors."
+            yield Step("executor.count", title, seen, margin + caution.note(need, least), changes)
+        return
+    need = max(math.ceil(slots / pods.task_slots), floor)
+    if (count := max(need, least)) < pods.count:
+        title = title_of("the number of executors", str(pods.count), str(count), is_cut=True)
+        margin = "One more slot for every ten, in whole executors." + caution.note(need, least)
         yield Step(
             "executor.count", title, seen, margin, executor_count_changes(workload.job, count)
         )
 
 
-def idle_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
+def _most_executors(run: Run) -> int:
+    return run.summary.most_executors
+
+
+def _cores(run: Run) -> int:
+    return pods.cores if (pods := size_of(run.workload, "executor")) else 0
+
+
+def _request_millis(run: Run) -> int:
+    return pods.container.requests[CPU] if (pods := size_of(run.workload, "executor")) else 0
+
+
+def idle_steps(workload: Workload, runs: list[Run], caution: Caution) -> Iterator[Step]:
     pods, summaries = size_of(workload, "executor"), _calm(runs)
-    if not (pods and summaries) or any(map(_caches, summaries)):
+    if not (pods and summaries) or caution.is_limiting or any(map(_caches, summaries)):
         return
     busiest = max(summaries, key=_busy_share)
     if _busy_share(busiest) >= IDLE_BUSY_SHARE or busiest.duration_ms < MIN_IDLE_RUN_MS:
@@ -74,14 +92,15 @@ def idle_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
     yield Step("executor.allocation", title, seen, margin, {"conf": settings})
 
 
-def core_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
+def core_steps(workload: Workload, runs: list[Run], caution: Caution) -> Iterator[Step]:
     """Only a lone executor loses cores; otherwise there are fewer executors."""
     pods, summaries = size_of(workload, "executor"), _calm(runs)
     if not (pods and pods.task_slots and pods.max_count == 1 and summaries):
         return
     slots = max(run.demand.task_slots for run in summaries)
-    cores = max(math.ceil((slots + slots // 10) * pods.cores / pods.task_slots), MIN_CORES)
-    if cores < pods.cores:
+    need = max(math.ceil((slots + slots // 10) * pods.cores / pods.task_slots), MIN_CORES)
+    least = caution.least(pods.cores, _cores)
+    if (cores := max(need, least)) < pods.cores:
         of = keys.EXECUTOR
         settings = {of.cores: str(cores)}
         if of.cpu_request in workload.conf:
@@ -89,15 +108,16 @@ def core_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
             settings[of.cpu_request] = describe_amount(CPU, request_millis)
         yield Step(
             "executor.cores",
-            f"Give the executor {cores} cores instead of {pods.cores}",
+            title_of("the executor's cores", str(pods.cores), str(cores), is_cut=True),
             f"With {counted(slots, 'task slot')}, the stages would have taken at most "
             f"{SLOWDOWN_ALLOWED:.0%} longer.",
-            f"One more slot for every ten, and at least {MIN_CORES} cores.",
+            f"One more slot for every ten, and at least {MIN_CORES} cores."
+            + caution.note(need, least),
             {"conf": settings},
         )
 
 
-def cpu_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
+def cpu_steps(workload: Workload, runs: list[Run], caution: Caution) -> Iterator[Step]:
     if not (pods := size_of(workload, "executor")):
         return
     request_millis = pods.container.requests[CPU]
@@ -106,16 +126,14 @@ def cpu_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
         for run in runs
         if run.workload.executor and run.summary.tasks.run_ms >= MIN_TASK_MS_FOR_CPU
     )
-    if not (need := decide(request_millis, needs)):
+    if not (need := caution.limit(decide(request_millis, needs), request_millis, _request_millis)):
         return
     of, wanted = keys.EXECUTOR, describe_amount(CPU, need.amount)
     settings = {of.cpu_request: wanted}
     if of.cores in workload.conf and of.cores not in workload.job.conf:
         settings[of.cores] = str(pods.cores)  # They were derived from the request.
-    verb = "Raise" if need.amount > request_millis else "Lower"
-    title = (
-        f"{verb} the executor's cpu request from {describe_amount(CPU, request_millis)} to {wanted}"
-    )
+    before, is_cut = describe_amount(CPU, request_millis), need.amount < request_millis
+    title = title_of("the executor's cpu request", before, wanted, is_cut=is_cut)
     yield Step("executor.cpu_request", title, need.evidence, need.margin, {"conf": settings})
 
 

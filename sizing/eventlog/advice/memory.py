@@ -11,14 +11,24 @@ from sizing.core.findings import set_key
 from sizing.core.job import ROLES, RoleName
 from sizing.core.kube.quantity import MEMORY, MIB
 from sizing.core.spark import keys
-from sizing.core.spark.memory import read_heap_mib
+from sizing.core.spark.memory import OverheadRule, read_heap_mib
 from sizing.core.spark.settings import Settings
 from sizing.core.spark.sizes import format_size
 from sizing.core.workload import Workload
 from sizing.eventlog import evidence
 from sizing.eventlog.advice import outside_heap
+from sizing.eventlog.advice.caution import Caution
 from sizing.eventlog.advice.heap import heap_need
-from sizing.eventlog.advice.needs import Need, Run, Says, Step, decide, rounded_mib
+from sizing.eventlog.advice.needs import (
+    Need,
+    Run,
+    Says,
+    Step,
+    decide,
+    is_worth_cutting,
+    rounded_mib,
+    title_of,
+)
 from sizing.eventlog.summary import POOLS, Pool
 from sizing.eventlog.usage import size_of, workload_of
 
@@ -32,16 +42,14 @@ _NAMES: dict[Pool, str] = {
 }
 
 
-def memory_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
+def memory_steps(workload: Workload, runs: list[Run], caution: Caution) -> Iterator[Step]:
     for role in reversed(ROLES):
         pools = _pools_mib(workload, role)
-        decided = _decided(workload, role, runs)
+        decided = _decided(workload, role, runs, caution)
         wanted = {pool: need.amount for pool, need in decided.items()}
         for pool, need in decided.items():
-            verb = "Raise" if need.amount > pools[pool] else "Lower"
-            title = (
-                f"{verb} the {role}'s {_NAMES[pool]} from {mib(pools[pool])} to {mib(need.amount)}"
-            )
+            what, is_cut = f"the {role}'s {_NAMES[pool]}", need.amount < pools[pool]
+            title = title_of(what, mib(pools[pool]), mib(need.amount), is_cut=is_cut)
             changes = combine(
                 _changes(workload, role, pool, need.amount), _limit(workload, role, wanted)
             )
@@ -59,19 +67,26 @@ def _pools_mib(workload: Workload, role: RoleName) -> dict[Pool, int]:
     return {pool: size for pool, size in pools.items() if size or pool == "overhead"}
 
 
-def _decided(workload: Workload, role: RoleName, runs: list[Run]) -> dict[Pool, Need]:
+def _decided(
+    workload: Workload, role: RoleName, runs: list[Run], caution: Caution
+) -> dict[Pool, Need]:
     pools = _pools_mib(workload, role)
 
     def by(pool: Pool, rule: _Rule) -> Need | None:
-        needs = _needs(workload, role, pool, runs, rule)
-        return decide(pools[pool], needs) if pool in pools else None
+        if pool not in pools:
+            return None
+        need = decide(pools[pool], _needs(workload, role, pool, runs, rule))
+        return caution.limit(
+            need, pools[pool], lambda run: _pools_mib(run.workload, role).get(pool, 0), rounded_mib
+        )
 
     def overhead_beside(heap_mib: int) -> Need | None:
         is_cut = heap_mib < pools["heap"]
-        return by(
+        need = by(
             "overhead",
             lambda run, had: outside_heap.overhead_need(run, role, had, heap_mib, is_cut),
         )
+        return _no_less_than_usual(workload, role, heap_mib, need)
 
     heap = by(
         "heap", lambda run, had: heap_need(run, role, had, is_mended=_is_mended(run, role, runs))
@@ -88,6 +103,27 @@ def _decided(workload: Workload, role: RoleName, runs: list[Run]) -> dict[Pool, 
         "pyspark": by("pyspark", lambda run, had: outside_heap.pyspark_need(run, role, had)),
     }
     return {pool: need for pool, need in decided.items() if need}
+
+
+def _no_less_than_usual(
+    workload: Workload, role: RoleName, heap_mib: int, need: Need | None
+) -> Need | None:
+    """Keeps the overhead at what Spark would add to the heap, below which `check` warns."""
+    rule, pools = _overhead_rule(workload, role), _pools_mib(workload, role)
+    now_mib, usual_mib = pools["overhead"], rule.by_factor_mib(heap_mib)
+    if (need.amount if need else now_mib) >= usual_mib:
+        return need
+    margin = f"What Spark would add to this heap: {rule.explain_factor(heap_mib)}."
+    usual = Need(rounded_mib(usual_mib), Says.MORE, "The heap grows.", margin)
+    if need is None:
+        was_usual = now_mib >= rule.by_factor_mib(pools["heap"])
+        return usual if was_usual and rule.fixed_key in workload.job.conf else None
+    is_worth_it = need.amount > now_mib or is_worth_cutting(now_mib, usual.amount)
+    return replace(usual, evidence=need.evidence) if is_worth_it else None
+
+
+def _overhead_rule(workload: Workload, role: RoleName) -> OverheadRule:
+    return next(each.memory_rule for each in workload.roles if each.name == role).overhead
 
 
 def _needs(
@@ -110,7 +146,7 @@ def _needs(
             note = " The job now has less than that needs."
             need = replace(need, says=Says.MORE, evidence=need.evidence + note)
         if len(runs) > 1:
-            note = f" That is from {run.summary.app_id}, the worst of {len(runs)} runs."
+            note = f" That is from {run.summary.app_id}, which needed most of {len(runs)} runs."
             need = replace(need, evidence=need.evidence + note)
         yield need
 
@@ -165,7 +201,7 @@ def _limit(workload: Workload, role: RoleName, wanted: dict[Pool, int]) -> Json:
     if not (pods and workload.job.role(role).memory_limit):
         return {}
     growth_mib = sum(max(size_mib - before[pool], 0) for pool, size_mib in wanted.items())
-    rule = next(each.memory_rule for each in workload.roles if each.name == role).overhead
+    rule = _overhead_rule(workload, role)
     growth_mib += max(rule.mib(wanted.get("heap", before["heap"])) - before["overhead"], 0)
     limit_mib = pods.container.limits[MEMORY] // MIB + growth_mib
     return {role: {"memory_limit": f"{limit_mib}Mi"}} if growth_mib else {}

@@ -53,7 +53,15 @@ def decide(current: int, needs: Iterable[Need]) -> Need | None:
     if raised := next((n for n in ranked if n.says is Says.MORE and n.amount > current), None):
         return raised
     may_cut = any(each.says is Says.ENOUGH for each in ranked)
-    return ranked[0] if may_cut and ranked[0].amount <= current * (1 - MIN_CUT_SHARE) else None
+    return ranked[0] if may_cut and is_worth_cutting(current, ranked[0].amount) else None
+
+
+def is_worth_cutting(current: int, wanted: int) -> bool:
+    return wanted <= current * (1 - MIN_CUT_SHARE)
+
+
+def title_of(what: str, before: str, after: str, *, is_cut: bool) -> str:
+    return f"{'Lower' if is_cut else 'Raise'} {what} from {before} to {after}"
 
 
 def rounded_mib(size_mib: float) -> int:

@@ -9,12 +9,13 @@ from sizing.base.values import Json, is_on
 from sizing.base.wording import size
 from sizing.core.findings import set_key
 from sizing.core.job.redaction import masked_job
-from sizing.core.kube.quantity import DISK, GIB, parse_quantity
+from sizing.core.kube.quantity import DISK, GIB, describe_amount, parse_quantity
 from sizing.core.spark import keys
 from sizing.core.spark.volumes import SCRATCH_PREFIX, scratch_volumes
 from sizing.core.workload import SparkRole, Workload
 from sizing.eventlog import evidence
-from sizing.eventlog.advice.needs import Need, Run, Says, Step, decide
+from sizing.eventlog.advice.caution import Caution
+from sizing.eventlog.advice.needs import Need, Run, Says, Step, decide, title_of
 
 # Wide, since a pod that passes a size limit is evicted.
 MARGIN = 2
@@ -25,14 +26,32 @@ _NEW_VOLUME = f"{keys.EXECUTOR.volume_prefix}emptyDir.{SCRATCH_PREFIX}1."
 _SIZE = "options.sizeLimit"
 
 
-def scratch_steps(workload: Workload, runs: list[Run]) -> Iterator[Step]:
+def scratch_steps(workload: Workload, runs: list[Run], caution: Caution) -> Iterator[Step]:
     if not (workload.executor and (disk := _disk_of(workload, workload.executor))):
         return
     had, changes_for = disk
     needs = (_need(run, workload.executor, had // GIB) for run in runs)
-    if (need := decide(had // GIB, needs)) and (changes := changes_for(need.amount)):
-        title = f"Give each executor {need.amount}Gi of scratch disk"
+    need = caution.limit(decide(had // GIB, needs), had // GIB, _had_gib)
+    # A first size limit is a cut too: from the node's whole disk.
+    if not need or (caution.is_limiting and not had and not _has_run_out(runs)):
+        return
+    if changes := changes_for(need.amount):
+        title, wanted = "each executor's scratch disk", f"{need.amount}Gi"
+        if had:
+            is_cut = need.amount * GIB < had
+            title = title_of(title, describe_amount(DISK, had), wanted, is_cut=is_cut)
+        else:
+            title = f"Set {title}, which has no size now, to {wanted}"
         yield Step("executor.scratch", title, need.evidence, need.margin, changes)
+
+
+def _had_gib(run: Run) -> int:
+    disk = run.workload.executor and _disk_of(run.workload, run.workload.executor)
+    return disk[0] // GIB if disk else 0
+
+
+def _has_run_out(runs: list[Run]) -> bool:
+    return any(run.summary.suffered("executor", "disk") for run in runs)
 
 
 def _disk_of(workload: Workload, executor: SparkRole) -> tuple[int, Callable[[int], Json]] | None:

@@ -147,7 +147,7 @@ def test_the_worst_run_decides_and_each_is_in_the_trend():
     ]
     advised = advise(runs)
     assert advised.proposed.executor.memory_mib.heap == 4608
-    assert "spark-1, the worst of 3 runs" in advised.advice[0].evidence
+    assert "spark-1, which needed most of 3 runs" in advised.advice[0].evidence
     assert [each.peaks_mib["executor"]["heap"] for each in advised.trend] == [2000, 4000, 1000]
     assert advised.observed.executors["1"].peaks["JVMHeapMemory"] == 4000 * MIB
 
