@@ -5,6 +5,7 @@ from typing import Literal
 from sizing.base.values import Value
 from sizing.core.findings import Finding
 from sizing.core.job import Job, RoleName
+from sizing.eventlog.identity import RunIdentity
 
 DRIVER_ID = "driver"
 MAX_EXECUTORS_LISTED = 1000
@@ -116,6 +117,7 @@ class RunSummary(Value, frozen=True, kw_only=True):
     # False if the log lacks the run's settings, so that `job` has only Spark's defaults.
     has_settings: bool = True
     job: Job
+    identity: RunIdentity = RunIdentity()
     # By id, the driver included. Of more than MAX_EXECUTORS_LISTED, those with the fullest heaps.
     executors: dict[str, ExecutorUsage] = {}
     roles: dict[RoleName, RoleUsage] = {}

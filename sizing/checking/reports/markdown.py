@@ -27,7 +27,7 @@ def render(report: Report) -> str:
     findings = [found for result in report.results for found in result.findings]
     blocks = [
         f"**{wording.summary_of(report)}**",
-        _table(["Job", *columns], rows),
+        table(["Job", *columns], rows),
         _listed(findings),
     ]
     return _document(blocks)
@@ -50,7 +50,7 @@ def render_comparison(comparison: Comparison, prices: Prices | None) -> str:
     return _document(
         [
             f"**{outcome}: {counts}.** {_net_change(changes, prices)}".rstrip(),
-            _table(["Job", *columns], rows),
+            table(["Job", *columns], rows),
             raised and f"#### New findings\n\n{raised}",
             mended and f"#### Mended\n\n{mended}",
         ]
@@ -62,7 +62,7 @@ def _columns() -> dict[str, Callable[[Result], str]]:
 
 
 def _hourly(prices: Prices, requests: Amounts) -> str:
-    return _text(prices.describe(prices.per_hour(requests)))
+    return escaped(prices.describe(prices.per_hour(requests)))
 
 
 def _document(blocks: list[str]) -> str:
@@ -90,7 +90,7 @@ def _moved(change: JobChange, cell: Callable[[Result], str]) -> str:
 
 
 def _name(result: Result) -> str:
-    return _text(wording.title_of(result))
+    return escaped(wording.title_of(result))
 
 
 def _pod(role: RoleSize) -> str:
@@ -112,21 +112,21 @@ def _total(result: Result) -> str:
     return total_of(peak_requests(result)) + ("" if result.totals.maximum else " or more")
 
 
-def _table(headings: list[str], rows: list[list[str]]) -> str:
+def table(headings: list[str], rows: list[list[str]]) -> str:
     lines = [headings, ["---"] * len(headings), *rows] if rows else []
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _listed(findings: Iterable[Finding]) -> str:
     return "\n".join(
-        f"- **{each.severity}** `{each.code}` {_text(str(each.location or ''))}: "
-        f"{_text(each.message)} {_text(wording.advice_of(each))}"
+        f"- **{each.severity}** `{each.code}` {escaped(str(each.location or ''))}: "
+        f"{escaped(each.message)} {escaped(wording.advice_of(each))}"
         for each in findings
         if each.severity != "info" or each.waived
     )
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     """No markup, link, mention or table cell comes from a user's text."""
-    escaped = re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", wording.one_line(text))
-    return re.sub(r"@|:(?=//)|(?<=www)\.", "\\g<0>\u2060", escaped)
+    plain = re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", wording.one_line(text))
+    return re.sub(r"@|:(?=//)|(?<=www)\.", "\\g<0>\u2060", plain)

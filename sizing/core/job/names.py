@@ -6,6 +6,7 @@ from sizing.core.job import Job
 from sizing.core.spark import keys
 
 MAX_LABEL_CHARS = 63
+DEFAULT_NAMESPACE = "default"
 
 _LABEL = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
 _NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
@@ -27,3 +28,9 @@ def as_label(name: str) -> str:
 
 def namespace_of(job: Job) -> str | None:
     return job.namespace or job.conf.get(keys.NAMESPACE)
+
+
+def key_of(job: Job) -> str | None:
+    """Returns NAMESPACE/NAME, on one line. None for a job with no name."""
+    key = " ".join(f"{namespace_of(job) or DEFAULT_NAMESPACE}/{job.name}".split())
+    return key if job.name else None

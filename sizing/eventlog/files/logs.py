@@ -22,10 +22,12 @@ __all__ = [
     "Log",
     "LogFile",
     "UnreadableLog",
+    "log_name_of",
     "logs_in",
 ]
 
-_PART = re.compile(r"events_([0-9]{1,9})_(.+?)(?:\.(?:zstd|lz4|snappy|lzf|gz))*(\.compact)?")
+_PART = re.compile(r"events_([0-9]{1,9})_(?P<app>.+?)(?:\.(?:zstd|lz4|snappy|lzf|gz))*(\.compact)?")
+_STATUS = re.compile(r"appstatus_(?P<app>.*?)(?:\.inprogress)?")
 # Databricks writes to `eventlog`, and moves what it holds to a file named for the time.
 _DATED_PART = re.compile(r"eventlog(-[0-9]{4}-[0-9]{2}-[0-9]{2}[-0-9]*)?(?:\.gz)?")
 
@@ -42,23 +44,32 @@ class Log(Value, frozen=True):
         return sum(part.size_bytes for part in self.parts)
 
 
+def log_name_of(path: str) -> str | None:
+    """Returns the name that all files of one log share. None for a hidden file."""
+    folder, _, base = path.rpartition("/")
+    if part := _PART.fullmatch(base) or _STATUS.fullmatch(base):
+        usual = f"eventlog_v2_{part['app']}"
+        return folder if folder.rpartition("/")[2] == usual else posixpath.join(folder, usual)
+    if _DATED_PART.fullmatch(base):
+        return posixpath.join(folder, "eventlog")
+    return None if base.startswith(".") else path
+
+
 def logs_in(files: list[LogFile]) -> list[Log]:
     """At least one log, or UnreadableLog. Whether each is an event log shows when it is read."""
     groups: dict[tuple[str, bool], list[tuple[int, bool, LogFile]]] = defaultdict(list)
     dated: dict[str, list[tuple[str, LogFile]]] = defaultdict(list)
     for file in _unpacked(files):
         path = posixpath.normpath(_printable(file.path).replace("\\", "/"))
-        folder, name = posixpath.split(path)
-        if name.startswith((".", "appstatus_")):
+        base, name = posixpath.basename(path), log_name_of(path)
+        if not name or _STATUS.fullmatch(base):
             continue
-        if part := _PART.fullmatch(name):
-            if posixpath.basename(folder) != (usual := f"eventlog_v2_{part[2]}"):
-                folder = posixpath.join(folder, usual)
-            groups[folder, True].append((int(part[1]), bool(part[3]), file))
-        elif part := _DATED_PART.fullmatch(name):
-            dated[posixpath.join(folder, "eventlog")].append((part[1] or "", file))
+        if part := _PART.fullmatch(base):
+            groups[name, True].append((int(part[1]), bool(part[3]), file))
+        elif part := _DATED_PART.fullmatch(base):
+            dated[name].append((part[1] or "", file))
         else:
-            groups[path, False].append((1, False, file))
+            groups[name, False].append((1, False, file))
     if not (groups or dated):
         raise UnreadableLog("There is no event log among these files.")
     logs = []

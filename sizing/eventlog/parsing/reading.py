@@ -14,6 +14,7 @@ from sizing.core.spark import keys
 from sizing.eventlog.files.lines import Lines
 from sizing.eventlog.files.log_file import UnreadableLog
 from sizing.eventlog.files.logs import Log
+from sizing.eventlog.identity import identity_of
 from sizing.eventlog.parsing import run_job
 from sizing.eventlog.parsing.events import AnyEvent
 from sizing.eventlog.parsing.executors import most_at_once, worst_of
@@ -139,6 +140,7 @@ def _summary(tally: Tally, log: Log, *, is_intact: bool) -> RunSummary:
         is_complete=bool(is_intact and start and environment and tally.end),
         has_settings=environment is not None,
         job=replace(job, name=name or None),
+        identity=identity_of(properties, command or ""),
         executors=_listed(tally, end_ms),
         roles=roles,
         most_executors=most_executors,

@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from sizing.base.values import Json, Value, text_like
 from sizing.core.job import Job
-from sizing.core.job.names import namespace_of
+from sizing.core.job.names import key_of
 from sizing.planning.schedules import WEEK_MINUTES
 
 MAX_KEY_CHARS = 320
@@ -43,5 +43,4 @@ class ProfileFields(Value, frozen=True):
 
 
 def default_key(job: Job) -> str | None:
-    key = " ".join(f"{namespace_of(job) or 'default'}/{job.name}".split())[:MAX_KEY_CHARS]
-    return key if job.name else None
+    return (key := key_of(job)) and key[:MAX_KEY_CHARS]

@@ -3,22 +3,22 @@
 import math
 from collections.abc import Callable
 from datetime import UTC, datetime
-from fnmatch import fnmatchcase
 from functools import lru_cache, partial
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated, BinaryIO, Literal
+from typing import BinaryIO, Literal
 
 import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from sizing.base.values import InvalidInput, Value, quoted, text_like
-from sizing.core.job.names import namespace_of
+from sizing.base.values import InvalidInput, Value
 from sizing.eventlog import usage
 from sizing.eventlog.files.logs import LogFile, UnreadableLog, logs_in
 from sizing.eventlog.parsing.reading import read_run
 from sizing.eventlog.summary import RunSummary
+from sizing.fleet.matching import NAME_FIELD, Matcher, Pattern
+from sizing.fleet.run_names import RunHead
 from sizing.models import Actor, Profile, Run, Team
 from sizing.planning.schedules import WEEK_MINUTES
 from sizing.services.access.actors import one, record
@@ -27,15 +27,12 @@ from sizing.services.work.turns import in_lock_order, in_turns
 
 # Advice, durations and rankings go by this many of the newest runs.
 RECENT_RUNS = 20
-NAME_FIELD = "{name}"
-
-Pattern = Annotated[str, text_like(r"\{name\}", "a pattern with {name} in it", 200)]
 
 _LAST_SECOND = 253_402_000_000
 
 
 class RunOptions(Value, frozen=True):
-    """With no `profile`, a log goes to the one whose job's name makes `pattern` match its own."""
+    """With no `profile`, a log goes by its evidence, and else by its name and `pattern`."""
 
     profile: int | None = None
     pattern: Pattern = f"{NAME_FIELD}*"
@@ -99,7 +96,8 @@ def attach(actor: Actor, team: Team, logs: list[ReadLog], options: RunOptions) -
     candidates = (
         team.profiles.filter(pk=options.profile) if options.profile else team.profiles.all()
     )
-    named = [(each.head.job.name or "", each) for each in candidates.select_related("newest")]
+    jobs = {each: each.head.job for each in candidates.select_related("newest")}
+    matcher = Matcher(jobs, options.pattern)
     outcomes: dict[int, Attached] = {}
     matched: list[tuple[int, Profile, str, RunSummary, bytes | None]] = []
     for at, log in enumerate(logs):
@@ -107,17 +105,11 @@ def attach(actor: Actor, team: Team, logs: list[ReadLog], options: RunOptions) -
             outcomes[at] = log
             continue
         name, summary, timings = log
-        matches = (
-            [each for _, each in named]
-            if options.profile
-            else _matching(named, summary, options.pattern)
-        )
-        if len(matches) == 1:
-            matched.append((at, matches[0], name, summary, timings))
+        match = matcher.match(RunHead.of(summary))
+        if chosen := next(iter(jobs), None) if options.profile else match.job:
+            matched.append((at, chosen, name, summary, timings))
         else:
-            keys = " and ".join(each.key for each in matches[:5]) or "No profile"
-            message = f"{keys} matches {quoted(summary.app_name)}."
-            outcomes[at] = Attached("skipped", name, summary.app_name, message=message)
+            outcomes[at] = Attached("skipped", name, summary.app_name, message=match.reason)
     for turn in in_turns(matched):
         with transaction.atomic():
             touched = in_lock_order(Profile.objects.filter(pk__in={e[1].pk for e in turn}))
@@ -130,21 +122,6 @@ def attach(actor: Actor, team: Team, logs: list[ReadLog], options: RunOptions) -
             for profile in present:
                 _update_figures(profile)
     return [outcomes[at] for at in range(len(logs))]
-
-
-def _matching(named: list[tuple[str, Profile]], summary: RunSummary, pattern: str) -> list[Profile]:
-    """The longest name wins, and between equals, the profile in the run's own namespace."""
-    ranked: dict[tuple[int, bool], list[Profile]] = {}
-    for name, profile in named:
-        literal = "".join(f"[{char}]" if char in "*?[" else char for char in name)
-        if (
-            name
-            and name in summary.app_name
-            and fnmatchcase(summary.app_name, pattern.replace(NAME_FIELD, literal))
-        ):
-            is_at_home = profile.namespace == namespace_of(summary.job)
-            ranked.setdefault((len(name), is_at_home), []).append(profile)
-    return ranked[max(ranked)] if ranked else []
 
 
 def _store(

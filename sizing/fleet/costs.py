@@ -1,0 +1,44 @@
+"""What a run costs, and how much of that paid for nothing."""
+
+from sizing.core.cost import Prices
+from sizing.core.kube.quantity import CPU, GIB, MEMORY
+from sizing.core.workload import Workload
+from sizing.eventlog import usage
+from sizing.eventlog.advice.needs import Run
+
+HOUR_MS = 3_600_000
+
+
+def cost_with(workload: Workload, run: Run, prices: Prices) -> float:
+    """Returns what the run would have cost with the workload's pods, had it taken as long."""
+    executors = workload.executor.pods if workload.executor else None
+    total = 0.0
+    for pods in workload.pod_sets:
+        time_ms = _executor_ms(workload, run) if pods is executors else run.summary.duration_ms
+        total += prices.per_hour(pods.pod.total.requests) * time_ms / HOUR_MS
+    return total
+
+
+def _executor_ms(workload: Workload, run: Run) -> float:
+    summary, ceiling = run.summary, workload.executor and workload.executor.size.max_count
+    if not summary.most_executors:
+        return 0
+    if not workload.dynamic:
+        # A run may never have got all the executors that it asked for.
+        got, count = summary.most_executors, workload.executor_count
+        asked = max(run.workload.executor_count, got)
+        return summary.executor_ms * (min(count / got, 1) if count <= asked else count / asked)
+    alive = [moment.executors for moment in summary.timeline]
+    if not (ceiling and sum(alive)):
+        return summary.executor_ms
+    return summary.executor_ms * sum(min(each, ceiling) for each in alive) / sum(alive)
+
+
+def unused_cost(run: Run, prices: Prices) -> float:
+    """Returns the price of the memory above the run's peaks, and of its idle task slots' cpu."""
+    summary, executor = run.summary, run.workload.executor
+    cost = prices.per_hour({MEMORY: GIB}) * (usage.unused_gib_hours(summary) or 0)
+    if executor and executor.size.task_slots:
+        idle_ms = max(summary.executor_ms - summary.tasks.run_ms / executor.size.task_slots, 0)
+        cost += prices.per_hour({CPU: executor.size.container.requests[CPU]}) * idle_ms / HOUR_MS
+    return cost

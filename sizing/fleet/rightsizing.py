@@ -1,0 +1,127 @@
+"""One job's month: how often it runs, what that costs, and what its runs say could be saved."""
+
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
+from typing import Self
+
+from msgspec.structs import replace
+
+from sizing.base.values import Json, Value
+from sizing.core.cost import Prices
+from sizing.core.edits.changes import changes_between
+from sizing.core.fit.target import Target
+from sizing.core.job import ROLES, Job
+from sizing.core.job.declared import Schedule
+from sizing.core.size import size
+from sizing.core.workload import Workload
+from sizing.eventlog import evidence
+from sizing.eventlog.advice.advising import Advice, runs_of
+from sizing.eventlog.advice.needs import Run
+from sizing.eventlog.summary import RunSummary
+from sizing.eventlog.usage import size_of, workload_of
+from sizing.fleet.costs import cost_with, unused_cost
+from sizing.fleet.frequency import Period, monthly_runs
+from sizing.fleet.safe_advice import Held, Judge, advise_safely
+
+MIN_FIRM_RUNS = 3
+
+
+class Monthly(Value, frozen=True):
+    """`cost` is at the job's present size. `saving` is negative where it needs more."""
+
+    runs: float = 0
+    cost: float = 0
+    saving: float = 0
+    # Of what the runs reserved, by price: memory above the peaks, and the cpu of idle task slots.
+    unused_share: float = 0
+
+
+class Rightsizing(Value, frozen=True, kw_only=True):
+    """`changes` are all of `advice`, as one patch. `notes` say what limits them."""
+
+    monthly: Monthly = Monthly()
+    advice: tuple[Advice, ...] = ()
+    changes: Json = {}
+    held: tuple[Held, ...] = ()
+    is_failing: bool = False
+    is_thin: bool = False
+    notes: tuple[str, ...] = ()
+
+    def times(self, count: float) -> Self:
+        """Turns the figures of one run into those of a month."""
+        cost, saving = (round(count * each, 4) for each in (self.monthly.cost, self.monthly.saving))
+        monthly = replace(self.monthly, runs=round(count, 1), cost=cost, saving=saving)
+        return replace(self, monthly=monthly)
+
+    def held_back(self, reason: str) -> Self:
+        held = (*self.held, *(Held(each.title, reason) for each in self.advice))
+        return replace(
+            self, monthly=replace(self.monthly, saving=0), advice=(), changes={}, held=held
+        )
+
+
+def rightsize(
+    job: Job,
+    summaries: Sequence[RunSummary],
+    schedule: Schedule | None,
+    target: Target | None,
+    period: Period,
+    *,
+    prices: Prices | None = None,
+    starts_ms: Sequence[int] | None = None,
+) -> Rightsizing:
+    """`starts_ms` are those of all runs, where `summaries` are only some."""
+    starts_ms = [run.started_at_ms for run in summaries] if starts_ms is None else starts_ms
+    prices = prices or (target and target.prices) or Prices()
+    one_run = assess(job, summaries, prices, partial(size, target=target))
+    return one_run.times(monthly_runs(starts_ms, schedule, period))
+
+
+def assess(job: Job, summaries: Sequence[RunSummary], prices: Prices, judge: Judge) -> Rightsizing:
+    """Returns the figures of one average run. Each change has to pass `judge`."""
+    ordered = sorted(summaries, key=lambda run: run.started_at_ms)
+    runs, is_failing, workload = runs_of(ordered), evidence.is_failing(ordered), workload_of(job)
+    if not (workload and runs):
+        note = "Its logs do not show its pods." if ordered else "No run of it was found."
+        note = note if workload else "Its settings give no pods, and `check` says why."
+        return Rightsizing(is_failing=is_failing, is_thin=True, notes=(note,))
+    advised, advice, held = advise_safely(job, runs, judge)
+    measured = sum(map(_is_measured, runs))
+    return Rightsizing(
+        monthly=_average(workload, workload_of(advised) or workload, runs, prices),
+        advice=tuple(advice),
+        changes=changes_between(job, advised) if advice else {},
+        held=tuple(held),
+        is_failing=is_failing,
+        is_thin=measured < MIN_FIRM_RUNS,
+        notes=tuple(_notes(workload, runs, measured, is_failing)),
+    )
+
+
+def _average(now: Workload, advised: Workload, runs: list[Run], prices: Prices) -> Monthly:
+    cost, after = (fmean(cost_with(each, run, prices) for run in runs) for each in (now, advised))
+    spent = sum(cost_with(run.workload, run, prices) for run in runs)
+    unused = sum(unused_cost(run, prices) for run in runs)
+    return Monthly(1, cost, cost - after, round(min(unused / spent, 1), 3) if spent else 0)
+
+
+def _is_measured(run: Run) -> bool:
+    summary = run.summary
+    return evidence.is_whole(summary) and evidence.is_heap_measured(summary, summary.task_role)
+
+
+def _notes(workload: Workload, runs: list[Run], measured: int, is_failing: bool) -> list[str]:
+    notes = []
+    if is_failing:
+        notes.append("Its newest run failed, or ran out of memory, so nothing is cut.")
+    if measured < MIN_FIRM_RUNS:
+        notes.append(f"Runs that are whole and show their memory: {measured} of {len(runs)}.")
+    if _shape(workload) != _shape(runs[-1].workload):
+        notes.append("Its newest run had another size than it has now.")
+    return notes
+
+
+def _shape(workload: Workload) -> list[object]:
+    sizes = (size_of(workload, role) for role in ROLES)
+    return [each and (each.memory_mib, each.cores, each.max_count) for each in sizes]
