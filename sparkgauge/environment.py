@@ -20,7 +20,7 @@ MIN_SECRET_KEY_CHARS = 50
 
 _UNPREFIXED = ("database_url", "redis_url", "kubeconfig")
 # These may also be given as NAME_FILE, the path of a file that holds the value.
-_SECRETS = ("secret_key", "oidc_client_secret", "database_url", "redis_url")
+_SECRETS = ("secret_key", "oidc_client_secret", "history_token", "database_url", "redis_url")
 # Kubernetes sets these in every pod beside a Service whose name starts with ours.
 _SERVICE_LINK = re.compile(r"_(SERVICE_(HOST|PORT\w*)|PORT(_\d+_\w+)?)$")
 # What kombu/utils/url.py knows. It takes any other word, and none at all, for "none".
@@ -36,6 +36,7 @@ Origin = Annotated[
     str, text_like(r"^https?://[^/\s]+/?$", "an http:// or https:// address with no path")
 ]
 WebAddress = Annotated[str, text_like(r"^https?://[^/\s]+", "an http:// or https:// address")]
+Token = Annotated[str, text_like(r"^[!-~]+$(?!\n)", "a token, with no blank in it")]
 
 
 def _variable(field: str) -> str:
@@ -54,6 +55,7 @@ class Environment(msgspec.Struct, frozen=True, rename=_variable):
     oidc_issuer: WebAddress | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = None
+    history_token: Token | None = None
     viewers_download_secrets: bool = True
     proxies: Annotated[int, msgspec.Meta(ge=0)] = 0
     requests_per_minute: Annotated[int, msgspec.Meta(gt=0)] = 6000

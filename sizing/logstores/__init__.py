@@ -1,0 +1,1 @@
+"""The only code that lists and opens event logs where they lie."""
