@@ -47,16 +47,6 @@ def is_shaken(run: RunSummary, role: RoleName) -> bool:
     return run.suffered(role, "unknown") or any(run.suffered(role, pool) for pool in POOLS)
 
 
-def is_failing(runs: list[RunSummary]) -> bool:
-    """Whether the newest run that tells failed, or ran out of memory. `runs` are oldest first."""
-    for run in reversed(runs):
-        if run.outcome == "failed" or any(each.cause in POOLS for each in run.troubles):
-            return True
-        if run.outcome == "succeeded":
-            return False
-    return False
-
-
 def has_spilled(run: RunSummary) -> bool:
     return run.tasks.memory_spilled_bytes > 0 or run.tasks.disk_spilled_bytes > 0
 

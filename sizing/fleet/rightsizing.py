@@ -16,6 +16,7 @@ from sizing.core.job.declared import Schedule
 from sizing.core.size import size
 from sizing.core.workload import Workload
 from sizing.eventlog import evidence
+from sizing.eventlog.advice import caution
 from sizing.eventlog.advice.advising import Advice, runs_of
 from sizing.eventlog.advice.needs import Run
 from sizing.eventlog.summary import RunSummary
@@ -81,7 +82,7 @@ def rightsize(
 def assess(job: Job, summaries: Sequence[RunSummary], prices: Prices, judge: Judge) -> Rightsizing:
     """Returns the figures of one average run. Each change has to pass `judge`."""
     ordered = sorted(summaries, key=lambda run: run.started_at_ms)
-    runs, is_failing, workload = runs_of(ordered), evidence.is_failing(ordered), workload_of(job)
+    runs, is_failing, workload = runs_of(ordered), caution.is_failing(ordered), workload_of(job)
     if not (workload and runs):
         note = "Its logs do not show its pods." if ordered else "No run of it was found."
         note = note if workload else "Its settings give no pods, and `check` says why."

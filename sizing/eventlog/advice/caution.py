@@ -10,9 +10,20 @@ from sizing.base.values import Value
 from sizing.base.wording import counted
 from sizing.eventlog import evidence
 from sizing.eventlog.advice.needs import Need, Run, is_worth_cutting
+from sizing.eventlog.summary import POOLS, RunSummary
 
 FIRST_RUN_PERCENT = 25
 FURTHER_RUN_PERCENT = 10
+
+
+def is_failing(runs: list[RunSummary]) -> bool:
+    """Whether the newest run that tells failed, or ran out of memory. `runs` are oldest first."""
+    for run in reversed(runs):
+        if run.outcome == "failed" or any(each.cause in POOLS for each in run.troubles):
+            return True
+        if run.outcome == "succeeded":
+            return False
+    return False
 
 
 class Caution(Value, frozen=True):
@@ -29,7 +40,7 @@ class Caution(Value, frozen=True):
     def after(cls, runs: list[Run]) -> Self:
         """`runs` are oldest first. Nothing is cut from a job that is failing."""
         whole = [run for run in runs if evidence.is_whole(run.summary)]
-        if not whole or evidence.is_failing([run.summary for run in runs]):
+        if not whole or is_failing([run.summary for run in runs]):
             return cls(max_cut_percent=0)
         percent = FIRST_RUN_PERCENT + FURTHER_RUN_PERCENT * (len(whole) - 1)
         return cls(whole[-1], len(whole), min(percent, 100))
