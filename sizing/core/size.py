@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from sizing.core.build import build_workload
+from sizing.core.cost import LIST_PRICES, Prices
 from sizing.core.findings import JobRejected
 from sizing.core.fit.judge import judge
 from sizing.core.fit.target import Target
@@ -16,8 +17,17 @@ from sizing.core.schedulers.gang import Gang, gang_of
 from sizing.core.workload import Workload
 
 
-def size(job: Job, target: Target | None = None, built: Workload | None = None) -> Result:
-    """`built` is the job's workload for that target, where the caller has it already."""
+def size(
+    job: Job,
+    target: Target | None = None,
+    built: Workload | None = None,
+    prices: Prices | None = None,
+) -> Result:
+    """Size a job and, with a target, judge it. `prices` are for a target that has none.
+
+    `built` is the job's workload for that target, where the caller has it already.
+    """
+    prices = (target and target.prices) or prices or LIST_PRICES
     redactor = Redactor(job.conf)
     shown = redactor.job(job)
     findings = [*statements.on_file(shown), *unread_keys.misspelt(shown)]
@@ -31,9 +41,9 @@ def size(job: Job, target: Target | None = None, built: Workload | None = None) 
     findings += workload_findings(workload)
     fit = None
     if target:
-        fit, fit_findings = judge(workload, target)
+        fit, fit_findings = judge(workload, replace(target, prices=prices))
         findings += fit_findings
-    totals, prices = totals_of(workload), target.prices if target else None
+    totals = totals_of(workload)
     result = Result(
         name=shown.name,
         job=shown,
@@ -46,7 +56,8 @@ def size(job: Job, target: Target | None = None, built: Workload | None = None) 
         ),
         objects=workload.objects,
         totals=totals,
-        cost_hour=round(prices.per_hour(totals.initial.requests), 6) if prices else None,
+        cost_hour=round(prices.per_hour(totals.initial.requests), 6),
+        cost_label=prices.label,
         gang=_masked(gang_of(workload), redactor),
         fit=fit,
     )
