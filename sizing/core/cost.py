@@ -48,6 +48,11 @@ class Prices(Value, frozen=True):
         whose = "your prices" if self.is_own else "list prices"
         return f"{whose} less {self.discount_percent:g}%" if self.discount_percent else whose
 
+    def label_of_machines(self, has_spot: bool) -> str:
+        if has_spot and self.spot_discount_percent:
+            return f"{self.label}, and {self.spot_discount_percent:g}% off for spot"
+        return f"{self.label}, with no discount for spot" if has_spot else self.label
+
     def per_hour(self, requests: Amounts) -> float:
         return self._before_discount(requests) * (1 - self.discount_percent / 100)
 

@@ -57,6 +57,8 @@ class Code(StrEnum):
     PLACEHOLDERS_EXCEED_QUOTA = "placeholders-exceed-quota", "warning"
     GROWTH_LIMITED = "growth-limited", "warning"
     NODES_FULL = "nodes-full", "warning"
+    POOL_LIMIT_REACHED = "pool-limit-reached", "warning"
+    POOL_NOT_KNOWN = "pool-not-known", "warning"
     DRIVER_DEADLOCK = "driver-deadlock", "warning"
     STALE_SNAPSHOT = "stale-snapshot", "warning"
     NO_SNAPSHOT = "no-snapshot", "warning"
@@ -73,6 +75,7 @@ class Code(StrEnum):
     LEGACY_MANIFEST = "legacy-manifest", "info"
     KUEUE_UNDERCHARGE = "kueue-undercharge", "info"
     NOT_MODELLED = "not-modelled", "info"
+    NODES_STRANDED = "nodes-stranded", "info"
     PLACEMENT_NOT_JUDGED = "placement-not-judged", "info"
     THIN_EVIDENCE = "thin-evidence", "info"
 

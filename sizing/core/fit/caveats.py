@@ -12,14 +12,19 @@ from sizing.core.workload import Workload
 def caveats(workload: Workload, snapshot: Snapshot, namespace: Namespace) -> Iterator[Finding]:
     if snapshot.nodes is None:
         reason = snapshot.nodes_missing or "the snapshot lists no nodes"
+        has_pools = any(each.has_shapes for each in snapshot.pools)
+        judged = "quotas, LimitRanges and pools" if has_pools else "quotas and LimitRanges"
         yield finding(
             Code.PLACEMENT_NOT_JUDGED,
-            f"Only quotas and LimitRanges were judged, not the room on nodes: {reason}.",
+            f"Only {judged} were judged, not the room on nodes: {reason}.",
             "To judge placement, take the snapshot with the right to list nodes and all pods.",
         )
-    for subject in dict.fromkeys(_not_modelled(workload, namespace)):
-        fix = "Check that by other means."
-        yield finding(Code.NOT_MODELLED, f"The verdict does not take in {subject}.", fix)
+    yield from map(not_modelled, dict.fromkeys(_not_modelled(workload, namespace)))
+
+
+def not_modelled(subject: str) -> Finding:
+    fix = "Check that by other means."
+    return finding(Code.NOT_MODELLED, f"The verdict does not take in {subject}.", fix)
 
 
 def _not_modelled(workload: Workload, namespace: Namespace) -> Iterator[str]:

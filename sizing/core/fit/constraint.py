@@ -34,6 +34,8 @@ class Bound(Value, frozen=True, kw_only=True):
     executor_room: int | None = None
     copies: int | None = None
     deadlock_at: int | None = None
+    # A sentence, where it cannot tell whether the job starts.
+    doubt: str | None = None
     findings: Sequence[Finding] = ()
     # The fields of `Fit` that this constraint fills.
     fields: dict[str, object] = {}

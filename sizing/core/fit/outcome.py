@@ -11,6 +11,7 @@ def outcome(workload: Workload, bounds: list[Bound], is_whole: bool) -> Iterator
     """Yield what the bounds show. Unless they are whole, only a sure shortfall counts."""
     first = "The driver" if workload.driver else "The job's first pod"
     yield from (("refused", f"{first} {each.refusal}.") for each in bounds if not each.can_start)
+    yield from (("unknown", each.doubt) for each in bounds if each.doubt)
     count = workload.executor_count
     fewest = min((each.executors.min for each in bounds), default=count)
     most = min((each.executors.max for each in bounds), default=count)

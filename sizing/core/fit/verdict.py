@@ -75,6 +75,33 @@ class Placement(Value, frozen=True):
     node: PackedNode | None = None
 
 
+class Launch(Value, frozen=True):
+    """New nodes of one type. `hourly_price` is that of one, and `stranded` is of them all."""
+
+    pool: str
+    instance_type: str
+    count: int
+    hourly_price: float
+    capacity_type: str
+    stranded: dict[str, str]
+
+
+class ScaleUp(Value, frozen=True):
+    """What starts once the pools have grown, pods on present nodes included, and what is launched.
+
+    `cost_hour` is that of the new nodes. `node` is the one of them with the most executors.
+    """
+
+    driver: bool | None
+    executors: int
+    nodes: tuple[Launch, ...]
+    cost_hour: float
+    cost_label: str
+    cost_text: str
+    stranded: dict[str, str]
+    node: PackedNode | None
+
+
 class Copies(Value, frozen=True):
     """Null where nothing bounds it. At `deadlock_at` drivers, the quota admits no executor."""
 
@@ -94,3 +121,4 @@ class Fit(Value, frozen=True):
     copies: Copies | None = None
     # How many executors could run, by all constraints together.
     executor_room: int | None = None
+    scale_up: ScaleUp | None = None

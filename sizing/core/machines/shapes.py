@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Literal
 
+from msgspec.structs import replace
+
 from sizing.base.values import Value
+from sizing.core.cost import Prices
 from sizing.core.kube.quantity import CPU, GIB, MEMORY, MIB, ONE, describe_amount, gpus_in
+from sizing.core.machines import ec2
 from sizing.core.snapshot import PODS, Nodes
+from sizing.core.snapshot.pools import INSTANCE_TYPE
 
-Origin = Literal["cluster", "typed", "estimate"]
+Origin = Literal["cluster", "pool", "typed", "estimate"]
 
-# What a VM's operating system never sees: karpenter-provider-aws, pkg/operator/options/options.go.
-_UNSEEN_MEMORY_SHARE = 0.075
-_EVICTION_MIB = 100
-_INSTANCE_TYPE = "node.kubernetes.io/instance-type"
 # Name, cores, GiB and pods.
 _CLOUD_SHAPES = {
     "EKS": [
@@ -53,7 +54,24 @@ class NodeShape(Value, frozen=True):
     origin: Origin
     room: dict[str, int]
     paid_for: dict[str, int]
+    # The user's own for this node, which nothing is taken off.
     price_hour: float | None = None
+    list_price: float | None = None
+    instance_type: str | None = None
+
+    def as_sold(self, instance_type: str) -> "NodeShape":
+        """Add a type's list price and nominal size. A node reports less memory than is sold."""
+        known = ec2.type_named(instance_type)
+        size = known.size if known else _nominal_size(instance_type)
+        price = known.list_price if known else None
+        sold = {"paid_for": self.paid_for | size, "list_price": price}
+        return replace(self, instance_type=instance_type, **sold)
+
+    def price_at(self, prices: Prices, is_spot: bool = False) -> float:
+        if self.price_hour is not None:
+            return self.price_hour
+        name = self.instance_type or self.name
+        return prices.of_machine(name, self.paid_for, self.list_price, is_spot)
 
 
 def _tiered(amount: int, tiers: tuple[tuple[int, float], ...]) -> int:
@@ -68,20 +86,20 @@ def allocatable(cloud: str, cores: int, memory_mib: int, pods: int) -> tuple[int
     """Millicores and MiB, by each provider's published reservations."""
     cpu_millis = _AKS_CPU_MILLIS[cores] if cloud == "AKS" else _tiered(cores * ONE, _CPU_TIERS)
     reserved_mib = {
-        "EKS": 11 * pods + 255,
+        "EKS": ec2.reserved_mib(pods),
         "GKE": _tiered(memory_mib, _GKE_MEMORY_TIERS),
         "AKS": min(20 * pods + 50, memory_mib // 4),
     }[cloud]
-    return cores * ONE - cpu_millis, memory_mib - reserved_mib - _EVICTION_MIB
+    return cores * ONE - cpu_millis, memory_mib - reserved_mib - ec2.EVICTION_MIB
 
 
 def cloud_shapes() -> Iterator[NodeShape]:
     for cloud, shapes in _CLOUD_SHAPES.items():
         for name, cores, gib, pods in shapes:
-            seen_mib = int(gib * 1024 * (1 - _UNSEEN_MEMORY_SHARE))
+            seen_mib = int(gib * 1024 * (1 - ec2.UNSEEN_MEMORY_SHARE))
             cpu_millis, memory_mib = allocatable(cloud, cores, seen_mib, pods)
             room = {CPU: cpu_millis, MEMORY: memory_mib * MIB, PODS: pods * ONE}
-            yield NodeShape(f"{cloud} {name}", "estimate", room, _nominal_size(name))
+            yield NodeShape(f"{cloud} {name}", "estimate", room, {}).as_sold(name)
 
 
 def cluster_shapes(nodes: Nodes) -> Iterator[NodeShape]:
@@ -90,7 +108,7 @@ def cluster_shapes(nodes: Nodes) -> Iterator[NodeShape]:
         return
     kinds: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for at, labels in enumerate(nodes.labels):
-        kinds[labels.get(_INSTANCE_TYPE, ""), _size_in_words(nodes, at)].append(at)
+        kinds[labels.get(INSTANCE_TYPE, ""), _size_in_words(nodes, at)].append(at)
     sizes_of_type = Counter(instance_type for instance_type, _ in kinds)
     for (instance_type, size), positions in kinds.items():
         is_name_enough = instance_type and sizes_of_type[instance_type] == 1
@@ -100,7 +118,7 @@ def cluster_shapes(nodes: Nodes) -> Iterator[NodeShape]:
             for key, column in nodes.free_when_empty.items()
         }
         whole = {key: column[positions[0]] for key, column in nodes.capacity.items()}
-        yield NodeShape(name, "cluster", room, whole | _nominal_size(instance_type))
+        yield NodeShape(name, "cluster", room, whole).as_sold(instance_type)
 
 
 def _size_in_words(nodes: Nodes, at: int) -> str:
@@ -111,7 +129,6 @@ def _size_in_words(nodes: Nodes, at: int) -> str:
 
 
 def _nominal_size(instance_type: str) -> dict[str, int]:
-    """A node reports less memory than is sold, and must not look cheaper than its own estimate."""
     for name, cores, gib, _ in chain(*_CLOUD_SHAPES.values()):
         if name == instance_type.removeprefix("Standard_"):
             return {CPU: cores * ONE, MEMORY: gib * GIB}

@@ -5,10 +5,15 @@ Stored snapshots hold these types, so a field may be added with a default, but n
 
 from sizing.base.values import Value
 from sizing.core.kube.pod_spec import Expression
+from sizing.core.kube.quantity import ONE
 from sizing.core.kube.requirements import Requirements
+from sizing.core.kube.taints import Taint
+from sizing.core.snapshot.pools import Daemon, Pool
 
 ANY_NAMESPACE = ""
 PODS = "pods"
+# The kubelet's default maxPods: pkg/kubelet/apis/config/v1beta1/defaults.go.
+DEFAULT_POD_SLOTS = 110 * ONE
 
 
 class PodTraits(Value, frozen=True):
@@ -70,12 +75,6 @@ class Namespace(Value, frozen=True):
         return Requirements(requests, limits)
 
 
-class Taint(Value, frozen=True):
-    key: str
-    value: str
-    effect: str
-
-
 class Nodes(Value, frozen=True):
     """A table by column, so that one resource is judged on every node in one pass."""
 
@@ -106,3 +105,5 @@ class Snapshot(Value, frozen=True):
     forbidden: tuple[str, ...] = ()
     # Those of the Spark operators' CRDs: see `definitions.Schemas`.
     schemas: dict[str, dict[str, str]] = {}
+    pools: tuple[Pool, ...] = ()
+    daemons: tuple[Daemon, ...] = ()

@@ -7,13 +7,15 @@ from typing import TypeVar, cast
 import msgspec
 
 from sizing.base.json_paths import value_at
-from sizing.base.values import InvalidInput, Json, convert, invalid_input, quoted
+from sizing.base.values import InvalidInput, Json, convert, quoted
 from sizing.core.kube.charges import node_demand, traits_of
 from sizing.core.kube.pod import build_pod
 from sizing.core.kube.pod_spec import Expression
-from sizing.core.kube.quantity import ONE, parse_amounts
+from sizing.core.kube.quantity import parse_amounts
+from sizing.core.kube.taints import Taint, barring
 from sizing.core.snapshot import (
     ANY_NAMESPACE,
+    DEFAULT_POD_SLOTS,
     PODS,
     LimitItem,
     Namespace,
@@ -21,11 +23,11 @@ from sizing.core.snapshot import (
     Quota,
     RunningPods,
     Snapshot,
-    Taint,
     object_validation,
 )
 from sizing.core.snapshot import objects as kube
 from sizing.core.snapshot.definitions import DefinitionObject, schemas_of
+from sizing.core.snapshot.pool_builder import daemons_of, pools_of
 from sizing.core.snapshot.resizing import held_by
 from sizing.core.snapshot.resources import RESOURCES, Resource
 
@@ -40,7 +42,6 @@ JOB_LABELS = (
 ROLE_LABEL = "spark-role"
 
 _CORDON = Taint("node.kubernetes.io/unschedulable", "", "NoSchedule")
-_DEFAULT_POD_SLOTS = 110 * ONE
 
 T = TypeVar("T", bound=kube.ClusterObject)
 _Use = defaultdict[str, defaultdict[str, int]]
@@ -67,7 +68,7 @@ class SnapshotBuilder:
                 self._add_pod(namespace, item)
             case kube.NodeObject():
                 amounts = parse_amounts(item.status.allocatable or item.status.capacity or {})
-                self._nodes[name] = item, {PODS: _DEFAULT_POD_SLOTS} | amounts
+                self._nodes[name] = item, {PODS: DEFAULT_POD_SLOTS} | amounts
                 self._capacities[name] = amounts | parse_amounts(item.status.capacity or {})
             case kube.QuotaObject():
                 name = name or f"quota-{len(self._quotas[namespace]) + 1}"
@@ -118,16 +119,19 @@ class SnapshotBuilder:
         listed = {each.metadata.name for each in self.kept(kube.NamespaceObject)}
         names = ruled | listed | (set(running) if covers_unlisted else set())
         classes = {e.metadata.name: e.global_default for e in self.kept(kube.PriorityClassObject)}
+        nodes = self._node_table() if self._nodes and not nodes_missing else None
         return Snapshot(
             taken_at=taken_at,
             namespaces={name: self._namespace(name, running[name]) for name in sorted(names)},
             covers_unlisted=covers_unlisted,
             nodes_missing=nodes_missing,
-            nodes=self._node_table() if self._nodes and not nodes_missing else None,
+            nodes=nodes,
             priority_classes=tuple(classes),
             default_priority_class=next((n for n, is_it in classes.items() if is_it), None),
             forbidden=forbidden,
             schemas=schemas_of(self.kept(DefinitionObject)),
+            pools=pools_of(self.kept, nodes, forbidden),
+            daemons=tuple(daemons_of(self.kept)),
         )
 
     def _namespace(self, name: str, running: dict[str, list[RunningPods]]) -> Namespace:
@@ -175,10 +179,8 @@ class SnapshotBuilder:
 
 
 def _barring_taints(spec: kube.NodeSpec) -> tuple[Taint, ...]:
-    taints = [Taint(each.key, each.value or "", each.effect) for each in spec.taints or ()]
-    if spec.unschedulable and _CORDON not in taints:
-        taints.append(_CORDON)
-    return tuple(each for each in taints if each.effect != "PreferNoSchedule")
+    taints = barring(kube.taints_of(spec.taints))
+    return (*taints, _CORDON) if spec.unschedulable and _CORDON not in taints else taints
 
 
 def _quota(name: str, item: kube.QuotaObject) -> Quota:
@@ -207,23 +209,20 @@ def snapshot_of(
     """Build a snapshot. Other kinds are passed over, but one object must say something."""
     builder, is_empty = SnapshotBuilder(), True
     for resource, data in _flattened(objects, field):
-        kind = resource.kind
-        try:
-            object_validation.check_layout(kind, data)
+        name = value_at(data, ("metadata", "name"))
+        with object_validation.naming_faults(resource.kind, name, field):
+            object_validation.check_layout(resource.kind, data)
             item = msgspec.convert(data, resource.type)
             object_validation.check_names(item)
             builder.add(item)
-        except ValueError as error:
-            name = value_at(data, ("metadata", "name")) or "(unnamed)"
-            problem = f"{error}."
-            if isinstance(error, msgspec.ValidationError):
-                problem = str(invalid_input(error))
-            raise InvalidInput(field, f"{kind} {name}: {problem}") from None
         is_empty = False
     if is_empty and any(not _is_list(each) for each in objects):
         kinds = ", ".join(dict.fromkeys(each.kind for each in RESOURCES))
         raise InvalidInput(field, f"None of its objects is a {kinds}.")
-    return builder.build(taken_at, forbidden=forbidden)
+    try:
+        return builder.build(taken_at, forbidden=forbidden)
+    except InvalidInput as error:
+        raise InvalidInput(field, error.message) from None
 
 
 def _is_list(item: object) -> bool:

@@ -1,11 +1,14 @@
 """Slips in hand-written objects. The API server refuses each; here it would let every job fit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import lru_cache
 
+from msgspec import ValidationError
+
 from sizing.base.json_paths import value_at
-from sizing.base.values import Json, quoted
+from sizing.base.values import InvalidInput, Json, invalid_input, quoted
 from sizing.core.kube.quantity import CPU, DISK, MEMORY
 from sizing.core.kube.quota_rules import check_quota_key, quota_amount
 from sizing.core.snapshot import objects as kube
@@ -20,6 +23,17 @@ _SCOPES = (
 _LIMIT_TYPES = ("Container", "Pod", "PersistentVolumeClaim")
 # The likeness of Noed to Node. No two of the core kinds are as alike.
 _NEAR_MISS = 0.75
+
+
+@contextmanager
+def naming_faults(kind: str, name: object, field: str | None = None) -> Iterator[None]:
+    """Turn what is wrong with one object into an InvalidInput that names it."""
+    try:
+        yield
+    except (ValueError, InvalidInput) as error:
+        problem = invalid_input(error) if isinstance(error, ValidationError) else error
+        message = f"{kind} {name or '(unnamed)'}: {str(problem).removesuffix('.')}."
+        raise InvalidInput(field, message) from None
 
 
 @lru_cache(maxsize=256)

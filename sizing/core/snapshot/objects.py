@@ -3,6 +3,7 @@
 import msgspec
 
 from sizing.core.kube.pod_spec import KubeValue, PodSpec, Quantities, Resources
+from sizing.core.kube.taints import Taint
 
 
 class Owner(KubeValue, frozen=True):
@@ -14,6 +15,7 @@ class Metadata(KubeValue, frozen=True):
     namespace: str | None = None
     uid: str | None = None
     labels: dict[str, str] | None = None
+    deletion_timestamp: str | None = None
     owner_references: tuple[Owner, ...] | None = None
 
 
@@ -76,6 +78,10 @@ class NodeTaint(KubeValue, frozen=True):
     key: str
     effect: str
     value: str | None = None
+
+
+def taints_of(stated: tuple[NodeTaint, ...] | None) -> tuple[Taint, ...]:
+    return tuple(Taint(each.key, each.value or "", each.effect) for each in stated or ())
 
 
 class NodeSpec(KubeValue, frozen=True):

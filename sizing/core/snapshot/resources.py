@@ -3,6 +3,9 @@
 from sizing.base.values import Value
 from sizing.core.snapshot import definitions
 from sizing.core.snapshot import objects as kube
+from sizing.core.snapshot import pool_objects as pools
+
+_KARPENTER = ("v1", "v1beta1")
 
 
 class Resource(Value, frozen=True):
@@ -28,6 +31,10 @@ QUOTAS = Resource("ResourceQuota", "resourcequotas", kube.QuotaObject, is_namesp
 LIMIT_RANGES = Resource("LimitRange", "limitranges", kube.LimitRangeObject, is_namespaced=True)
 NODES = Resource("Node", "nodes", kube.NodeObject)
 PODS = Resource("Pod", "pods", kube.PodObject, is_namespaced=True)
+DAEMON_SETS = Resource("DaemonSet", "daemonsets", pools.DaemonSetObject, "apps", is_namespaced=True)
+NODE_POOLS = Resource("NodePool", "nodepools", pools.NodePoolObject, "karpenter.sh", _KARPENTER)
+# Only a file holds it.
+NODE_GROUPS = Resource("NodeGroup", "nodegroups", pools.NodeGroupObject, "sparkgauge.io")
 
 # Each may be forbidden or absent. The builder keeps their objects, for `SnapshotBuilder.kept`.
 OPTIONAL = (
@@ -39,5 +46,18 @@ OPTIONAL = (
         "apiextensions.k8s.io",
         names=definitions.NAMES,
     ),
+    DAEMON_SETS,
+    NODE_POOLS,
+    Resource(
+        "EC2NodeClass", "ec2nodeclasses", pools.Ec2ClassObject, "karpenter.k8s.aws", _KARPENTER
+    ),
+    Resource("NodeClass", "nodeclasses", pools.AutoClassObject, "eks.amazonaws.com"),
+    Resource(
+        "ConfigMap",
+        "configmaps",
+        pools.AutoscalerStatusObject,
+        is_namespaced=True,
+        names=("cluster-autoscaler-status",),
+    ),
 )
-RESOURCES = (NAMESPACES, QUOTAS, LIMIT_RANGES, NODES, PODS, *OPTIONAL)
+RESOURCES = (NAMESPACES, QUOTAS, LIMIT_RANGES, NODES, PODS, NODE_GROUPS, *OPTIONAL)

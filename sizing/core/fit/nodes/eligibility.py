@@ -1,14 +1,9 @@
 """The nodes that a pod may run on: selectors, required affinity and taints."""
 
 from sizing.core.kube.charges import holds
-from sizing.core.kube.pod_spec import PodSpec, SelectorTerm, Toleration
-from sizing.core.snapshot import Nodes, Taint
-
-# The API server adds these to every pod.
-_ALWAYS_TOLERATED = tuple(
-    Toleration(f"node.kubernetes.io/{state}", "Exists", None, "NoExecute")
-    for state in ("not-ready", "unreachable")
-)
+from sizing.core.kube.pod_spec import PodSpec, SelectorTerm
+from sizing.core.kube.taints import tolerated
+from sizing.core.snapshot import Nodes
 
 
 def eligible_nodes(spec: PodSpec, nodes: Nodes) -> list[int]:
@@ -22,12 +17,7 @@ def eligible_nodes(spec: PodSpec, nodes: Nodes) -> list[int]:
     if node_affinity and node_affinity.required:
         terms = node_affinity.required.node_selector_terms
         positions = sorted({at for term in terms for at in _matching(term, nodes, positions)})
-    tolerations = (*(spec.tolerations or ()), *_ALWAYS_TOLERATED)
-    barring = {
-        taints
-        for taints in set(nodes.taints)
-        if not all(any(_tolerates(each, taint) for each in tolerations) for taint in taints)
-    }
+    barring = {each for each in set(nodes.taints) if not tolerated(each, spec.tolerations)}
     return [at for at in positions if nodes.taints[at] not in barring] if barring else positions
 
 
@@ -41,11 +31,3 @@ def _matching(term: SelectorTerm, nodes: Nodes, positions: list[int]) -> list[in
     for expression in term.match_fields or ():
         positions = [at for at in positions if holds(expression, nodes.names[at])]
     return positions
-
-
-def _tolerates(toleration: Toleration, taint: Taint) -> bool:
-    if toleration.effect and toleration.effect != taint.effect:
-        return False
-    if toleration.key and toleration.key != taint.key:
-        return False
-    return toleration.operator == "Exists" or (toleration.value or "") == taint.value

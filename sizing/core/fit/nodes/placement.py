@@ -1,5 +1,6 @@
 """What the scheduler can place. Which node the driver gets is open, so executors are a range."""
 
+from collections.abc import Collection
 from functools import reduce
 
 from sizing.base.values import Value
@@ -18,6 +19,18 @@ from sizing.core.kube.requirements import add_amounts
 from sizing.core.snapshot import PODS, Nodes, RunningPods
 from sizing.core.spark import keys
 from sizing.core.workload import PodSet, Workload
+
+NO_EXECUTOR = "no node takes an executor"
+
+
+class Placed(Value, frozen=True):
+    placement: Placement
+    # The pods before the executors that get no node, and the executors that have room regardless.
+    pending: list[str]
+    room: Span
+    copies: int | None
+    # By the name of each kind of pod that fits no node, even an empty one.
+    never: dict[str, Finding]
 
 
 class _Candidate(Value, frozen=True):
@@ -40,52 +53,69 @@ def room_on(nodes: Nodes, basis: Basis, own_pods: list[RunningPods]) -> Room:
     return room
 
 
-def by_nodes(case: Case) -> Bound | None:
-    """Judge the nodes, even in an unknown namespace: no quota would make them take more."""
+def place(case: Case, without: Collection[tuple[str, str]] = ()) -> Placed | None:
+    """Place the pods on the present nodes, leaving out those with one of the labels `without`."""
     workload, nodes = case.workload, case.snapshot.nodes
     if nodes is None:
         return None
     room = room_on(nodes, case.target.basis, case.own_pods)
-    candidates = [_candidate(pods, nodes, room) for pods in workload.pod_sets]
+    candidates = [_candidate(pods, nodes, room, without) for pods in workload.pod_sets]
     leaders = [each for each in candidates if each.pods.name != EXECUTOR]
     executor = next((each for each in candidates if each.pods.name == EXECUTOR), None)
     each, slots = (executor.demand, executor.fits) if executor else ({}, {})
+    pending = [one.pods.name for one in leaders if not one.fits]
+    leaders = [one for one in leaders if one.fits]
     together = _together(leaders, room)
-    losses = _losses(leaders, together, room, each, slots)
+    while not (losses := _losses(leaders, together, room, each, slots)):
+        pending.append(leaders.pop().pods.name)
+        together = _together(leaders, room)
     count, total = workload.executor_count, sum(slots.values())
-    fewest, most = (max(total - max(losses), 0), total - min(losses)) if losses else (0, 0)
+    left = Span(max(total - max(losses), 0), total - min(losses))
+    fewest, most = (0, 0) if pending else (left.min, left.max)
     placement = Placement(
-        driver=bool(losses) if workload.driver else None,
+        driver=not pending if workload.driver else None,
         executors=Span(min(fewest, count), min(most, count)),
         executor_room=fewest,
         eligible_nodes=len(executor.eligible) if executor else 0,
         largest_executor=_largest(executor, room) if executor else None,
         node=packed_node(nodes, room, each, executor.eligible, slots) if executor else None,
     )
-    findings = [found for one in candidates if (found := _never_fits(one, nodes))]
-    # The pods that fill the nodes may be the job's own, which only its namespace would tell.
-    if case.namespace is None and case.target.exclude_running and not findings:
-        return None
-    if not findings and (not losses or fewest < count):
-        findings.append(_full(workload, placement, can_start=bool(losses)))
     copies = total // count if count else None
     if together:
         copies = packed_copies(room, together.demand, together.fits, each, slots, count)
-        copies = max(copies, int(bool(losses) and most >= count))
+        copies = max(copies, int(most >= count))
+    never = {one.pods.name: found for one in candidates if (found := _never_fits(one, nodes))}
+    return Placed(placement, pending, left, 0 if pending else copies, never)
+
+
+def bound_of(case: Case, placed: Placed) -> Bound:
+    """Return what the present nodes alone let start."""
+    placement, can_start = placed.placement, not placed.pending
+    findings = list(placed.never.values())
+    if not findings and (not can_start or placement.executors.min < case.workload.executor_count):
+        findings.append(nodes_full(case.workload, placement, placement.executors, can_start))
     return Bound(
-        can_start=bool(losses),
-        refusal="is admitted, but no node takes it" if case.namespace else "fits no node",
+        can_start=can_start,
+        refusal=refusal_in(case),
         executors=placement.executors,
-        no_executor="no node takes an executor",
-        executor_room=fewest,
-        copies=copies,
+        no_executor=NO_EXECUTOR,
+        executor_room=placement.executor_room,
+        copies=placed.copies,
         findings=findings,
         fields={"placement": placement},
     )
 
 
-def _candidate(pods: PodSet, nodes: Nodes, room: Room) -> _Candidate:
+def refusal_in(case: Case) -> str:
+    return "is admitted, but no node takes it" if case.namespace else "fits no node"
+
+
+def _candidate(
+    pods: PodSet, nodes: Nodes, room: Room, without: Collection[tuple[str, str]]
+) -> _Candidate:
     demand, eligible = node_demand(pods.pod.total.requests), eligible_nodes(pods.spec, nodes)
+    if without:
+        eligible = [at for at in eligible if nodes.labels[at].items().isdisjoint(without)]
     return _Candidate(pods, demand, eligible, fits_by_node(room, eligible, demand))
 
 
@@ -153,20 +183,24 @@ def _never_fits(candidate: _Candidate, nodes: Nodes) -> Finding | None:
         if name != PODS or short
     )
     offers = " and ".join(describe_amount(name, most[name]) for name in short)
-    setting = f"{pods.name}.template"
-    if pods.name in ROLES:
-        setting = keys.KEYS[pods.name].cores if short == [CPU] else keys.KEYS[pods.name].heap
     return finding(
         Code.NO_NODE_FITS,
         f"The {pods.name} never fits: it needs {needs}, and even when empty, no eligible node "
         + (f"offers more than {offers}." if short else "offers that at once."),
         "Use smaller pods and more of them, or larger nodes.",
-        setting,
+        size_setting(pods.name, short),
     )
 
 
-def _full(workload: Workload, placement: Placement, can_start: bool) -> Finding:
-    span, count = placement.executors, workload.executor_count
+def size_setting(pods_name: str, short: list[str]) -> str:
+    """Return the setting at fault in a pod that asks for too much of these resources."""
+    if pods_name not in ROLES:
+        return f"{pods_name}.template"
+    return keys.KEYS[pods_name].cores if short == [CPU] else keys.KEYS[pods_name].heap
+
+
+def nodes_full(workload: Workload, placement: Placement, span: Span, can_start: bool) -> Finding:
+    count = workload.executor_count
     if can_start and not span.max:
         message = "No node has room for an executor just now."
     elif can_start:

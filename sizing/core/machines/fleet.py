@@ -1,0 +1,119 @@
+"""A list of machine types, indexed so that a question about all of them takes microseconds.
+
+A set of types is an integer, with one bit for each. The cheapest type has the lowest bit.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+
+from sizing.core.kube.quantity import Amounts
+from sizing.core.machines import ec2
+from sizing.core.machines.shapes import NodeShape
+from sizing.core.snapshot.pools import Ec2Settings, Machine
+
+Types = int
+
+
+class Ladder:
+    """The types by how much they have of one resource."""
+
+    def __init__(self, amounts: Iterable[int]) -> None:
+        by_amount: defaultdict[int, Types] = defaultdict(int)
+        for at, amount in enumerate(amounts):
+            by_amount[amount] |= 1 << at
+        self._steps = sorted(by_amount)
+        self._from_step = [0] * (len(self._steps) + 1)
+        for at in reversed(range(len(self._steps))):
+            self._from_step[at] = self._from_step[at + 1] | by_amount[self._steps[at]]
+
+    def at_least(self, amount: int) -> Types:
+        return self._from_step[bisect_left(self._steps, amount)]
+
+    def most_among(self, types: Types) -> int:
+        count = bisect_left(self._from_step, True, key=lambda step: not step & types)
+        return self._steps[count - 1] if count else 0
+
+
+class Fleet:
+    def __init__(self, shapes: list[NodeShape], capacities: list[dict[str, int]]) -> None:
+        self.shapes, self.capacities = shapes, capacities
+        self.all: Types = (1 << len(shapes)) - 1
+        self._rooms = _ladders([each.room for each in shapes])
+        self._capacities = _ladders(capacities)
+
+    def holding(self, amounts: Amounts) -> Types:
+        """Return the types whose allocatable has room for all of this."""
+        types = self.all
+        for name, amount in amounts.items():
+            if amount:
+                types &= self._rooms[name].at_least(amount) if name in self._rooms else 0
+        return types
+
+    def within(self, limits: Amounts) -> Types:
+        """Return the types whose capacity is over none of these."""
+        types = self.all
+        for name in limits.keys() & self._capacities.keys():
+            types &= ~self._capacities[name].at_least(limits[name] + 1)
+        return types
+
+    def most_room(self, resource: str, types: Types) -> int:
+        return self._rooms[resource].most_among(types) if resource in self._rooms else 0
+
+
+def _ladders(rows: list[dict[str, int]]) -> dict[str, Ladder]:
+    names = {name for row in rows for name in row}
+    return {name: Ladder(row.get(name, 0) for row in rows) for name in names}
+
+
+def cheapest(types: Types) -> int:
+    return (types & -types).bit_length() - 1
+
+
+def positions(types: Types) -> Iterator[int]:
+    while types:
+        yield cheapest(types)
+        types &= types - 1
+
+
+@lru_cache(maxsize=64)
+def ec2_fleet(settings: Ec2Settings) -> Fleet:
+    rows = [(kind, *ec2.figures(kind, settings)) for kind in ec2.catalogue().values()]
+    shapes = [
+        NodeShape(kind.name, "pool", room, kind.size, list_price=kind.list_price)
+        for kind, _, room in rows
+    ]
+    return Fleet(shapes, [capacity for _, capacity, _ in rows])
+
+
+def fleet_of_one(machine: Machine) -> Fleet:
+    name = machine.instance_type
+    shape = NodeShape(name, "pool", machine.allocatable, machine.capacity, machine.hourly_price)
+    return Fleet([shape.as_sold(name)], [machine.capacity])
+
+
+@cache
+def ec2_types_by_value(column: str) -> dict[str | None, Types]:
+    """Return the EC2 types by their value of a label, which is None where they lack it."""
+    types: defaultdict[str | None, Types] = defaultdict(int)
+    for at, kind in enumerate(ec2.catalogue().values()):
+        types[kind.labels.get(column)] |= 1 << at
+    return dict(types)
+
+
+@cache
+def ordinary_ec2_types() -> Types:
+    """Return those that Karpenter prefers: pkg/providers/instance/filter/filter.go.
+
+    It launches bare metal, GPUs and accelerators only where no other type would do. A type with no
+    list price is not sold everywhere, so it is left for last too.
+    """
+    return sum(
+        1 << at
+        for at, kind in enumerate(ec2.catalogue().values())
+        if kind.list_price
+        and "metal" not in kind.labels["size"]
+        and "gpu_count" not in kind.labels
+        and kind.labels["category"] not in ("inf", "trn", "dl")
+    )
