@@ -32,7 +32,8 @@ class Totals(Value, frozen=True):
 class Result(Value, frozen=True, kw_only=True):
     """Secrets are masked. `job` is null only for a file that could not be read.
 
-    `cost_hour` is that of the initial pods' requests, and `cost_label` says at what prices.
+    `cost_hour` is that of the initial pods' requests. `cost_text` is the same with its currency,
+    and `cost_label` says at what prices.
     """
 
     name: str | None = None
@@ -47,6 +48,7 @@ class Result(Value, frozen=True, kw_only=True):
     objects: dict[str, int] = {}
     totals: Totals | None = None
     cost_hour: float | None = None
+    cost_text: str | None = None
     cost_label: str | None = None
     gang: Gang | None = None
     fit: Fit | None = None

@@ -44,6 +44,7 @@ def size(
         fit, fit_findings = judge(workload, replace(target, prices=prices))
         findings += fit_findings
     totals = totals_of(workload)
+    cost = prices.per_hour(totals.initial.requests)
     result = Result(
         name=shown.name,
         job=shown,
@@ -56,7 +57,8 @@ def size(
         ),
         objects=workload.objects,
         totals=totals,
-        cost_hour=round(prices.per_hour(totals.initial.requests), 6),
+        cost_hour=round(cost, 6),
+        cost_text=prices.describe(cost),
         cost_label=prices.label,
         gang=_masked(gang_of(workload), redactor),
         fit=fit,

@@ -3,6 +3,7 @@
 import pytest
 
 from sizing.models import Cluster
+from tests.core.helpers import assert_has
 from tests.support.client import make_user, work_off
 from tests.support.forms import Visitor, listing
 from tests.support.objects import quota
@@ -112,7 +113,7 @@ def test_an_editor_of_every_team_that_uses_it_may_change_it(shared):
 
 def test_one_typed_price_leaves_the_others_and_the_currency(prod, ann):
     ann.submit("/clusters/prod/update/", cpu_hour="0.05", gib_hour="", currency="")
-    assert ann.ok("GET", "clusters/prod/")["prices"] == PRICES | {"cpu_hour": 0.05}
+    assert_has(ann.ok("GET", "clusters/prod/")["prices"], PRICES | {"cpu_hour": 0.05})
     assert ann.activity("cluster.update")[-1] == "cpu_hour from 0.03 to 0.05"
 
 
@@ -120,7 +121,9 @@ def test_a_stale_tab_saves_only_what_was_edited_in_it(prod, ann):
     form = PRICES | {f"shown_{name}": value for name, value in PRICES.items()}
     ann.submit("/clusters/prod/update/", **form | {"cpu_hour": "0.05"})
     ann.submit("/clusters/prod/update/", **form | {"gpu_hour": ""})
-    assert ann.ok("GET", "clusters/prod/")["prices"] == PRICES | {"cpu_hour": 0.05, "gpu_hour": 0}
+    assert_has(
+        ann.ok("GET", "clusters/prod/")["prices"], PRICES | {"cpu_hour": 0.05, "gpu_hour": 0}
+    )
     ann.submit("/clusters/prod/update/", **form | dict.fromkeys(PRICES, ""))
     assert ann.ok("GET", "clusters/prod/")["prices"] is None
     assert ann.refusal("/clusters/prod/update/", currency="EUR")[:2] == (400, "currency")

@@ -3,6 +3,7 @@
 import pytest
 
 from sizing.models import AuditEvent, Plan
+from tests.core.helpers import assert_has
 from tests.frontend.plan_page import Page, StoredPlan
 from tests.planning.plans import sized
 from tests.support.objects import quota
@@ -140,10 +141,10 @@ def test_one_typed_price_leaves_the_rest_to_the_cluster(api):
     before = plan.get()["result"]["cost_month"]
     plan.open().save("update", {"gpu_hour": "0"})
     result = plan.get()["result"]
-    assert (result["prices"], result["cost_month"]) == (EUROS | {"gpu_hour": 0}, before)
+    assert_has(result, {"prices": EUROS | {"gpu_hour": 0}, "cost_month": before})
     api.ok("PATCH", "clusters/prod/", {"prices": EUROS | {"cpu_hour": 1}})
     plan.open().save("update", {"name": "Days"})
-    assert plan.get()["result"]["prices"] == EUROS | {"cpu_hour": 1, "gpu_hour": 0}
+    assert_has(plan.get()["result"]["prices"], EUROS | {"cpu_hour": 1, "gpu_hour": 0})
 
 
 def test_prices_in_two_currencies_are_not_mixed(api):

@@ -8,8 +8,8 @@ from sizing.checking.check import Report
 from sizing.checking.reports import wording
 from sizing.checking.reports.wording import one_line
 from sizing.core.findings import Finding
-from sizing.core.fit.verdict import Fit
-from sizing.core.kube.quantity import MEMORY, MIB
+from sizing.core.fit.verdict import Fit, ScaleUp
+from sizing.core.kube.quantity import MEMORY, MIB, parse_amounts
 from sizing.core.kube.wording import pod_of, total_of
 from sizing.core.result import Result
 from sizing.core.workload import RoleSize
@@ -47,6 +47,7 @@ def result_lines(result: Result, *, with_notes: bool = True) -> Iterator[str]:
         most = f"at most {total_of(totals.maximum.requests)}" if totals.maximum else "no ceiling"
         growth = "" if totals.maximum == totals.initial else f" at the start; {most}"
         yield f"  {'total':<17}{total_of(totals.initial.requests)}{growth}"
+        yield f"  {'an hour':<17}{one_line(result.cost_text or '')}, at {result.cost_label}"
     if result.fit:
         yield from _fit_lines(result.fit)
     for found in result.findings:
@@ -75,8 +76,17 @@ def _fit_lines(fit: Fit) -> Iterator[str]:
         if row.binds:
             figures = f"needs {row.need}, with {row.used} of {row.hard} in use"
             yield one_line(f"  {row.mark:<17}{row.quota} {row.key}: {figures}")
+    yield from _launch_lines(fit.scale_up) if fit.scale_up and fit.scale_up.nodes else ()
     if fit.copies and fit.copies.at_once:
         yield f"  {'at once':<17}{fit.copies.at_once} of this job"
+
+
+def _launch_lines(scale_up: ScaleUp) -> Iterator[str]:
+    for each in scale_up.nodes:
+        nodes = f"{each.count} x {each.instance_type}, {each.capacity_type}, in pool {each.pool}"
+        yield f"  {'launches':<17}{one_line(nodes)}"
+    yield f"  {'stranded':<17}{total_of(parse_amounts(scale_up.stranded))}"
+    yield f"  {'nodes an hour':<17}{one_line(scale_up.cost_text)}, at {scale_up.cost_label}"
 
 
 def finding_lines(found: Finding) -> Iterator[str]:
