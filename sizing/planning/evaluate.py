@@ -108,7 +108,7 @@ def _namespace(
 def _alone_in(namespace: Namespace | None, snapshot: Snapshot) -> Target:
     """A target that puts every job in that namespace, with nothing else running."""
     namespaces = {ANY_NAMESPACE: namespace or Namespace()}
-    alone = replace(snapshot, namespaces=namespaces, covers_unlisted=True, nodes=None)
+    alone = replace(snapshot, namespaces=namespaces, covers_unlisted=True, nodes=None, pools=())
     return Target(alone, "empty")
 
 
