@@ -10,6 +10,7 @@ from sizing.checking.policy import Policy
 from sizing.checking.rendering.recipe import Checkout, Upload
 from sizing.checking.rendering.rendered import RenderedFile, with_renderings
 from sizing.checking.schema_findings import with_violations
+from sizing.core.bad_values import is_unfilled
 from sizing.core.findings import Code, Finding, Location, finding
 from sizing.core.fit.target import Target
 from sizing.core.result import Result
@@ -21,6 +22,7 @@ from sizing.formats.source import (
     MAX_FILE_BYTES,
     ReadOptions,
     Source,
+    Unfilled,
     Unreadable,
     UnreadJob,
     source_of,
@@ -71,7 +73,10 @@ class Gate(Value, frozen=True):
         if reading.manifest and (schemas := (snapshot.schemas if snapshot else {}) | self.schemas):
             findings = with_violations(findings, reading.manifest, schemas)
         findings = [
-            replace(each, location=file.locate(reading.locate(file.path, each.setting)))
+            replace(
+                _as_unread(each, file),
+                location=file.locate(reading.locate(file.path, each.setting)),
+            )
             for each in findings
         ]
         if policy.waivers:
@@ -86,9 +91,17 @@ class Gate(Value, frozen=True):
 
     def unreadable(self, file: File, error: Unreadable) -> Result:
         location = file.locate(Location(file.path, error.line))
-        code = Code.UNREAD_JOB if isinstance(error, UnreadJob) else Code.UNREADABLE_FILE
+        fails = not isinstance(error, UnreadJob) or (file.is_named and isinstance(error, Unfilled))
+        code = Code.UNREADABLE_FILE if fails else Code.UNREAD_JOB
         found = replace(finding(code, error.message, error.fix), location=location)
         return Result(location=location).with_findings([self.waive(found, file, None)])
+
+
+def _as_unread(found: Finding, file: File) -> Finding:
+    """Make a warning of a placeholder that was met in a folder, since a template is not wrong."""
+    if file.is_named or not is_unfilled(found):
+        return found
+    return replace(found, code=Code.UNREAD_JOB, severity=Code.UNREAD_JOB.severity)
 
 
 class FileScanner:

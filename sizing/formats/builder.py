@@ -13,7 +13,7 @@ from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
 from sizing.core.spark import keys
 from sizing.formats import flat
 from sizing.formats.flat import Flat, Key
-from sizing.formats.source import ReadOptions, Unreadable
+from sizing.formats.source import ReadOptions, Unfilled, Unreadable
 
 
 class Place(Value, frozen=True):
@@ -92,7 +92,7 @@ class SettingsBuilder:
     def _refuse_open_mode(self) -> None:
         if placeholder := PLACEHOLDER.search(self.values.get(keys.DEPLOY_MODE, "")):
             message = f"The deploy mode is the placeholder {placeholder[0]}; the pods depend on it."
-            raise Unreadable(message, how_to_fill(placeholder), self.line_of(keys.DEPLOY_MODE))
+            raise Unfilled(message, how_to_fill(placeholder), self.line_of(keys.DEPLOY_MODE))
 
     def job(
         self,

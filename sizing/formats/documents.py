@@ -13,7 +13,7 @@ from sizing.formats.format import Syntax
 from sizing.formats.manifest import Manifest
 from sizing.formats.not_jobs import CHART_SOURCE
 from sizing.formats.registry import REGISTRY
-from sizing.formats.source import Unreadable
+from sizing.formats.source import Unfilled, Unreadable
 from sizing.formats.span import Outcome, Span
 from sizing.formats.syntax.yaml.tree import Document, Path, parse
 
@@ -21,7 +21,7 @@ _READERS = {kind: read for each in REGISTRY.values() for kind, read in each.kind
 _SHAPE_READERS = [each.read_object for each in REGISTRY.values() if each.read_object]
 _GROUPS = sorted({group for group, _ in _READERS})
 _KINDS = sorted({kind for _, kind in _READERS})
-_OTHER_KINDS = ("SparkApplicationTemplate", "SparkConnectServer")
+_OTHER_KINDS = ("SparkApplicationTemplate",)
 _ABOUT_SPARK = re.compile(
     r"kind\W+(Scheduled)?Spark(Application|Connect|ConnectServer)\b|pod_memory"
     r"|spark\.(executor|driver)\.[\w.]++[\"']?:[\s\"]"
@@ -87,7 +87,7 @@ def _refuse_near_miss(manifest: Manifest) -> None:
     placeholder = PLACEHOLDER.search(f"{group} {kind}")
     if placeholder and (kind in _KINDS or group in _GROUPS):
         message = f"The placeholder {placeholder[0]} hides what kind of object this is."
-        raise Unreadable(message, how_to_fill(placeholder), manifest.place(()).line)
+        raise Unfilled(message, how_to_fill(placeholder), manifest.place(()).line)
     if kind in _KINDS:
         message = f"No known operator has a {kind} with the apiVersion {quoted(group)}."
         fix = f"Write one of {', '.join(_GROUPS)}, with its version."

@@ -48,9 +48,9 @@ def counterpart(readings: list[Reading], job: Job) -> Reading:
     def likeness(each: Reading) -> tuple[bool, bool, bool]:
         is_namesake = each.job.name == job.name
         is_same = is_namesake and namespace_of(each.job) == namespace_of(job)
-        return is_same, is_namesake, each.job.declared.source_index == index
+        return is_same, is_namesake, each.job.source_index == index
 
-    index = job.declared.source_index
+    index = job.source_index
     if index < len(readings) and all(likeness(readings[index])):
         return readings[index]
     return max(readings, key=likeness)
@@ -70,7 +70,8 @@ def edit_in_place(source: Source, job: Job) -> Written:
     is_pruned = bool(
         before.declared.remarks.overridden.keys() - job.declared.remarks.overridden.keys()
     )
-    if not (differences(before, job) or is_restated or is_pruned):
+    is_retyped = job.declared.remarks.mended & before.declared.remarks.mistyped.keys()
+    if not (differences(before, job) or is_restated or is_pruned or is_retyped):
         return Written(source.text)
     is_resized = states_own_gang(job) and pods_of(job) != pods_of(before)
     is_regrouped = is_resized or scheduler_of(job) != scheduler_of(before)
@@ -87,7 +88,7 @@ def with_exact_gang(job: Job) -> Job:
 
 def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Written:
     """Edits until the file says the job. Raises JobRejected if its pods, or another job, differ."""
-    job, index = _prepared(job, reading, is_fresh), reading.job.declared.source_index
+    job, index = _prepared(job, reading, is_fresh), reading.job.source_index
     readings = before = read_strictly(source)
     for round_number in range(_MAX_ROUNDS):
         reading = readings[index]
@@ -115,7 +116,7 @@ def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Wri
     )
     _verify(job, after, lost, reading.format)
     for old, new in zip(before, readings, strict=True):
-        if old.job.declared.source_index != index and differences(old.job, new.job):
+        if old.job.source_index != index and differences(old.job, new.job):
             message = "The change would also reach another job in the same file."
             raise cannot_export(message, "Give each job its own settings, or export a fresh file.")
     return Written(source.text, lost)

@@ -18,7 +18,7 @@ from sizing.formats.flat import Key
 from sizing.formats.schemas.field_types import TYPES
 from sizing.formats.schemas.mistypes import Mistyped, mistyped_in, with_mistypes
 from sizing.formats.sheet import Edit, Reading
-from sizing.formats.source import Unreadable
+from sizing.formats.source import Unfilled, Unreadable
 from sizing.formats.span import Span
 from sizing.formats.syntax.yaml import render
 from sizing.formats.syntax.yaml.draft import Draft
@@ -129,7 +129,7 @@ class Manifest:
         place, value = self.place(path), self.peek(path)
         if isinstance(value, str) and (placeholder := PLACEHOLDER.search(value)):
             message = f"{place.name} is the placeholder {placeholder[0]}; the pods depend on it."
-            return Unreadable(message, "Check the rendered file instead.", place.line)
+            return Unfilled(message, "Check the rendered file instead.", place.line)
         fix = "Check its indentation, and the space after each colon."
         return Unreadable(f"{place.name} should be {_KIND_NAMES[kind]}.", fix, place.line)
 
@@ -146,7 +146,7 @@ class Manifest:
     def refuse_in_jinja_block(self, place: Place) -> None:
         if place.line in self.document.governed_lines:
             message = f"{place.name} is inside a Jinja block, and the pods depend on it."
-            raise Unreadable(message, "Check the rendered file instead.", place.line)
+            raise Unfilled(message, "Check the rendered file instead.", place.line)
 
     def state_all(self, fields: Mapping[Key, Path], under: Path = ()) -> None:
         for key, path in fields.items():

@@ -103,10 +103,7 @@ def _whole(source: Source, find_file: FindFile, is_named: bool) -> Span:
 
 
 def _numbered(reading: Reading, index: int) -> Reading:
-    if index == reading.job.declared.source_index:
-        return reading
-    declared = replace(reading.job.declared, source_index=index)
-    return replace(reading, job=replace(reading.job, declared=declared))
+    return replace(reading, job=reading.job.at_index(index))
 
 
 def _outcomes(span: Span) -> Iterator[Outcome]:

@@ -18,6 +18,7 @@ _ENTRIES = (
     kubeflow.SCHEDULED,
     kubeflow.CONNECT,
     stackable.APPLICATION,
+    stackable.CONNECT,
     apache.ENTRY,
     not_jobs.OTHER_PROGRAM,
     spark_submit.ENTRY,

@@ -65,6 +65,10 @@ class UnreadJob(Unreadable):
     """A job in a sound file, which cannot be sized from what the file says. It only warns."""
 
 
+class Unfilled(UnreadJob):
+    """A placeholder stands where the pods depend on it. In a file that was named, that fails."""
+
+
 @contextmanager
 def refusing_unreadable(field: str | None) -> Iterator[None]:
     """Refuses the request or command that gave an unreadable file, with the cause and its fix."""

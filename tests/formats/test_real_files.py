@@ -81,12 +81,6 @@ def test_a_placeholder_that_bears_on_size_is_named_or_filled(placeholder):
         json_comment=(f"// etl\n{json.dumps(DATA, indent=1)}", "// comments", 1),
         empty_item=(kubeflow("driver:", "  sidecars:", "  -"), "should be a mapping", 10),
         no_blank_after_colon=(kubeflow("driver:", "  memory:2g"), "should be a mapping", 8),
-        size_in_a_jinja_block=(
-            kubeflow("driver:", "  {% if big %}", "  memory: 8g", "  {% endif %}"),
-            "Jinja block",
-            10,
-        ),
-        section_from_jinja=(kubeflow("sparkConf: {{ conf | tojson }}"), "{{ conf | tojson }}", 8),
         misspelt_kind=(kubeflow().replace("SparkApp", "SparkAp"), "no kind", 2),
         misspelt_group=(kubeflow().replace("k8s.io", "k8s.com"), "No known operator", 1),
         lone_surrogate=("spark.app.name=\\ud800\n", "not Unicode", 1),

@@ -63,4 +63,4 @@ def test_it_is_a_job(text):
 )
 def test_a_manifest_that_cannot_be_read_says_what_to_give(text, advice):
     [result] = checked_folder({"job.yaml": text})["results"]
-    assert advice in finding(result, "unreadable-file")["fix"]
+    assert advice in result["findings"][0]["fix"]

@@ -34,6 +34,8 @@ class Page(Value, frozen=True):
     policy: str = ""
     before: str = ""
     export_to: str = ""
+    # Whether the example is to be met in its folder, and not named.
+    is_in_folder: bool = False
 
     @property
     def example_files(self) -> list[ExampleFile]:
@@ -52,7 +54,7 @@ class Page(Value, frozen=True):
             return f"sparkgauge diff before.yaml {self.example_name}"
         if self.export_to:
             return f"sparkgauge export {self.example_name} --to {self.export_to}"
-        words = ["sparkgauge check", self.example_name]
+        words = ["sparkgauge check", "." if self.is_in_folder else self.example_name]
         words += ["--snapshot cluster.yaml"] if self.snapshot else []
         words += ["--verbose"] if self.severity == "info" else []
         return " ".join(words)

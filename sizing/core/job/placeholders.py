@@ -8,6 +8,8 @@ PLACEHOLDER = re.compile(
     r"|\$\{(?P<braced>[A-Za-z_0-9][\w.]{0,200}+)(?:(?P<test>:?[-=?])(?P<default>[^\n{}]{0,500}+))?\}"
     r"|\$(?P<bare>[A-Za-z_]\w*|[0-9])"
 )
+# What sed, str.format or a reader is to replace: <SIZE>, {size}, __SIZE__, %SIZE%, @SIZE@, SIZE_MB.
+TEMPLATE_TOKEN = re.compile(r"<[\w .-]++>|\{\w++\}|__[A-Z]|([%@])\w++\1|^[A-Z]++_[A-Z_]++$")
 
 
 def is_open(text: str) -> bool:
