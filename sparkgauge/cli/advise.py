@@ -5,9 +5,8 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 from msgspec.structs import replace
@@ -16,16 +15,13 @@ from sizing.base.values import Json
 from sizing.base.wording import mib, seconds
 from sizing.checking.reports.inert import inert_json, one_line
 from sizing.core.edits.changes import apply
-from sizing.core.findings import Code, Finding, Location, finding
 from sizing.core.fit.target import Target
 from sizing.core.job import Job
 from sizing.core.job.names import namespace_of
 from sizing.core.result import encode_json
 from sizing.eventlog.advice import advising
 from sizing.eventlog.advice.observed import TrendPoint
-from sizing.eventlog.files.logs import LogFile, UnreadableLog, logs_in
-from sizing.eventlog.parsing.reading import summarise
-from sizing.eventlog.summary import RunSummary
+from sparkgauge.cli.log_files import read_runs
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _UNOFFERED = {"spark_version": None, "language": None, "policy": None, "copies": 1}
@@ -74,7 +70,8 @@ def advise(
     output = output or ("manifest" if manifest and not out else "table")
     target = _target(given) if given["snapshot"] else None
     job, write_manifest = _manifest(manifest, given) if manifest else (None, None)
-    runs, unreadable = _read(paths)
+    timed, unreadable = read_runs(paths)
+    runs = [each.summary for each in timed]
     job = job or advising.newest_job(runs)
     advised = advising.advise(
         runs, replace(job, namespace=namespace_of(job) or given["namespace"]), target
@@ -111,54 +108,6 @@ def _manifest(path: Path, given: dict[str, Any]) -> tuple[Job, Callable[[Json, P
         export.write_export(apply(reading.job, changes), SOURCE, source, reading.job, out)
 
     return reading.job, write
-
-
-def _failure(*messages: str) -> click.ClickException:
-    return click.ClickException("\n".join(map(one_line, messages)))
-
-
-def _read(paths: tuple[Path, ...]) -> tuple[list[RunSummary], list[Finding]]:
-    try:
-        logs = logs_in(
-            list({file.path: file for path in paths for file in _files_at(path)}.values())
-        )
-    except UnreadableLog as error:
-        raise _failure(str(error)) from None
-    runs: dict[tuple[str, str | None], RunSummary] = {}
-    unreadable = []
-    with click.progressbar(
-        length=sum(log.size_bytes for log in logs),
-        label="Reading",
-        file=sys.stderr,
-        hidden=not sys.stderr.isatty(),
-    ) as bar:
-
-        def show(earlier_bytes: int, read_bytes: int) -> None:
-            bar.update(earlier_bytes + read_bytes - bar.pos)
-
-        for log in logs:
-            try:
-                run = summarise(log, partial(show, bar.pos))
-            except UnreadableLog as error:
-                found = finding(Code.UNREADABLE_FILE, str(error), "Give only event logs.")
-                unreadable.append(replace(found, location=Location(log.name)))
-            else:
-                runs[run.app_id, run.attempt] = run
-    if not runs:
-        raise _failure(*(each.message for each in unreadable))
-    return list(runs.values()), unreadable
-
-
-def _files_at(path: Path) -> Iterator[LogFile]:
-    if not (path.is_dir() or path.is_file()):
-        raise click.UsageError(f"{path} is neither a file nor a folder.")
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if file.is_file():
-            yield LogFile(str(file), file.stat().st_size, partial(_open, file))
-
-
-def _open(file: Path) -> BinaryIO:
-    return file.open("rb")
 
 
 def _report(advised: advising.Advised) -> Iterator[str]:
