@@ -22,6 +22,7 @@ _ROUTES = {
     "profiles/<int:id>/runs/": runs.Runs,
     "profiles/<int:id>/runs/<int:run>/": runs.OneRun,
     "profiles/<int:id>/advice/": runs.Advice,
+    "profiles/<int:id>/prediction/": runs.Prediction,
     "runs/import/": runs.BulkRuns,
     "uploads/<int:id>/": runs.OneUpload,
     "contexts/": clusters.Contexts,

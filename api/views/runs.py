@@ -1,3 +1,6 @@
+from typing import Annotated
+
+from msgspec import Meta
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -5,15 +8,20 @@ from api.http import Page, Paging, paged, parts_of
 from api.representations import UploadView, upload_view
 from api.schema import files, operation
 from sizing.base.values import Value
+from sizing.core.job.redaction import masked_job
 from sizing.eventlog.advice.advising import Advised, advise
+from sizing.eventlog.prediction.fleet import MAX_CORES, MAX_EXECUTORS
+from sizing.eventlog.prediction.forecast import Forecast, forecast, resized
+from sizing.eventlog.prediction.model import Unpredictable
 from sizing.eventlog.summary import RunSummary
 from sizing.models import Actor, Role, Run, Upload
 from sizing.services.access.actors import one, team_to_write
 from sizing.services.errors import NotFound
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.list_columns import Judge
-from sizing.services.runs import run_store
+from sizing.services.runs import predictions, run_store
 from sizing.services.work import uploads
+from sparkgauge.web.errors import HttpError
 
 
 class RunView(Value, frozen=True):
@@ -62,6 +70,25 @@ class Advice(APIView):
         if not (recent := run_store.recent(profile)):
             raise NotFound("run to advise from")
         return advise(recent, profile.head.job, Judge().target(profile))
+
+
+class SizeQuery(Value, frozen=True):
+    """What is left out is the profile's own. Dynamic allocation gets `executors` as its ceiling."""
+
+    executors: Annotated[int, Meta(ge=1, le=MAX_EXECUTORS)] | None = None
+    cores: Annotated[int, Meta(ge=1, le=MAX_CORES)] | None = None
+
+
+class Prediction(APIView):
+    @operation("profiles_prediction", {200: Forecast}, query=(SizeQuery,))
+    def get(self, request: Request, actor: Actor, query: SizeQuery, id: int) -> Forecast:
+        """Time and cost of a run, from the profile's recent runs. 422 says why there is none."""
+        profile = profile_store.find(actor, id)
+        try:
+            workload = resized(masked_job(profile.head.job), query.executors, query.cores)
+            return forecast(predictions.model_of(profile), workload, Judge().target(profile))
+        except Unpredictable as error:
+            raise HttpError(422, "no-prediction", str(error)) from None
 
 
 class BulkQuery(Value, frozen=True):

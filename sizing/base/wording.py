@@ -19,3 +19,13 @@ def seconds(time_ms: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(time_seconds: float, like_seconds: float | None = None) -> str:
+    """A run's length, about as finely as it can be predicted, in the unit of `like_seconds`."""
+    scale_minutes, minutes = (like_seconds or time_seconds) / 60, time_seconds / 60
+    if scale_minutes < 2:
+        return f"{time_seconds:,.0f} s"
+    if scale_minutes < 120:
+        return f"{round(minutes, 1 if scale_minutes < 10 else 0):,g} min"
+    return f"{round(minutes / 60, 1):,g} h"

@@ -1,10 +1,9 @@
 """What a run's log can be trusted to show."""
 
-import re
-
 from sizing.base.values import is_on
 from sizing.core.job import RoleName
 from sizing.core.spark import keys
+from sizing.core.spark.durations import duration_ms
 from sizing.eventlog.summary import POOLS, RunSummary
 
 POLLING = "spark.executor.metrics.pollingInterval"
@@ -16,8 +15,6 @@ HEAVY_SPILL_SHARE = 0.05
 
 _HEARTBEAT_MS = 10_000
 _CLOSE_POLLING_MS = 1000
-_DURATION = re.compile(r"([0-9]{1,9})(ms|s|m|min)?")
-_UNIT_MS = {None: 1, "ms": 1, "s": 1000, "m": 60_000, "min": 60_000}
 
 
 def is_whole(run: RunSummary) -> bool:
@@ -64,5 +61,4 @@ def gc_share(run: RunSummary) -> float:
 
 
 def _polling_ms(run: RunSummary) -> int:
-    stated = _DURATION.fullmatch(run.job.conf.get(POLLING, "").strip().lower())
-    return (int(stated[1]) * _UNIT_MS[stated[2]] if stated else 0) or _HEARTBEAT_MS
+    return duration_ms(run.job.conf.get(POLLING, ""), "ms") or _HEARTBEAT_MS

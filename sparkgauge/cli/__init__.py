@@ -17,6 +17,7 @@ _MODULES = {
     "export": "export",
     "propose": "propose",
     "advise": "advise",
+    "predict": "predict",
     "snapshot": "snapshot",
     "explain": "explain",
     **dict.fromkeys(("web", "worker", "beat", "manage", "backup", "restore"), "server"),

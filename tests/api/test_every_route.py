@@ -1,14 +1,15 @@
 """Walks every route, so that a new one is closed until it is listed here as meant to be open."""
 
-import json
 import re
 
+import msgspec
 import pytest
 from django.apps import apps
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from sizing.models import Run, Token
+from tests.eventlog.scripted import scripted
 from tests.support.client import Api, api_of, make_user
 from tests.support.objects import manifest, quota
 
@@ -51,9 +52,13 @@ def world(with_login):
     )["id"]
     plan = owner.ok("POST", "plans/", {"name": MARK, "items": [{"profile": profile}]})["id"]
     upload = owner.ok("POST", "profiles/import/?background=true", manifest(MARK))["id"]
-    summary = json.dumps({"app_id": MARK, "job": {}})
+    logged = scripted([[1000]], app_id=MARK)
     run = Run.objects.create(
-        profile_id=profile, app_id=MARK, started_at=timezone.now(), summary_json=summary
+        profile_id=profile,
+        app_id=MARK,
+        started_at=timezone.now(),
+        summary_json=msgspec.json.encode(logged.summary).decode(),
+        packed_timings=logged.timings.packed(),
     )
     ids = {
         "plans": plan,

@@ -63,6 +63,15 @@ def executor_count_changes(job: Job, count: int, room: int | None = None) -> Jso
     return {"conf": settings}
 
 
+def executor_ceiling_changes(job: Job, count: int) -> Json:
+    """Run `count` executors or, under dynamic allocation, at most that many."""
+    workload = build_workload(job)
+    if not workload.dynamic:
+        return executor_count_changes(job, count)
+    lowered = executor_count_changes(job, min(workload.executor_count, count))
+    return {"conf": lowered.get("conf", {}) | {keys.MAX_EXECUTORS: str(count)}}
+
+
 def _instances(job: Job, count: int) -> Json:
     if job.executor.instances is not None:
         return {"executor": {"instances": count}}

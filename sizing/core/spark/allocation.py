@@ -10,7 +10,7 @@ from sizing.core.spark.settings import JAVA_INT_MAX, Settings
 
 DEFAULT_INSTANCES = 2
 
-_RATIO = "spark.dynamicAllocation.executorAllocationRatio"
+RATIO = "spark.dynamicAllocation.executorAllocationRatio"
 _LOCAL_MASTER = re.compile(r"local(?:\[(?:([0-9]{1,9})|\*)(?: *, *[0-9]+)?\])?")
 
 
@@ -55,8 +55,8 @@ def _read_dynamic(settings: Settings) -> Allocation:
     if maximum is not None and initial > maximum:
         fix = f"Lower it to {maximum}, or raise {keys.MAX_EXECUTORS} to {initial}."
         raise settings.refuse(winner, f"is above the {maximum} of {keys.MAX_EXECUTORS}", fix)
-    if (ratio := settings.number(_RATIO)) is not None and not 0 < ratio <= 1:
-        raise settings.refuse(_RATIO, "is out of range", "Write a ratio above 0 and up to 1.")
+    if (ratio := settings.number(RATIO)) is not None and not 0 < ratio <= 1:
+        raise settings.refuse(RATIO, "is out of range", "Write a ratio above 0 and up to 1.")
     if not _keeps_shuffle_files(settings):
         raise settings.refuse(
             keys.DYNAMIC,

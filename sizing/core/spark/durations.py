@@ -1,0 +1,11 @@
+"""Spark's grammar of times: timeStringAs in its JavaUtils.java."""
+
+import re
+
+_DURATION = re.compile(r"([0-9]{1,9})(ms|s|m|min|h|d)?")
+_UNIT_MS = {"ms": 1, "s": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000}
+
+
+def duration_ms(text: str, bare_unit: str) -> int | None:
+    stated = _DURATION.fullmatch(text.strip().lower())
+    return int(stated[1]) * _UNIT_MS[stated[2] or bare_unit] if stated else None

@@ -1,0 +1,1 @@
+"""Run time and cost at another size, from a replay of past runs."""

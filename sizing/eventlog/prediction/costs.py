@@ -1,0 +1,27 @@
+"""What a run costs: its pods' requests, for as long as each pod lives."""
+
+from msgspec.structs import astuple
+
+from sizing.core.cost import LIST_PRICES, Prices
+from sizing.core.fit.target import Target
+from sizing.core.workload import Workload
+from sizing.eventlog.prediction.model import Estimate, Range
+
+
+def prices_for(target: Target | None, own: Prices | None = None) -> Prices:
+    return (target and target.prices) or own or LIST_PRICES
+
+
+def run_cost(workload: Workload, prices: Prices, seconds: float, executor_seconds: float) -> float:
+    executors = workload.executor.pods if workload.executor else None
+    return sum(
+        prices.per_hour(pods.pod.total.requests)
+        * (executor_seconds if pods is executors else seconds)
+        / 3600
+        for pods in workload.pod_sets
+    )
+
+
+def cost_of(estimate: Estimate, workload: Workload, prices: Prices) -> Range:
+    ends = zip(astuple(estimate.seconds), astuple(estimate.executor_seconds), strict=True)
+    return Range(*(round(run_cost(workload, prices, *each), 6) for each in ends))

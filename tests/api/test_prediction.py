@@ -1,0 +1,32 @@
+import pytest
+
+from sizing.models import Run
+from tests.api.test_runs import read
+from tests.eventlog.scripted import scripted_log
+
+JOB = {"name": "etl", "conf": {"spark.executor.instances": "2", "spark.executor.cores": "4"}}
+
+
+@pytest.fixture
+def path(api):
+    """A profile whose one run took 10 s to start, and then four waves of 15 minutes."""
+    path = f"profiles/{api.ok('POST', 'profiles/', {'job': JOB, 'schedule': '0 2 * * *'})['id']}/"
+    read(api, api.send("POST", f"{path}runs/", scripted_log([[900_000] * 32])))
+    return path
+
+
+def test_a_profile_is_predicted_at_its_own_size_or_another(api, path):
+    def seconds(query=""):
+        return api.ok("GET", f"{path}prediction/{query}")["predicted"]["seconds"]["expected"]
+
+    assert [seconds(), seconds("?executors=4"), seconds("?cores=2")] == [3610, 1810, 7210]
+    assert api.error("GET", f"{path}prediction/?executors=0")[0] == 400
+
+
+def test_timings_stay_out_of_summaries_and_a_run_without_them_says_so(api, path):
+    assert "packed_timings" in Run.objects.get().get_deferred_fields()
+    Run.objects.update(packed_timings=None)
+    assert api.ok("GET", f"{path}runs/")["count"] == 1
+    answer = api.send("GET", f"{path}prediction/", None)
+    assert answer.status_code == 422
+    assert "stored without its timings" in answer.json()["errors"][0]["message"]
