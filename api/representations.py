@@ -36,6 +36,8 @@ class ProfileView(Value, frozen=True):
     schedule: str | None
     time_zone: str | None
     duration_minutes: int | None
+    deadline_minutes: int | None
+    slowdown_percent: int | None
     revision: int
     job: Job
     source: str | None
@@ -44,6 +46,7 @@ class ProfileView(Value, frozen=True):
     is_demo: bool
     updated_at: datetime
     run_minutes: int | None
+    predicted_minutes: int | None
     reserved_gib_hours: float | None
     unused_gib_hours: float | None
 
@@ -79,6 +82,8 @@ class ProfileViews:
             schedule=profile.schedule or None,
             time_zone=profile.time_zone or None,
             duration_minutes=profile.duration_minutes,
+            deadline_minutes=profile.deadline_minutes,
+            slowdown_percent=profile.slowdown_percent,
             revision=profile.revision,
             job=masked_job(profile.head.job),
             source=self._source(profile.head),
@@ -87,6 +92,7 @@ class ProfileViews:
             is_demo=profile.is_demo,
             updated_at=profile.updated_at,
             run_minutes=profile.run_minutes,
+            predicted_minutes=profile.predicted_minutes,
             reserved_gib_hours=profile.reserved_gib_hours,
             unused_gib_hours=profile.unused_gib_hours,
         )

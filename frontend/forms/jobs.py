@@ -10,6 +10,8 @@ class ProfileForm(Form):
     schedule = Text()
     time_zone = Text()
     duration_minutes = Text()
+    deadline_minutes = Text()
+    slowdown_percent = Text()
     revision = Text()
     tags = Words()
 

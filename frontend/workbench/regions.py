@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from frontend.charts import gauges
 from frontend.charts.bars import bars_of
 from frontend.tiles import job_tiles
-from frontend.workbench import controls, sharing
+from frontend.workbench import controls, run_time, sharing
 from frontend.workbench.state import State
 from frontend.workbench.what_if import WhatIf
 from sizing.base.values import InvalidInput, Json
@@ -53,6 +53,7 @@ def view_of(what_if: WhatIf) -> Json:
             "file": _file(what_if),
             "proposals": _proposals(what_if),
         }
+    contexts |= run_time.contexts_of(what_if)
     regions = {name: _rendered(name, each) for name, each in contexts.items()}
     regions |= {name: _rendered("role", each) for name, each in _roles(what_if, diagnosis)}
     link = None if is_dragging else sharing.link_query(what_if)

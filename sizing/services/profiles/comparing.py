@@ -24,7 +24,7 @@ def between_revisions(old: Revision, new: Revision) -> list[Difference]:
     before, after = settings_at(old), settings_at(new)
     pairs = zip(asdict(before).items(), astuple(after), strict=True) if before and after else ()
     own = [
-        Difference(name, _shown(was or None), _shown(now or None))
+        Difference(name, _shown(None if was == [] else was), _shown(None if now == [] else now))
         for (name, was), now in pairs
         if was != now
     ]

@@ -16,6 +16,8 @@ class Settings(Value, frozen=True):
     schedule: str | None
     time_zone: str | None
     duration_minutes: int | None
+    deadline_minutes: int | None = None
+    slowdown_percent: int | None = None
 
     @classmethod
     def of(cls, profile: Profile) -> Self:
@@ -25,6 +27,8 @@ class Settings(Value, frozen=True):
             profile.schedule or None,
             profile.time_zone or None,
             profile.duration_minutes,
+            profile.deadline_minutes,
+            profile.slowdown_percent,
         )
 
 

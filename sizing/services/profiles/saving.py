@@ -24,6 +24,7 @@ from sizing.services.profiles.content import Content
 from sizing.services.profiles.fields import ProfileFields
 from sizing.services.profiles.list_columns import Judge
 from sizing.services.profiles.sources import Sources
+from sizing.services.runs import predictions
 
 
 class Batch:
@@ -84,6 +85,8 @@ def save(
     )
     for name, value in batch.judge.digest(profile).items():
         setattr(profile, name, value)
+    if profile.run_minutes and job != earlier:
+        profile.predicted_minutes = predictions.slow_minutes(profile)
     profile.save()
     detail = f"revision {profile.revision}" + (
         f": {', '.join(changed)}" if earlier and changed else ""
@@ -115,8 +118,9 @@ def changes_to(actor: Actor, profile: Profile, fields: ProfileFields) -> dict[st
     for name in ("schedule", "time_zone"):
         if (text := getattr(fields, name)) is not UNSET:
             values[name] = (text or "").strip()
-    if fields.duration_minutes is not UNSET:
-        values["duration_minutes"] = fields.duration_minutes
+    for name in ("duration_minutes", "deadline_minutes", "slowdown_percent"):
+        if (number := getattr(fields, name)) is not UNSET:
+            values[name] = number
     if fields.cluster is not UNSET and fields.cluster != (profile.cluster and profile.cluster.name):
         values["cluster"] = (
             snapshots.cluster_named(actor, fields.cluster) if fields.cluster else None

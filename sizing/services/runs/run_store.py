@@ -23,6 +23,7 @@ from sizing.models import Actor, Profile, Run, Team
 from sizing.planning.schedules import WEEK_MINUTES
 from sizing.services.access.actors import one, record
 from sizing.services.profiles import profile_store
+from sizing.services.runs import predictions
 from sizing.services.work.turns import in_lock_order, in_turns
 
 # Advice, durations and rankings go by this many of the newest runs.
@@ -190,6 +191,7 @@ def _update_figures(profile: Profile) -> None:
     longest_ms = max((run.duration_ms for run in whole), default=0)
     Profile.objects.filter(pk=profile.pk).update(
         run_minutes=min(math.ceil(longest_ms / 60_000), WEEK_MINUTES) or None,
+        predicted_minutes=predictions.slow_minutes(profile),
         reserved_gib_hours=fmean(map(usage.reserved_gib_hours, whole)) if whole else None,
         unused_gib_hours=fmean(unused) if unused else None,
     )

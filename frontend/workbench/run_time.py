@@ -1,0 +1,69 @@
+"""What the workbench shows of a run's time and cost: figures by the sliders, and the curve."""
+
+from typing import Any
+
+from frontend.charts.curve import curves_of
+from frontend.workbench.what_if import WhatIf
+from sizing.base.wording import duration
+from sizing.core.cost import Prices
+from sizing.core.goal import Goal
+from sizing.core.workload import Workload
+from sizing.eventlog.prediction.costs import cost_of, prices_for
+from sizing.eventlog.prediction.fleet import fleet_of
+from sizing.eventlog.prediction.forecast import describe_cost, describe_time, forecast, time_range
+from sizing.eventlog.prediction.model import Estimate, Model
+from sizing.eventlog.prediction.sketch import sketch
+from sizing.services.runs import predictions
+
+_Context = dict[str, Any]
+
+
+def contexts_of(what_if: WhatIf) -> dict[str, _Context]:
+    """By region. In mid-drag nothing is replayed, and a region that is left out stays as it is."""
+    profile, is_dragging = what_if.profile, what_if.state.is_dragging
+    workload = what_if.last_built if what_if.result.totals else None
+    model = predictions.model_of(profile) if profile else None
+    if not (profile and workload and model and model.has_runs):
+        return {"time": {}, "curve": {}}
+    if model.why_not:
+        return {"time": {"why_not": model.why_not}, "curve": {}}
+    prices, fleet = prices_for(what_if.target), fleet_of(workload)
+    if is_dragging:
+        estimate = sketch(model, fleet)
+        return {"time": _figures(estimate, workload, prices, profile.goal)} if estimate else {}
+    figures = _figures(model.estimate(fleet), workload, prices, profile.goal)
+    return {"time": figures, "curve": _curve(what_if, model, workload, prices, profile.goal)}
+
+
+def _figures(estimate: Estimate, workload: Workload, prices: Prices, goal: Goal) -> _Context:
+    seconds, cost = estimate.seconds, cost_of(estimate, workload, prices)
+    figures = {
+        "time": duration(seconds.expected),
+        "time_range": time_range(seconds),
+        "cost": prices.describe(cost.expected),
+        "cost_range": f"{prices.describe(cost.low)} to {prices.describe(cost.high)}",
+        "cost_label": prices.label,
+    }
+    if deadline := goal.deadline_seconds:
+        state, verb = "fits", "Meets"
+        if seconds.high > deadline:
+            state, verb = (
+                ("error", "Misses") if seconds.expected > deadline else ("warning", "May miss")
+            )
+        figures |= {"state": state, "verdict": f"{verb} its deadline of {duration(deadline)}"}
+    return figures
+
+
+def _curve(
+    what_if: WhatIf, model: Model, workload: Workload, prices: Prices, goal: Goal
+) -> _Context:
+    answer, slots_each = forecast(model, workload, what_if.target), fleet_of(workload).slots_each
+    return {
+        "forecast": answer,
+        "has_deadline": bool(goal.deadline_minutes),
+        "curves": answer.curve and curves_of(answer, slots_each, prices, goal.deadline_seconds),
+        "rows": [
+            (point.executors, describe_time(point.seconds), describe_cost(point.cost, prices))
+            for point in answer.curve
+        ],
+    }
