@@ -10,7 +10,7 @@ from sizing.eventlog.prediction.forecast import Forecast, Point, RealRun
 from sizing.eventlog.prediction.model import Range
 
 _X_TICKS = 8
-_Y_TICKS = 3
+_Y_TICKS = 4
 
 
 class Mark(Value, frozen=True):

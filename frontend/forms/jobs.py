@@ -11,7 +11,6 @@ class ProfileForm(Form):
     time_zone = Text()
     duration_minutes = Text()
     deadline_minutes = Text()
-    slowdown_percent = Text()
     revision = Text()
     tags = Words()
 

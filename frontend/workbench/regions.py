@@ -34,7 +34,7 @@ def view_of(what_if: WhatIf) -> Json:
     """What the page needs to redraw itself; in mid-drag, only what the slider moves."""
     result, is_dragging = what_if.result, what_if.state.is_dragging
     diagnosis = _diagnosis(what_if)
-    contexts = {
+    contexts: dict[str, _Context] = {
         "summary": {"items": job_tiles(result, what_if.baseline, what_if.cluster)},
         "findings": {"findings": list(_located(what_if))},
         "conf": {"rows": _conf_rows(what_if), "result": result},

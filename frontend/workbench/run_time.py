@@ -6,7 +6,6 @@ from frontend.charts.curve import curves_of
 from frontend.workbench.what_if import WhatIf
 from sizing.base.wording import duration
 from sizing.core.cost import Prices
-from sizing.core.goal import Goal
 from sizing.core.workload import Workload
 from sizing.eventlog.prediction.costs import cost_of, prices_for
 from sizing.eventlog.prediction.fleet import fleet_of
@@ -28,14 +27,17 @@ def contexts_of(what_if: WhatIf) -> dict[str, _Context]:
     if model.why_not:
         return {"time": {"why_not": model.why_not}, "curve": {}}
     prices, fleet = prices_for(what_if.target), fleet_of(workload)
+    deadline_seconds = profile.deadline_minutes and 60 * profile.deadline_minutes
     if is_dragging:
         estimate = sketch(model, fleet)
-        return {"time": _figures(estimate, workload, prices, profile.goal)} if estimate else {}
-    figures = _figures(model.estimate(fleet), workload, prices, profile.goal)
-    return {"time": figures, "curve": _curve(what_if, model, workload, prices, profile.goal)}
+        return {"time": _figures(estimate, workload, prices, deadline_seconds)} if estimate else {}
+    figures = _figures(model.estimate(fleet), workload, prices, deadline_seconds)
+    return {"time": figures, "curve": _curve(what_if, model, workload, prices, deadline_seconds)}
 
 
-def _figures(estimate: Estimate, workload: Workload, prices: Prices, goal: Goal) -> _Context:
+def _figures(
+    estimate: Estimate, workload: Workload, prices: Prices, deadline_seconds: int | None
+) -> _Context:
     seconds, cost = estimate.seconds, cost_of(estimate, workload, prices)
     figures = {
         "time": duration(seconds.expected),
@@ -44,24 +46,29 @@ def _figures(estimate: Estimate, workload: Workload, prices: Prices, goal: Goal)
         "cost_range": f"{prices.describe(cost.low)} to {prices.describe(cost.high)}",
         "cost_label": prices.label,
     }
-    if deadline := goal.deadline_seconds:
+    if deadline_seconds:
         state, verb = "fits", "Meets"
-        if seconds.high > deadline:
+        if seconds.high > deadline_seconds:
             state, verb = (
-                ("error", "Misses") if seconds.expected > deadline else ("warning", "May miss")
+                ("error", "Misses")
+                if seconds.expected > deadline_seconds
+                else ("warning", "May miss")
             )
-        figures |= {"state": state, "verdict": f"{verb} its deadline of {duration(deadline)}"}
+        figures |= {
+            "state": state,
+            "verdict": f"{verb} its deadline of {duration(deadline_seconds)}",
+        }
     return figures
 
 
 def _curve(
-    what_if: WhatIf, model: Model, workload: Workload, prices: Prices, goal: Goal
+    what_if: WhatIf, model: Model, workload: Workload, prices: Prices, deadline_seconds: int | None
 ) -> _Context:
     answer, slots_each = forecast(model, workload, what_if.target), fleet_of(workload).slots_each
     return {
         "forecast": answer,
-        "has_deadline": bool(goal.deadline_minutes),
-        "curves": answer.curve and curves_of(answer, slots_each, prices, goal.deadline_seconds),
+        "has_deadline": bool(deadline_seconds),
+        "curves": answer.curve and curves_of(answer, slots_each, prices, deadline_seconds),
         "rows": [
             (point.executors, describe_time(point.seconds), describe_cost(point.cost, prices))
             for point in answer.curve

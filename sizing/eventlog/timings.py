@@ -98,5 +98,5 @@ class TimedRun(Value, frozen=True):
     timings: Timings | None = None
 
 
-def unpack(packed: bytes) -> Timings:
+def unpack(packed: bytes | memoryview) -> Timings:
     return msgspec.msgpack.decode(zlib.decompress(packed), type=Timings)

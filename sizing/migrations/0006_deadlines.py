@@ -8,11 +8,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
-            model_name="planitem",
-            name="after",
-            field=models.JSONField(default=list),
-        ),
-        migrations.AddField(
             model_name="profile",
             name="deadline_minutes",
             field=models.PositiveIntegerField(null=True),
@@ -20,11 +15,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="profile",
             name="predicted_minutes",
-            field=models.PositiveIntegerField(null=True),
-        ),
-        migrations.AddField(
-            model_name="profile",
-            name="slowdown_percent",
             field=models.PositiveIntegerField(null=True),
         ),
     ]

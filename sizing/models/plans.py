@@ -31,8 +31,6 @@ class PlanItem(models.Model):
     count = models.PositiveIntegerField(default=1)
     # How much later than its schedule says the job starts, in this plan.
     shift_minutes = models.IntegerField(default=0)
-    # The ids of the profiles whose runs must have ended before this one's starts.
-    after = models.JSONField(default=list)
 
     class Meta:
         ordering = ["id"]

@@ -6,7 +6,6 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from sizing.core.goal import Goal
 from sizing.core.job import Job
 from sizing.core.job.declared import upgraded
 from sizing.formats.source import ReadOptions, Source
@@ -38,7 +37,6 @@ class Profile(TeamOwned):
     time_zone = models.CharField(max_length=64, blank=True)
     duration_minutes = models.PositiveIntegerField(null=True)
     deadline_minutes = models.PositiveIntegerField(null=True)
-    slowdown_percent = models.PositiveIntegerField(null=True)
     revision = models.PositiveIntegerField(default=0)
     newest = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
     is_demo = models.BooleanField(default=False)
@@ -75,10 +73,6 @@ class Profile(TeamOwned):
     @property
     def tags(self) -> list[str]:
         return [tag for tag in self.tag_lines.split("\n") if tag]
-
-    @property
-    def goal(self) -> Goal:
-        return Goal.of(self.deadline_minutes, self.slowdown_percent)
 
     @property
     def head(self) -> "Revision":

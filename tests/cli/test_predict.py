@@ -35,7 +35,7 @@ def test_the_floor_is_named_and_so_is_what_cannot_be_known():
 
 def test_one_long_task_is_named(tmp_path):
     (tmp_path / "log").write_bytes(scripted_log([[60_000] * 8, [60_000] * 7 + [2_460_000]]))
-    assert "than 42 min, and 41 min of that is one task of stage 1." in predict(tmp_path).stdout
+    assert "takes 42 min, and 41 min of that is one task of stage 1." in predict(tmp_path).stdout
 
 
 def test_a_failed_run_gives_no_figure():

@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from sizing.base.values import Value
-from sizing.base.wording import duration
+from sizing.base.wording import counted, duration
 from sizing.eventlog.prediction.fleet import Fleet, most_executors
 from sizing.eventlog.prediction.model import Model
 from sizing.eventlog.prediction.past_run import PastRun
@@ -51,8 +51,8 @@ def floor_of(model: Model, fleet: Fleet) -> Floor:
     seconds = model.expected_seconds(enough)
     share, what = _largest_part(model.runs[0], enough)
     words = (
-        f"No number of executors makes it much faster than {duration(seconds)}, "
-        f"and {duration(share * seconds, seconds)} of that is {what}."
+        f"More than {counted(executors, 'executor')} would buy nothing. It then takes "
+        f"{duration(seconds)}, and {duration(share * seconds, seconds)} of that is {what}."
     )
     return Floor(seconds, executors, words)
 

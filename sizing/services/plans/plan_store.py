@@ -213,7 +213,9 @@ def planned_jobs(plan: Plan) -> list[PlannedJob]:
             count=item.count,
             schedule=item.profile.schedule or None,
             time_zone=item.profile.time_zone or None,
-            duration_minutes=item.profile.duration_minutes or item.profile.run_minutes,
+            duration_minutes=item.profile.duration_minutes
+            or item.profile.predicted_minutes
+            or item.profile.run_minutes,
             is_duration_observed=bool(
                 item.profile.run_minutes and not item.profile.duration_minutes
             ),

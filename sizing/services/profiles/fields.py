@@ -5,7 +5,6 @@ from typing import Annotated
 from msgspec import UNSET, Meta, UnsetType
 
 from sizing.base.values import Json, Value, text_like
-from sizing.core.goal import DeadlineMinutes, SlowdownPercent
 from sizing.core.job import Job
 from sizing.core.job.names import key_of
 from sizing.planning.schedules import WEEK_MINUTES
@@ -35,9 +34,7 @@ class ProfileFields(Value, frozen=True):
     schedule: Annotated[str, Meta(max_length=200)] | UnsetType | None = UNSET
     time_zone: Annotated[str, Meta(max_length=64)] | UnsetType | None = UNSET
     duration_minutes: Annotated[int, Meta(ge=1, le=WEEK_MINUTES)] | UnsetType | None = UNSET
-    deadline_minutes: DeadlineMinutes | UnsetType | None = UNSET
-    # What advice may cost a job that has no deadline. Null is 5.
-    slowdown_percent: SlowdownPercent | UnsetType | None = UNSET
+    deadline_minutes: Annotated[int, Meta(ge=1, le=WEEK_MINUTES)] | UnsetType | None = UNSET
     # The revision that the change was made to; any but the newest is refused.
     revision: int | None = None
     job: Json | None = None

@@ -118,7 +118,7 @@ def changes_to(actor: Actor, profile: Profile, fields: ProfileFields) -> dict[st
     for name in ("schedule", "time_zone"):
         if (text := getattr(fields, name)) is not UNSET:
             values[name] = (text or "").strip()
-    for name in ("duration_minutes", "deadline_minutes", "slowdown_percent"):
+    for name in ("duration_minutes", "deadline_minutes"):
         if (number := getattr(fields, name)) is not UNSET:
             values[name] = number
     if fields.cluster is not UNSET and fields.cluster != (profile.cluster and profile.cluster.name):

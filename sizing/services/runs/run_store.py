@@ -85,7 +85,7 @@ def read_logs(files: list[tuple[str, Path]], on_progress: Callable[[float], None
     for log in logs:
         try:
             run = read_run(log, report)
-            outcomes.append((log.name, run.summary, run.timings and run.timings.packed()))
+            outcomes.append((log.name, run.summary, run.timings.packed() if run.timings else None))
         except UnreadableLog as error:
             outcomes.append(Attached("failed", log.name, message=str(error)))
         done_bytes += log.size_bytes
