@@ -22,10 +22,10 @@ _BATCH_RUNS = 250
 
 
 class Case(Value, frozen=True):
-    """A job with its runs. `slot` tells it from the others, and waivers go by `path`."""
+    """A job with its runs. `slot` tells it from the others, and waivers go by `paths`."""
 
     slot: str
-    path: str
+    paths: list[str]
     job: Job
     runs: list[Found]
 
@@ -45,7 +45,7 @@ def assess_all(
     room = 0
     for case in cases:
         runs = [(each.entry.name, each.entry.version, each.head.key) for each in case.runs]
-        questions[case.slot] = digest(shared, case.path, case.job, runs)
+        questions[case.slot] = digest(shared, case.paths, case.job, runs)
         if answer := kept.answer(case.slot, questions[case.slot]):
             answers[case.slot] = answer
             continue
@@ -69,12 +69,14 @@ def _assess_batch(terms: Terms, kept: Cache, batch: list[Case]) -> list[bytes]:
     for case in batch:
         timed = kept.runs((each.entry.name, each.head) for each in case.runs)
         runs = [each.summary for each in timed]
-        judge = partial(_judge, terms, case.path)
+        judge = partial(_judge, terms, case.paths)
         answers.append(msgspec.json.encode(assess(case.job, runs, terms.prices, judge)))
     return answers
 
 
-def _judge(terms: Terms, path: str, job: Job) -> Result:
+def _judge(terms: Terms, paths: list[str], job: Job) -> Result:
     result, policy = size(job, terms.target), terms.policy
-    findings = (*result.findings, *policy.over_budget(result))
-    return result.with_findings(policy.waive(each, path, result.name) for each in findings)
+    findings = [*result.findings, *policy.over_budget(result)]
+    for path in paths:
+        findings = [policy.waive(each, path, result.name) for each in findings]
+    return result.with_findings(findings)

@@ -17,6 +17,7 @@ _MODULES = {
     "export": "export",
     "propose": "propose",
     "advise": "advise",
+    "rightsize": "rightsize",
     "predict": "predict",
     "snapshot": "snapshot",
     "explain": "explain",

@@ -21,16 +21,14 @@ from sizing.core.job.names import namespace_of
 from sizing.core.result import encode_json
 from sizing.eventlog.advice import advising
 from sizing.eventlog.advice.observed import TrendPoint
-from sparkgauge.cli.log_files import read_runs
+from sparkgauge.cli import log_files
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _UNOFFERED = {"spark_version": None, "language": None, "policy": None, "copies": 1}
 
 
 @click.command()
-@click.argument(
-    "paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path), metavar="LOG..."
-)
+@log_files.arguments
 @click.option(
     "-o",
     "--output",
@@ -41,7 +39,7 @@ _UNOFFERED = {"spark_version": None, "language": None, "policy": None, "copies":
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write the changed file here."
 )
-@click.option("--job", "job_name", help="The job's name, in a manifest that has several.")
+@click.option("--job", "job_name", help="The job's name, in a manifest or a store of several.")
 @click.option("--var", multiple=True, metavar="NAME=VALUE", help="Fill a placeholder in it.")
 @click.option("--defaults", type=_FILE, help="A spark-defaults.conf to lay underneath it.")
 @click.option("-n", "--namespace", help="For a job that names none.")
@@ -55,13 +53,13 @@ _UNOFFERED = {"spark_version": None, "language": None, "policy": None, "copies":
 )
 @click.option("--exclude-running", is_flag=True, help="Leave out the job's own running pods.")
 def advise(
-    paths: tuple[Path, ...],
+    paths: tuple[str, ...],
     output: str | None,
     manifest: Path | None,
     out: Path | None,
     **given: Any,
 ) -> None:
-    """Size a job by what its past runs used. A LOG is a file, a folder or an archive.
+    """Size a job by what its past runs used. A LOG is a file, folder, archive or address.
 
     Exits with 1 if a log cannot be read, or the advised job fails against the snapshot.
     """
@@ -70,7 +68,7 @@ def advise(
     output = output or ("manifest" if manifest and not out else "table")
     target = _target(given) if given["snapshot"] else None
     job, write_manifest = _manifest(manifest, given) if manifest else (None, None)
-    timed, unreadable = read_runs(paths)
+    timed, unreadable = log_files.read_runs(paths, job, given)
     runs = [each.summary for each in timed]
     job = job or advising.newest_job(runs)
     advised = advising.advise(

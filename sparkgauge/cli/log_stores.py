@@ -38,11 +38,11 @@ def asked_for(address: str, given: dict[str, Any]) -> Pull:
         address = str(Path(address).resolve())
     elif address.lower().startswith("http"):
         token = _history_token()
-    since_ms = _since_ms(given.get("since") or f"{MONTH_DAYS}d", now_ms)
+    since_ms = since_ms_of(given.get("since") or f"{MONTH_DAYS}d", now_ms)
     return Pull(address, token, since_ms, now_ms, given.get("workers") or usable_cores())
 
 
-def _since_ms(text: str, now_ms: int) -> int:
+def since_ms_of(text: str, now_ms: int) -> int:
     if age := _AGE.fullmatch(text.strip().lower()):
         since_ms = now_ms - int(age[1]) * _UNIT_MS[age[2][0]]
     else:

@@ -1,6 +1,5 @@
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import click
@@ -23,14 +22,11 @@ from sizing.eventlog.prediction.forecast import (
     resized,
 )
 from sizing.eventlog.prediction.model import Model, Unpredictable
-from sparkgauge.cli import disk, options
-from sparkgauge.cli.log_files import read_runs
+from sparkgauge.cli import disk, log_files, options
 
 
 @click.command()
-@click.argument(
-    "paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path), metavar="LOG..."
-)
+@log_files.arguments
 @click.option(
     "--executors",
     type=click.IntRange(1, MAX_EXECUTORS),
@@ -43,16 +39,16 @@ from sparkgauge.cli.log_files import read_runs
 @click.option("-n", "--namespace", help="For a job that names none.")
 @options.targeting
 def predict(
-    paths: tuple[Path, ...], executors: int | None, cores: int | None, output: str, **given: Any
+    paths: tuple[str, ...], executors: int | None, cores: int | None, output: str, **given: Any
 ) -> None:
     """Say how long a job would take, and what a run would cost, at another size.
 
-    A LOG is a file, a folder or an archive, and all are taken for runs of one job. Exits with 1 if
-    a log cannot be read, or no run gives a figure.
+    A LOG is a file, folder, archive or address, and all are taken for runs of one job. Exits with
+    1 if a log cannot be read, or no run gives a figure.
     """
     target = options.target_of(given)
     prices = prices_for(target)
-    runs, unreadable = read_runs(paths)
+    runs, unreadable = log_files.read_runs(paths, None, given)
     for found in unreadable:
         click.echo(one_line(found.message), err=True)
     model = Model(runs)
