@@ -14,6 +14,7 @@ from sizing.eventlog.prediction.fleet import MAX_CORES, MAX_EXECUTORS
 from sizing.eventlog.prediction.forecast import Forecast, forecast, resized
 from sizing.eventlog.prediction.model import Unpredictable
 from sizing.eventlog.summary import RunSummary
+from sizing.fleet.matching import Pattern
 from sizing.models import Actor, Role, Run, Upload
 from sizing.services.access.actors import one, team_to_write
 from sizing.services.errors import NotFound
@@ -93,7 +94,7 @@ class Prediction(APIView):
 
 class BulkQuery(Value, frozen=True):
     team: str | None = None
-    pattern: run_store.Pattern = run_store.RunOptions().pattern
+    pattern: Pattern = run_store.RunOptions().pattern
 
 
 class BulkRuns(APIView):

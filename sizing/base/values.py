@@ -110,7 +110,7 @@ def boolean(value: object) -> bool | None:
     return _BOOLEANS.get(str(value).strip().lower())
 
 
-def is_on(settings: Mapping[str, object], key: str) -> bool:
+def is_on(settings: Mapping[Any, object], key: str) -> bool:
     return boolean(settings.get(key)) is True
 
 

@@ -11,6 +11,7 @@ from sizing.checking.rendering.edits import Carrier
 from sizing.checking.rendering.recipe import Recipe, canonical
 from sizing.checking.rendering.rendered import RenderedFile, survey
 from sizing.core.job import Job
+from sizing.core.job.placeholders import keeps_placeholders
 from sizing.formats.editing import cannot_export
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.source import Source, Unreadable, source_of
@@ -37,7 +38,10 @@ class Editor:
     def change(self, file: File, source: Source, job: Job) -> None:
         """Make the files say `job`, or change nothing and raise JobRejected with the reason."""
         now = self.current(file, source)
-        self.rewrite(file, now, export(job, SOURCE, now).text)
+        text = export(job, SOURCE, now).text
+        if not keeps_placeholders(now.text, text):
+            raise cannot_export("A variable gives that value.", "Change it where it is set.")
+        self.rewrite(file, now, text)
 
     def current(self, file: File, source: Source) -> Source:
         """Return a file's source as it reads, or renders, after the edits so far."""

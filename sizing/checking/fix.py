@@ -13,7 +13,7 @@ from sizing.checking.files import File
 from sizing.checking.rendering.rendered import RenderedFile
 from sizing.core.edits.changes import apply
 from sizing.core.findings import Finding, JobRejected, Location
-from sizing.core.job.placeholders import PLACEHOLDER
+from sizing.core.job.placeholders import keeps_placeholders
 from sizing.core.job.redaction import masked_places
 from sizing.core.result import Result
 from sizing.formats import pod_group
@@ -124,7 +124,7 @@ def _next_fix(
             continue
         readings = read_source(changed).readings
         after = gate.judge(file, readings[job.source_index])
-        is_sound = _is_better(result, after, found) and _keeps_placeholders(
+        is_sound = _is_better(result, after, found) and keeps_placeholders(
             source.text, changed.text
         )
         if is_sound and accept(found, source, changed.text):
@@ -135,8 +135,3 @@ def _next_fix(
 def _is_better(before: Result, after: Result, found: Finding) -> bool:
     is_gone = all(each.message != found.message for each in after.findings)
     return is_gone and (after.ok or not before.ok) and (bool(after.totals) or not before.totals)
-
-
-def _keeps_placeholders(before: str, after: str) -> bool:
-    """What a variable holds is for its owner to mend."""
-    return len(PLACEHOLDER.findall(after)) >= len(PLACEHOLDER.findall(before))

@@ -38,3 +38,8 @@ def fill(text: str, variables: Mapping[str, str], *, use_defaults: bool = False)
         return variables.get(variable_name(placeholder), fallback)
 
     return PLACEHOLDER.sub(value, text) if "$" in text or "{{" in text else text
+
+
+def keeps_placeholders(before: str, after: str) -> bool:
+    """Whether an edit left every variable in place. What one holds is for its owner to change."""
+    return len(PLACEHOLDER.findall(after)) >= len(PLACEHOLDER.findall(before))
