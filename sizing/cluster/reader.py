@@ -13,6 +13,7 @@ from sizing.cluster.listing import Lister
 from sizing.core.snapshot import Snapshot
 from sizing.core.snapshot import objects as kube
 from sizing.core.snapshot.builder import JOB_LABELS, ROLE_LABEL, SnapshotBuilder
+from sizing.core.snapshot.queues import yunikorn
 from sizing.core.snapshot.resizing import without_settled_status
 from sizing.core.snapshot.resources import (
     LIMIT_RANGES,
@@ -27,6 +28,7 @@ from sizing.formats.snapshot_file import FORBIDDEN, TAKEN_AT
 
 _ATTEMPTS = 3
 _UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed"
+_POD_LABELS = (*JOB_LABELS, ROLE_LABEL, *yunikorn.POD_LABELS)
 _KIND_NAMES = {each.type: each.kind for each in RESOURCES}
 
 
@@ -102,7 +104,9 @@ class _Reach(Lister):
         if not self._namespaces:
             yield from self._all_namespaces()
         for name in self._namespaces:
-            yield kube.NamespaceObject(kube.Metadata(name))
+            # Queues go by a namespace's labels and annotations, where those may be read.
+            listed = list(self.optional(replace(NAMESPACES, names=(name,))))
+            yield from listed or [kube.NamespaceObject(kube.Metadata(name))]
             yield from self.required(QUOTAS, name)
             yield from self.required(LIMIT_RANGES, name)
         for resource in OPTIONAL:
@@ -139,10 +143,12 @@ class _Listing:
     def add(self, item: kube.ClusterObject) -> None:
         if isinstance(item, kube.PodObject):
             stated = item.metadata.labels or {}
-            labels = {key: stated[key] for key in (*JOB_LABELS, ROLE_LABEL) if key in stated}
+            labels = {key: stated[key] for key in _POD_LABELS if key in stated}
             spec = replace(item.spec, volumes=None, tolerations=None, node_selector=None)
             item = replace(item, metadata=replace(item.metadata, labels=labels or None), spec=spec)
             item = without_settled_status(item)
+        if item.metadata.annotations == kube.Annotations():
+            item = replace(item, metadata=replace(item.metadata, annotations=None))
         kind = _KIND_NAMES[type(item)]
         self.rows.append(
             (kind, msgspec.json.encode({"kind": kind} | msgspec.to_builtins(item)).decode())

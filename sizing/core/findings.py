@@ -36,6 +36,8 @@ class Code(StrEnum):
     LIMIT_RANGE_VIOLATION = "limit-range-violation"
     UNKNOWN_PRIORITY_CLASS = "unknown-priority-class"
     NO_NODE_FITS = "no-node-fits"
+    QUEUE_NEVER_ADMITS = "queue-never-admits"
+    KUEUE_REJECTS_JOB = "kueue-rejects-job"
     SCHEDULE_NEVER_RUNS = "schedule-never-runs"
 
     IGNORED_SETTING = "ignored-setting", "warning"
@@ -59,6 +61,8 @@ class Code(StrEnum):
     NODES_FULL = "nodes-full", "warning"
     POOL_LIMIT_REACHED = "pool-limit-reached", "warning"
     POOL_NOT_KNOWN = "pool-not-known", "warning"
+    QUEUE_FULL = "queue-full", "warning"
+    QUEUE_LIMITS_EXECUTORS = "queue-limits-executors", "warning"
     DRIVER_DEADLOCK = "driver-deadlock", "warning"
     STALE_SNAPSHOT = "stale-snapshot", "warning"
     NO_SNAPSHOT = "no-snapshot", "warning"

@@ -12,6 +12,7 @@ from sizing.core.fit.target import Target
 from sizing.core.job import Job
 from sizing.core.job.names import is_namespace, namespace_of
 from sizing.core.snapshot import ANY_NAMESPACE, PODS, Namespace, Quota, Snapshot
+from sizing.core.snapshot.queues import Queues
 from sizing.formats.syntax.yaml import render
 from sizing.planning.deadlock import deadlock_in
 from sizing.planning.demand import Demand
@@ -109,7 +110,7 @@ def _alone_in(namespace: Namespace | None, snapshot: Snapshot) -> Target:
     """A target that puts every job in that namespace, with nothing else running."""
     namespaces = {ANY_NAMESPACE: namespace or Namespace()}
     alone = replace(snapshot, namespaces=namespaces, covers_unlisted=True, nodes=None, pools=())
-    return Target(alone, "empty")
+    return Target(replace(alone, queues=Queues()), "empty")
 
 
 def _manifests(quotas: list[Quota], namespace: str | None, jobs_left_out: int) -> str:

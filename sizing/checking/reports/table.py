@@ -72,7 +72,12 @@ def _bar(role: RoleSize) -> str:
 def _fit_lines(fit: Fit) -> Iterator[str]:
     colour = {"fits": "green", "unknown": "yellow"}.get(fit.verdict, "red")
     yield f"  {style(f'{fit.verdict:<17}', fg=colour, bold=True)}{one_line(fit.summary)}"
-    for row in fit.quotas:
+    if queue := fit.queue:
+        flavors = dict.fromkeys(e for role in (queue.flavors or {}).values() for e in role.values())
+        state = "admits it" if queue.admitted else "holds it back"
+        chosen = f", on {', '.join(flavors)}" if flavors else ""
+        yield one_line(f"  {'queue':<17}{queue.scheduler} {queue.name} {state}{chosen}")
+    for row in (*fit.quotas, *(queue.limits if queue else ())):
         if row.binds:
             figures = f"needs {row.need}, with {row.used} of {row.hard} in use"
             yield one_line(f"  {row.mark:<17}{row.quota} {row.key}: {figures}")

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 from sizing.core.findings import Code, Finding, finding
-from sizing.core.job import KUEUE, VOLCANO, YUNIKORN
-from sizing.core.schedulers.gang import scheduler_of
 from sizing.core.snapshot import Namespace, Snapshot
 from sizing.core.workload import Workload
 
@@ -28,8 +26,6 @@ def not_modelled(subject: str) -> Finding:
 
 
 def _not_modelled(workload: Workload, namespace: Namespace) -> Iterator[str]:
-    if (scheduler := scheduler_of(workload.job)) in (KUEUE, VOLCANO, YUNIKORN):
-        yield f"the limits of {scheduler}'s queues"
     for pods in workload.pod_sets:
         spec = pods.spec
         if spec.priority_class_name:

@@ -10,13 +10,14 @@ from sizing.core.fit.caveats import caveats
 from sizing.core.fit.constraint import Bound, Case, Constraint
 from sizing.core.fit.outcome import outcome
 from sizing.core.fit.pools.constraint import by_nodes_and_pools
+from sizing.core.fit.queues.admission import by_queue
 from sizing.core.fit.quota.admission import by_quota
 from sizing.core.fit.target import Target
 from sizing.core.fit.verdict import Copies, Fit, SnapshotStamp, least, worst
 from sizing.core.workload import Workload
 
 # In the order in which a pod meets them.
-CONSTRAINTS: tuple[Constraint, ...] = (by_quota, by_nodes_and_pools)
+CONSTRAINTS: tuple[Constraint, ...] = (by_quota, by_queue, by_nodes_and_pools)
 
 _REFRESH = "Refresh the cluster, and look at its state if that fails."
 

@@ -59,6 +59,17 @@ class Admission(Value, frozen=True):
     executor_room: int | None
 
 
+class QueueFit(Value, frozen=True):
+    """`flavors` are Kueue's, by role and resource. Each of `limits` names its queue as `quota`."""
+
+    scheduler: str
+    name: str
+    admitted: bool
+    flavors: dict[str, dict[str, str]] | None
+    executors: int
+    limits: tuple[QuotaRow, ...]
+
+
 class Span(Value, frozen=True):
     min: int
     max: int
@@ -122,3 +133,4 @@ class Fit(Value, frozen=True):
     # How many executors could run, by all constraints together.
     executor_room: int | None = None
     scale_up: ScaleUp | None = None
+    queue: QueueFit | None = None

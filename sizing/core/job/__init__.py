@@ -7,8 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from sizing.base.values import Json, Value
-from sizing.core.job.declared import Declared as _Declared
-from sizing.core.job.declared import OperatorFacts, Schedule, StatedGang
+from sizing.core.job.declared import Declared
 
 RoleName = Literal["driver", "executor"]
 Language = Literal["jvm", "python", "r"]
@@ -71,13 +70,6 @@ class Server(Value, frozen=True):
     template: Json | None = None
 
 
-def Declared(
-    schedule: Schedule | None, app_type: str | None, operator_gang: bool, container_causes: Json
-) -> _Declared:
-    facts = OperatorFacts(app_type=app_type, container_causes=container_causes)
-    return _Declared(schedule, StatedGang(operator_gang), facts)
-
-
 class Job(Value, frozen=True):
     """A Spark job. Every field is optional."""
 
@@ -95,7 +87,7 @@ class Job(Value, frozen=True):
     executor: ExecutorRole = msgspec.field(default_factory=ExecutorRole)
     submit: Submit | None = None
     server: Server | None = None
-    declared: _Declared = _Declared()
+    declared: Declared = Declared()
 
     def role(self, name: RoleName) -> Role:
         return self.driver if name == "driver" else self.executor

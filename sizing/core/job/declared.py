@@ -40,6 +40,10 @@ class OperatorFacts(Value, frozen=True, omit_defaults=True):
     container_causes: Json = {}
     # What the operator creates besides, by the name that a quota counts it under.
     extra_objects: dict[str, int] = {}
+    # Those of the untyped keys that a typed field gives as well.
+    also_typed: tuple[str, ...] = ()
+    # What a Kubeflow role has only in its template, where Kueue does not look: executor.affinity.
+    templated: tuple[str, ...] = ()
 
 
 class Mistype(Value, frozen=True, omit_defaults=True):
@@ -107,34 +111,6 @@ class Declared(Value, frozen=True, omit_defaults=True):
 
     def with_overridden(self, overridden: dict[str, str]) -> "Declared":
         return replace(self, remarks=replace(self.remarks, overridden=overridden))
-
-    @property
-    def app_type(self) -> str | None:
-        return self.facts.app_type
-
-    @property
-    def memory_limits(self) -> dict[str, str]:
-        return self.facts.memory_limits
-
-    @property
-    def container_causes(self) -> Json:
-        return self.facts.container_causes
-
-    @property
-    def overridden(self) -> dict[str, str]:
-        return self.remarks.overridden
-
-    @property
-    def unread_fields(self) -> tuple[str, ...]:
-        return self.remarks.unread_fields
-
-    @property
-    def operator_gang(self) -> bool:
-        return self.gang.by_operator
-
-    @property
-    def gang_resources(self) -> dict[str, str]:
-        return self.gang.min_resources
 
 
 _EMPTY_PARTS = {field.name: field.default for field in fields(Declared) if field.default}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sizing.core.findings import Finding
 from sizing.core.lints import pods, schedulers, statements, unread_keys
 from sizing.core.operators import operator_findings
+from sizing.core.schedulers import kueue
 from sizing.core.schedulers.gang import gang_findings
 from sizing.core.workload import Workload
 
@@ -16,3 +17,4 @@ def workload_findings(workload: Workload) -> Iterator[Finding]:
     yield from operator_findings(workload)
     yield from schedulers.findings(workload.job)
     yield from gang_findings(workload)
+    yield from kueue.findings(workload)

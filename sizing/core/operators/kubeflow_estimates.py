@@ -19,6 +19,7 @@ class Estimates:
     def __init__(self, workload: Workload) -> None:
         job, declared = workload.job, workload.job.declared
         untyped = {*declared.facts.untyped_keys, *declared.origin.inherited_keys}
+        untyped -= set(declared.facts.also_typed)
         self._workload = workload
         self._type = (
             declared.facts.app_type or {"jvm": "Scala", "python": "Python", "r": "R"}[job.language]
@@ -26,7 +27,7 @@ class Estimates:
         # The defaults that its admission webhook writes into the typed fields.
         defaults = {of.heap: "1g" for of in keys.KEYS.values()}
         defaults |= {of.cores: "1" for of in keys.KEYS.values()}
-        self._typed: Conf = {
+        self.typed: Conf = {
             key: value for key, value in (defaults | workload.conf).items() if key not in untyped
         }
 
@@ -45,7 +46,7 @@ class Estimates:
         }
 
     def gang_executors(self) -> int:
-        if is_on(self._typed, keys.DYNAMIC):
+        if is_on(self.typed, keys.DYNAMIC):
             floors = (keys.INSTANCES, keys.INITIAL_EXECUTORS, keys.MIN_EXECUTORS)
             return max(self._first_quantity(key) for key in floors) // ONE
         return self._first_quantity(keys.INSTANCES) // ONE or DEFAULT_INSTANCES
@@ -82,23 +83,29 @@ class Estimates:
             "requests.memory": memory,
         }
 
+    def typed_instances(self) -> int:
+        """A job that gives no count anywhere is written out with Spark's default."""
+        if keys.INSTANCES in self._workload.conf or self._workload.dynamic:
+            return self._first_quantity(keys.INSTANCES) // ONE
+        return self._workload.executor_count
+
     def kueue_memory(self, role: RoleName) -> int:
-        return _bytes(self._typed.get(keys.KEYS[role].heap)) * ONE
+        return _bytes(self.typed.get(keys.KEYS[role].heap)) * ONE
 
     def _heap_and_overhead_bytes(self, role: RoleName, is_jvm: bool) -> int:
         of = keys.KEYS[role]
-        heap_bytes = _bytes(self._typed.get(of.heap))
-        if of.overhead in self._typed:
-            return heap_bytes + _bytes(self._typed[of.overhead], MIB_BYTES)
+        heap_bytes = _bytes(self.typed.get(of.heap))
+        if of.overhead in self.typed:
+            return heap_bytes + _bytes(self.typed[of.overhead], MIB_BYTES)
         factor = JVM_FACTOR if is_jvm else NON_JVM_FACTOR
         with suppress(KeyError, ValueError):
-            factor = float(self._typed[keys.SHARED_FACTOR])
+            factor = float(self.typed[keys.SHARED_FACTOR])
         return heap_bytes + int(max(heap_bytes * factor, MIN_OVERHEAD_MIB * MIB_BYTES))
 
     def _first_quantity(self, *candidates: str) -> int:
         for key in candidates:
             with suppress(KeyError, ValueError):
-                return parse_quantity(self._typed[key])
+                return parse_quantity(self.typed[key])
         return 0
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 
@@ -9,6 +10,7 @@ from sizing.base.values import Json, Value, quoted
 from sizing.core.edits.changes import combine
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import KUEUE, ROLES, VOLCANO, YUNIKORN, Job, RoleName
+from sizing.core.kube.charges import node_demand
 from sizing.core.kube.pod_spec import KubeValue, Quantities
 from sizing.core.kube.quantity import (
     MEMORY,
@@ -17,7 +19,7 @@ from sizing.core.kube.quantity import (
     format_amounts,
     parse_amounts,
 )
-from sizing.core.kube.requirements import weighted_total
+from sizing.core.kube.requirements import Requirements, weighted_total
 from sizing.core.operators.kubeflow_estimates import Estimates
 from sizing.core.spark import keys
 from sizing.core.spark.template import annotation_of, labels_of
@@ -146,6 +148,33 @@ def _stated_groups(workload: Workload) -> dict[str, TaskGroup]:
     return {group.name: group for group in groups}
 
 
+def placeholder_total(workload: Workload) -> Amounts:
+    """What YuniKorn is asked to reserve at once: nothing, for a job with no sound task groups."""
+    members: list[tuple[Amounts, int]] = []
+    if not (workload.roles and has_task_groups(workload.job)):
+        return {}
+    if workload.job.declared.gang.by_operator:
+        estimates = Estimates(workload)
+        counts = {"driver": 1, "executor": estimates.gang_executors()}
+        members = [(estimates.yunikorn_member(e.name), counts[e.name]) for e in workload.roles]
+    else:
+        with suppress(ValueError):
+            groups = _stated_groups(workload).values()
+            members = [(parse_amounts(e.min_resource), e.min_member) for e in groups]
+    return weighted_total((Requirements(node_demand(e), {}), n) for e, n in members).requests
+
+
+def pod_group_minimum(workload: Workload) -> Amounts:
+    """The minResources of the job's PodGroup: nothing, for a job that has none."""
+    stated = workload.job.declared.gang
+    if stated.by_operator and not stated.min_resources:
+        return Estimates(workload).pod_group()
+    try:
+        return parse_amounts(stated.min_resources)
+    except ValueError:
+        return {}
+
+
 def gang_findings(workload: Workload) -> Iterator[Finding]:
     job = workload.job
     if not workload.roles:
@@ -218,16 +247,10 @@ def _annotated_task_groups(workload: Workload) -> Iterator[Finding]:
 
 
 def _pod_group(workload: Workload) -> Iterator[Finding]:
-    if stated := workload.job.declared.gang.min_resources:
+    author, setting = "The operator's own PodGroup", "scheduler.name"
+    if workload.job.declared.gang.min_resources:
         author, setting = "The PodGroup's stated minimum", "declared.gang.min_resources"
-        try:
-            reserved = parse_amounts(stated)
-        except ValueError:
-            reserved = {}
-    else:
-        author, setting = "The operator's own PodGroup", "scheduler.name"
-        reserved = Estimates(workload).pod_group()
-    if missing := _shortfall(reserved, _whole_gang(workload)):
+    if missing := _shortfall(pod_group_minimum(workload), _whole_gang(workload)):
         yield _undersized(workload, f"{author} reserves {missing}.", setting)
 
 

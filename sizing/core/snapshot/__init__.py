@@ -9,6 +9,7 @@ from sizing.core.kube.quantity import ONE
 from sizing.core.kube.requirements import Requirements
 from sizing.core.kube.taints import Taint
 from sizing.core.snapshot.pools import Daemon, Pool
+from sizing.core.snapshot.queues import Queues
 
 ANY_NAMESPACE = ""
 PODS = "pods"
@@ -107,3 +108,4 @@ class Snapshot(Value, frozen=True):
     schemas: dict[str, dict[str, str]] = {}
     pools: tuple[Pool, ...] = ()
     daemons: tuple[Daemon, ...] = ()
+    queues: Queues = Queues()

@@ -8,6 +8,7 @@ import msgspec
 
 from sizing.base.json_paths import value_at
 from sizing.base.values import InvalidInput, Json, convert, quoted
+from sizing.core.job import YUNIKORN
 from sizing.core.kube.charges import node_demand, traits_of
 from sizing.core.kube.pod import build_pod
 from sizing.core.kube.pod_spec import Expression
@@ -28,6 +29,8 @@ from sizing.core.snapshot import (
 from sizing.core.snapshot import objects as kube
 from sizing.core.snapshot.definitions import DefinitionObject, schemas_of
 from sizing.core.snapshot.pool_builder import daemons_of, pools_of
+from sizing.core.snapshot.queues.reading import read_queues
+from sizing.core.snapshot.queues.yunikorn import PodUse
 from sizing.core.snapshot.resizing import held_by
 from sizing.core.snapshot.resources import RESOURCES, Resource
 
@@ -58,6 +61,7 @@ class SnapshotBuilder:
         self._capacities: dict[str, dict[str, int]] = {}
         self._bound: _Use = defaultdict(lambda: defaultdict(int))
         self._resident: _Use = defaultdict(lambda: defaultdict(int))
+        self._yunikorn_use = PodUse()
         self._running: dict[tuple[object, ...], tuple[str, str, RunningPods, list[str]]] = {}
 
     def add(self, item: kube.ClusterObject) -> None:
@@ -95,6 +99,8 @@ class SnapshotBuilder:
                 self._bound[node][resource] += amount
                 if stays:
                     self._resident[node][resource] += amount
+        if node and item.spec.scheduler_name == YUNIKORN:
+            self._yunikorn_use.add(namespace, item, node_demand(total.requests))
         labels = item.metadata.labels or {}
         if job := next((labels[key] for key in JOB_LABELS if key in labels), None):
             role, traits = labels.get(ROLE_LABEL), traits_of(item.spec, pod)
@@ -132,6 +138,7 @@ class SnapshotBuilder:
             schemas=schemas_of(self.kept(DefinitionObject)),
             pools=pools_of(self.kept, nodes, forbidden),
             daemons=tuple(daemons_of(self.kept)),
+            queues=read_queues(self.kept, nodes, self._yunikorn_use, forbidden),
         )
 
     def _namespace(self, name: str, running: dict[str, list[RunningPods]]) -> Namespace:

@@ -1,5 +1,7 @@
 """The figures in the Kubernetes objects that a snapshot is made of. Decoding drops the rest."""
 
+from typing import Any
+
 import msgspec
 
 from sizing.core.kube.pod_spec import KubeValue, PodSpec, Quantities, Resources
@@ -10,11 +12,26 @@ class Owner(KubeValue, frozen=True):
     kind: str = ""
 
 
+def _yunikorn(name: str) -> Any:
+    return msgspec.field(default=None, name=f"yunikorn.apache.org/{name}")
+
+
+class Annotations(KubeValue, frozen=True):
+    """The few that are read, as others may hold anything: YuniKorn's, of pods and namespaces."""
+
+    yunikorn_queue: str | None = _yunikorn("queue")
+    yunikorn_quota: str | None = _yunikorn("namespace.quota")
+    yunikorn_max_cpu: str | int | float | None = _yunikorn("namespace.max.cpu")
+    yunikorn_max_memory: str | None = _yunikorn("namespace.max.memory")
+    yunikorn_max_apps: str | int | None = _yunikorn("namespace.maxApps")
+
+
 class Metadata(KubeValue, frozen=True):
     name: str = ""
     namespace: str | None = None
     uid: str | None = None
     labels: dict[str, str] | None = None
+    annotations: Annotations | None = None
     deletion_timestamp: str | None = None
     owner_references: tuple[Owner, ...] | None = None
 

@@ -1,11 +1,14 @@
 """The kinds of object that a snapshot is made of, and where an API server serves each."""
 
 from sizing.base.values import Value
+from sizing.core.job import KUEUE, VOLCANO, YUNIKORN
 from sizing.core.snapshot import definitions
 from sizing.core.snapshot import objects as kube
 from sizing.core.snapshot import pool_objects as pools
+from sizing.core.snapshot.queues import objects as queues
 
 _KARPENTER = ("v1", "v1beta1")
+_KUEUE = "kueue.x-k8s.io", ("v1beta2", "v1beta1")
 
 
 class Resource(Value, frozen=True):
@@ -36,6 +39,30 @@ NODE_POOLS = Resource("NodePool", "nodepools", pools.NodePoolObject, "karpenter.
 # Only a file holds it.
 NODE_GROUPS = Resource("NodeGroup", "nodegroups", pools.NodeGroupObject, "sparkgauge.io")
 
+# By scheduler, in the order in which its reader takes them.
+QUEUE_RESOURCES = {
+    KUEUE: (
+        Resource("LocalQueue", "localqueues", queues.LocalQueueObject, *_KUEUE, is_namespaced=True),
+        Resource("ClusterQueue", "clusterqueues", queues.ClusterQueueObject, *_KUEUE),
+        Resource("Cohort", "cohorts", queues.CohortObject, *_KUEUE),
+        Resource("ResourceFlavor", "resourceflavors", queues.FlavorObject, *_KUEUE),
+    ),
+    VOLCANO: (
+        Resource(
+            "Queue", "queues", queues.VolcanoQueueObject, "scheduling.volcano.sh", ("v1beta1",)
+        ),
+    ),
+    YUNIKORN: (
+        Resource(
+            "ConfigMap",
+            "configmaps",
+            queues.YuniKornConfigMap,
+            is_namespaced=True,
+            names=queues.CONFIG_MAPS,
+        ),
+    ),
+}
+
 # Each may be forbidden or absent. The builder keeps their objects, for `SnapshotBuilder.kept`.
 OPTIONAL = (
     Resource("PriorityClass", "priorityclasses", kube.PriorityClassObject, "scheduling.k8s.io"),
@@ -59,5 +86,6 @@ OPTIONAL = (
         is_namespaced=True,
         names=("cluster-autoscaler-status",),
     ),
+    *(each for resources in QUEUE_RESOURCES.values() for each in resources),
 )
 RESOURCES = (NAMESPACES, QUOTAS, LIMIT_RANGES, NODES, PODS, NODE_GROUPS, *OPTIONAL)

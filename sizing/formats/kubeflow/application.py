@@ -16,6 +16,7 @@ from sizing.core.kube.quantity import CPU, format_quantity
 from sizing.core.operators.kubeflow import rejects_key
 from sizing.core.operators.kubeflow_schedule import working_policy
 from sizing.core.schedulers.gang import scheduler_of
+from sizing.core.schedulers.kueue import QUEUE_LABEL
 from sizing.core.spark import keys
 from sizing.core.spark.allocation import DEFAULT_INSTANCES
 from sizing.formats import flat
@@ -29,7 +30,7 @@ from sizing.formats.syntax.yaml.tree import Path
 
 KIND, SCHEDULED_KIND = "SparkApplication", "ScheduledSparkApplication"
 
-_KUEUE_LABEL: Path = ("metadata", "labels", "kueue.x-k8s.io/queue-name")
+_KUEUE_LABEL: Path = ("metadata", "labels", QUEUE_LABEL)
 _LANGUAGES: dict[str, Language] = {"Java": "jvm", "Scala": "jvm", "Python": "python", "R": "r"}
 _TYPES = {"jvm": "Scala", "python": "Python", "r": "R"}
 
@@ -92,9 +93,15 @@ def read(manifest: Manifest) -> Reading:
     for path, prefix in keys.MAP_TWINS.items():
         manifest.state_map(prefix, (*spec, *path))
     _read_webhook_fields(manifest, spec)
-    facts = OperatorFacts(_read_type(manifest, spec), untyped_keys)
+    app_type = _read_type(manifest, spec)
     _read_scheduler(manifest, spec)
     _add_defaults(manifest, is_dynamic=allocation.read(manifest, spec))
+    facts = OperatorFacts(
+        app_type,
+        untyped_keys,
+        also_typed=tuple(key for key in untyped_keys if manifest.builder.places(key)[1:]),
+        templated=tuple(each for role in ROLES for each in pods.templated(manifest, spec, role)),
+    )
     denials.check_application(manifest, spec)
     schema.check_fields(manifest, spec)
     return manifest.reading(

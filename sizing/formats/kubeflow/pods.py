@@ -1,6 +1,7 @@
 """A role's pod: its template, and the fields that the operator's webhook lays over it."""
 
 import re
+from collections.abc import Iterator
 from copy import deepcopy
 
 from sizing.base.values import Json
@@ -12,8 +13,8 @@ from sizing.formats.pod_templates import in_stated_order, main_first, read_embed
 from sizing.formats.syntax.yaml.draft import Draft
 from sizing.formats.syntax.yaml.tree import Path
 
-# Kueue charges for these fields, and overlooks the same things in a template.
-CHARGED_BY_KUEUE = ("sidecars", "initContainers", "gpu")
+# Kueue goes by these fields, and overlooks the same things in a template.
+CHARGED_BY_KUEUE = ("sidecars", "initContainers", "gpu", "tolerations", "affinity")
 
 _WHOLE_FIELDS = ("initContainers", "tolerations", "affinity", "priorityClassName")
 SCRATCH_OPTIONS = {
@@ -53,6 +54,20 @@ def read_pod(manifest: Manifest, spec: Path, role: RoleName) -> None:
         stated = (n for n in (*CHARGED_BY_KUEUE, *_WHOLE_FIELDS) if manifest.peek((*section, n)))
         place = manifest.place((*section, next(stated, "template")))
         manifest.builder.set((role, "template"), pod, place)
+
+
+def templated(manifest: Manifest, spec: Path, role: RoleName) -> Iterator[str]:
+    """Name what the role has in its template and not in a typed field."""
+    pod = (*spec, role, "template", "spec")
+    if manifest.peek(pod) is None:
+        return
+    for field in ("tolerations", "affinity", "gpu"):
+        has_it = manifest.peek((*pod, "containers" if field == "gpu" else field))
+        if has_it and not manifest.peek((*spec, role, field)):
+            yield f"{role}.{field}"
+    for field in ("containers", "initContainers"):
+        for container in manifest.mappings((*pod, field)):
+            yield f"{role}.container.{container.get('name', '')}"
 
 
 def _appended(present: list[Json], added: list[Json]) -> list[Json]:

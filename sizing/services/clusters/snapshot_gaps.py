@@ -30,6 +30,8 @@ def gaps(older: Snapshot, newer: Snapshot, may_name: Callable[[str], bool]) -> l
         named.append("the pods on the nodes")
     if older.priority_classes and not newer.priority_classes:
         named.append("the priority classes")
+    if older.queues.are_known and not newer.queues.are_known:
+        named.append("the batch queues")
     return named
 
 
@@ -63,6 +65,7 @@ def filled(older: Snapshot, newer: Snapshot) -> Snapshot:
         covers_unlisted=ANY_NAMESPACE in namespaces or (older.covers_unlisted and not has_rules),
         nodes=nodes,
         nodes_missing=None if nodes else newer.nodes_missing,
+        queues=(newer if newer.queues.are_known else older).queues,
         priority_classes=classes.priority_classes,
         default_priority_class=classes.default_priority_class,
     )

@@ -39,6 +39,16 @@ rules:
     resources: [configmaps]
     resourceNames: [cluster-autoscaler-status]
     verbs: [list]
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [localqueues, clusterqueues, cohorts, resourceflavors]
+    verbs: [list]
+  - apiGroups: [scheduling.volcano.sh]
+    resources: [queues]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [yunikorn-configs, yunikorn-defaults]
+    verbs: [list]
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
