@@ -67,7 +67,7 @@ class Gate(Value, frozen=True):
         )
 
     def judge(self, file: File, reading: Reading) -> Result:
-        result, policy = size(reading.job, self.target), self.policy
+        result, policy = size(reading.job, self.target, prices=self.policy.prices), self.policy
         findings = [*result.findings, *policy.over_budget(result)]
         snapshot = self.target.snapshot if self.target else None
         if reading.manifest and (schemas := (snapshot.schemas if snapshot else {}) | self.schemas):

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from sizing.base.values import Value
 from sizing.checking.policy import Quantity
+from sizing.core.cost import Prices
 from sizing.core.edits.propose import Proposal, propose, within_budget
 from sizing.core.fit.quota.needed_quota import needed_quotas
 from sizing.core.fit.target import Target
@@ -23,11 +26,14 @@ class Proposals(Value, frozen=True):
     current: Result
 
 
-def proposals_for(job: Job, target: Target | None, budget: Mapping[str, Quantity]) -> Proposals:
+def proposals_for(
+    job: Job, target: Target | None, budget: Mapping[str, Quantity], prices: Prices | None = None
+) -> Proposals:
     amounts = {
         name: parse_typed_amount(f"budget.{name}", name, text) for name, text in budget.items()
     }
     bounded = within_budget(job, target, amounts) if amounts or target is None else target
+    bounded = replace(bounded, prices=bounded.prices or prices)
     proposals, current = propose(job, bounded, fill_room=bool(amounts)), size(job, bounded)
     quotas = needed_quotas(job, size(job, target), target)
     quota = render.dump(*quotas) if quotas else None
@@ -42,5 +48,6 @@ def _summary(current: Result, proposals: list[Proposal]) -> str:
     if current.fit.admission is None:
         return current.fit.summary
     if current.fit.verdict == "fits":
-        return "The job fits as it is."
+        is_launching = current.fit.scale_up and current.fit.scale_up.nodes
+        return "The job fits as it is" + (", and no shape is cheaper." if is_launching else ".")
     return "No change to the executors makes the job fit; the findings say what stops it."

@@ -28,6 +28,7 @@ from sparkgauge.cli import disk, options
 @options.fail_on
 @options.reading
 @options.targeting
+@options.pricing
 @options.crd
 def check(
     paths: tuple[str, ...], output: str, report: Path | None, verbose: bool, **given: Any

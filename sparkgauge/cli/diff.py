@@ -10,6 +10,7 @@ from sizing.checking.diff import compare
 from sizing.checking.files import File
 from sizing.checking.rendering.recipe import Checkout
 from sizing.checking.reports import as_json, github, markdown
+from sizing.core.cost import LIST_PRICES
 from sparkgauge.cli import disk, options
 from sparkgauge.cli.checkouts import Revision
 
@@ -30,6 +31,7 @@ from sparkgauge.cli.checkouts import Revision
 @options.fail_on
 @options.reading
 @options.targeting
+@options.pricing
 @options.crd
 def diff(old: str, new: str, is_revision: bool, output: str, **given: Any) -> None:
     """Show how pods and totals change, and fail on new findings only.
@@ -53,7 +55,7 @@ def diff(old: str, new: str, is_revision: bool, output: str, **given: Any) -> No
         raised = (found for each in comparison.changes for found in each.new_findings)
         disk.emit(github.annotations(each for each in raised if each.severity != "info"))
     else:
-        disk.emit(markdown.render_comparison(comparison, gate.policy.prices))
+        disk.emit(markdown.render_comparison(comparison, gate.policy.prices or LIST_PRICES))
     sys.exit(0 if comparison.ok else 1)
 
 

@@ -14,11 +14,13 @@ from sizing.checking import policy as policies
 from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
 from sizing.checking.policy import FailOn, Policy
+from sizing.core.cost import LIST_PRICES, Prices
 from sizing.core.edits.changes import apply
 from sizing.core.fit.target import Target
 from sizing.core.job import Job, Language, language_named
 from sizing.core.snapshot.definitions import Schemas
 from sizing.core.spark import keys
+from sizing.formats.price_file import with_price_file
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Reading
 from sizing.formats.snapshot_file import read_definitions, read_snapshot
@@ -91,6 +93,14 @@ crd = click.option(
     type=click.Path(exists=True, path_type=Path),
     help="An operator's CRD, or a folder of them, to hold whole manifests against.",
 )
+_PERCENT = click.FloatRange(0, 100, max_open=True)
+pricing = together(
+    click.option(
+        "--prices", type=EXISTING_FILE, help="A CSV of instance types. [default: list prices]"
+    ),
+    click.option("--discount", type=_PERCENT, metavar="PERCENT", help="Off every price."),
+    click.option("--spot-discount", type=_PERCENT, metavar="PERCENT", help="Off a spot node's."),
+)
 fail_on = click.option(
     "--fail-on",
     type=click.Choice(get_args(FailOn)),
@@ -110,6 +120,18 @@ changing = together(
     ),
 )
 job_choice = click.option("--job", "job_name", help="The job's name, in a file that has several.")
+
+
+def prices_of(given: dict[str, Any], stated: Prices | None = None) -> Prices:
+    """Lay the `pricing` options over a policy's prices, or over the list's."""
+    prices = stated or LIST_PRICES
+    if path := given.get("prices"):
+        prices = with_price_file(prices, path.read_bytes(), str(path))
+    for option in ("discount", "spot_discount"):
+        if (percent := given.get(option)) is not None:
+            check_storable(percent, f"--{option.replace('_', '-')}")
+            prices = replace(prices, **{f"{option}_percent": percent})
+    return prices
 
 
 def target_of(given: dict[str, Any]) -> Target | None:
@@ -136,6 +158,7 @@ def gate_and_files(paths: Iterable[str], given: dict[str, Any]) -> tuple[Gate, l
         given["namespace"], given["spark_version"], given["language"], given["var"], defaults
     )
     policy = replace(policy, fail_on=given.get("fail_on") or policy.fail_on)
+    policy = replace(policy, prices=prices_of(given, policy.prices))
     check_storable({"--var": options.variables, "--namespace": options.namespace})
     for release in policy.render.charts:
         if not (root / release.path / "Chart.yaml").is_file():

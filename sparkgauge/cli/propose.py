@@ -26,6 +26,7 @@ from sparkgauge.cli import disk, options
 )
 @options.job_choice
 @options.targeting
+@options.pricing
 @options.changing
 @options.reading
 def propose(path: str, cpu: str | None, memory: str | None, output: str, **given: Any) -> None:
@@ -37,7 +38,8 @@ def propose(path: str, cpu: str | None, memory: str | None, output: str, **given
         raise click.UsageError("Give --snapshot, --cpu or --memory.")
     gate, _, reading = options.one_job(path, given)
     budget = {name: text for name, text in (("cpu", cpu), ("memory", memory)) if text}
-    answer = proposals_for(options.changed(reading.job, given), gate.target, budget)
+    job = options.changed(reading.job, given)
+    answer = proposals_for(job, gate.target, budget, gate.policy.prices)
     if output == "json":
         disk.emit(as_json.render(answer))
     elif output == "quota":

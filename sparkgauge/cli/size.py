@@ -54,6 +54,7 @@ def _role_options(role: str) -> list[Callable[[Any], Any]]:
     help="For a cpu limit with no request.",
 )
 @options.targeting
+@options.pricing
 @click.option("--explain", is_flag=True, help="Give the rule behind each number.")
 @click.option(
     "-o",
@@ -77,7 +78,7 @@ def size(output: str, explain: bool, **given: Any) -> None:
             job = pinned_to(job, target.defaults_for(job)) if target else job
         write_export(job, output, None, None, None)
         return
-    result = size_job(job, target)
+    result = size_job(job, target, prices=options.prices_of(given))
     if output == "json":
         disk.emit(as_json.render(result))
     else:

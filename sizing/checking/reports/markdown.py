@@ -33,11 +33,10 @@ def render(report: Report) -> str:
     return _document(blocks)
 
 
-def render_comparison(comparison: Comparison, prices: Prices | None) -> str:
+def render_comparison(comparison: Comparison, prices: Prices) -> str:
     changes = comparison.changes
     columns = _columns()
-    if prices:
-        columns["An hour"] = lambda result: _hourly(prices, peak_requests(result))
+    columns[f"An hour, at {prices.label}"] = lambda result: _hourly(prices, peak_requests(result))
     rows = [
         [f"{_name(result)} ({each.status})", *(_moved(each, cell) for cell in columns.values())]
         for each in changes
@@ -69,7 +68,7 @@ def _document(blocks: list[str]) -> str:
     return "\n\n".join(["### sparkgauge", *filter(None, blocks)]) + "\n"
 
 
-def _net_change(changes: list[JobChange], prices: Prices | None) -> str:
+def _net_change(changes: list[JobChange], prices: Prices) -> str:
     net: Amounts = {}
     for each in changes:
         if not each.new or each.new.totals:  # A job that no longer starts is no saving.
@@ -78,8 +77,7 @@ def _net_change(changes: list[JobChange], prices: Prices | None) -> str:
     if not any(net.values()):
         return ""
     terms = [f"{cores(net.get(CPU, 0))} cpu", gibibytes(net.get(MEMORY, 0))]
-    if prices:
-        terms.append(f"{_hourly(prices, net)} an hour")
+    terms.append(f"{_hourly(prices, net)} an hour")
     signed = [term if term.startswith("-") else f"+{term}" for term in terms]
     return f"Requests change by {', '.join(signed)}."
 

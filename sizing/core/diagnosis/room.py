@@ -4,10 +4,8 @@ import re
 from fractions import Fraction
 
 from sizing.core.diagnosis.answer import Answer
-from sizing.core.edits.changes import combine
-from sizing.core.edits.reshape import scaled_executor
+from sizing.core.edits.thrift import with_same_slots
 from sizing.core.kube.quantity import CPU, MEMORY, describe_amount
-from sizing.core.spark import keys
 from sizing.core.workload import SparkRole, Workload
 
 # Reasons that a smaller pod does not answer: their words, what they mean, and what to do.
@@ -114,20 +112,10 @@ def _smaller_pods(workload: Workload, role: SparkRole, title: str, more_why: str
             why,
             "Make the pod smaller, or choose the cluster here to see the largest that fits.",
         )
-    counts = (keys.INSTANCES, keys.MIN_EXECUTORS, keys.INITIAL_EXECUTORS, keys.MAX_EXECUTORS)
-    doubled = {
-        key: str(2 * int(workload.conf[key]))
-        for key in counts
-        if key in workload.conf and workload.dynamic
-    }
-    changes = combine(
-        scaled_executor(workload, Fraction(1, 2)),
-        {"conf": doubled or {keys.INSTANCES: str(2 * size.count)}},
-    )
     return Answer(
         None,
         title,
         why,
         "Use twice as many executors of half the size; each task keeps its memory.",
-        changes,
+        with_same_slots(workload, Fraction(1, 2)),
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -10,8 +11,10 @@ from sizing.base.values import Json, Value
 from sizing.core.build import build_workload
 from sizing.core.edits.changes import apply, changes_between
 from sizing.core.edits.reshape import executor_count_changes, scaled_executor
+from sizing.core.edits.thrift import same_work, slot_ratios, trimmed
 from sizing.core.findings import Code
 from sizing.core.fit.target import Target
+from sizing.core.fit.verdict import ScaleUp
 from sizing.core.job import Job
 from sizing.core.kube.quantity import CPU, MEMORY, Amounts, describe_amount, parse_quantity
 from sizing.core.result import Result
@@ -23,7 +26,10 @@ from sizing.core.workload import Workload
 MAX_PROPOSALS = 4
 
 _MENDABLE = (Code.QUOTA_REQUIRES_RESOURCE, Code.CPU_REQUEST_ABOVE_LIMIT, Code.LIMIT_RANGE_VIOLATION)
-_SLOT_CHOICES = (1, 2, 3, 4, 5, 6, 8)
+# A smaller saving is not worth a change.
+_LEAST_SAVING = 0.05
+_THINNER = "The cpu request is lower, so tasks run slower on a busy node."
+_SAME_MEMORY = "Each task keeps its memory."
 
 
 class Proposal(Value, frozen=True):
@@ -57,7 +63,7 @@ def propose(job: Job, target: Target, *, fill_room: bool = False) -> list[Propos
     if current.fit is None or current.fit.admission is None:
         return []
     if _passes(current) and not fill_room:
-        return []
+        return list(_cheaper(job, target, current))
     mended, mends = _mend(job, target)
     workload = build_workload(mended)
     slots = workload.executor.size.task_slots or 1 if workload.executor else 0
@@ -75,6 +81,30 @@ def propose(job: Job, target: Target, *, fill_room: bool = False) -> list[Propos
     distinct = [pair for pair in best if pair[0][0] or pair[0][2] == 0]
     others = [pair for pair in best if pair not in distinct][: MAX_PROPOSALS - len(distinct)]
     return [pair[1] for pair in best if pair in distinct or pair in others]
+
+
+def _cheaper(job: Job, target: Target, current: Result) -> Iterator[Proposal]:
+    """For a job that fits: the shape that wastes least, and a slightly lower cpu request."""
+    if not (now := _scale_up(current)):
+        return
+    workload = build_workload(job, target.defaults_for(job))
+    for note, jobs in ((_SAME_MEMORY, same_work(workload)), (_THINNER, trimmed(workload, now))):
+        results = ((each, size(each, target)) for each in jobs)
+        costs = [(_node_cost(result), each, result) for each, result in results if _passes(result)]
+        cost, best, result = min(costs, key=itemgetter(0), default=(math.inf, job, current))
+        if cost < now.cost_hour * (1 - _LEAST_SAVING):
+            summary = f"{_describe(result, current)} {note}"
+            yield Proposal(summary, changes_between(job, best), result)
+
+
+def _scale_up(result: Result) -> ScaleUp | None:
+    """Return what the job launches, if it launches anything."""
+    scale_up = result.fit.scale_up if result.fit else None
+    return scale_up if scale_up and scale_up.nodes else None
+
+
+def _node_cost(result: Result) -> float:
+    return scale_up.cost_hour if (scale_up := _scale_up(result)) else 0
 
 
 def _passes(result: Result) -> bool:
@@ -101,14 +131,8 @@ def _variants(job: Job, workload: Workload, result: Result) -> Iterator[_Variant
     if workload.executor is None:
         return
     executor = workload.executor.size
-    slots = executor.task_slots or 1
-    is_device_bound = any("/" in resource for resource in executor.container.limits)
-    for choice in sorted(_SLOT_CHOICES, key=lambda choice: abs(choice - slots)):
-        ratio = Fraction(choice, slots)
-        if choice != slots and (executor.cores * ratio).denominator == 1 and not is_device_bound:
-            yield _Variant(
-                apply(job, scaled_executor(workload, ratio)), "Each task keeps its memory."
-            )
+    for ratio in slot_ratios(executor):
+        yield _Variant(apply(job, scaled_executor(workload, ratio)), _SAME_MEMORY)
     request = executor.container.requests[CPU]
     short = [row for row in result.fit.quotas if row.missing] if result.fit else []
     if short and all(row.key in (CPU, "requests.cpu") for row in short) and executor.count:
@@ -116,8 +140,7 @@ def _variants(job: Job, workload: Workload, result: Result) -> Iterator[_Variant
         lower = (request - math.ceil(Fraction(excess, executor.count))) // 50 * 50
         if lower * 2 >= request:
             changes = {"conf": {keys.EXECUTOR.cpu_request: describe_amount(CPU, lower)}}
-            note = "The cpu request is lower, so tasks run slower on a busy node."
-            yield _Variant(apply(job, changes), note, is_thinner=True)
+            yield _Variant(apply(job, changes), _THINNER, is_thinner=True)
 
 
 def _counted(job: Job, target: Target, wanted_slots: int | None) -> Job | None:
@@ -142,5 +165,14 @@ def _describe(result: Result, current: Result) -> str:
     return (
         f"{executor.count} executor{plural} of {describe_amount(CPU, requests[CPU])} cpu and "
         f"{describe_amount(MEMORY, requests[MEMORY])}: {_task_slots(result)} task slots, "
-        f"against {_task_slots(current)} now."
+        f"against {_task_slots(current)} now.{_launches(result, current)}"
     )
+
+
+def _launches(result: Result, current: Result) -> str:
+    then, now = _scale_up(result), _scale_up(current)
+    if then is None:
+        return " It launches no node." if now else ""
+    nodes = " and ".join(f"{each.count} x {each.instance_type}" for each in then.nodes)
+    against = f", against {now.cost_text} now" if now and _passes(current) else ""
+    return f" It launches {nodes}, for {then.cost_text} an hour at {then.cost_label}{against}."
