@@ -74,10 +74,6 @@ class Manifest:
         self.builder = SettingsBuilder(source.options, document.line_of(root))
         self._seen: set[Path] = set()
 
-    @property
-    def sheet(self) -> SettingsBuilder:
-        return self.builder
-
     def place(self, path: Path) -> Place:
         return Place(dotted(path), self.document.line_of((*self.root, *path)), path)
 

@@ -102,11 +102,12 @@ class Job(Value, frozen=True):
 
     @property
     def source_index(self) -> int:
-        return self.declared.source_index
+        return self.declared.origin.index
 
     def at_index(self, index: int) -> "Job":
         """The job as the one at `index` among its file's."""
-        return replace(self, declared=replace(self.declared, source_index=index))
+        origin = replace(self.declared.origin, index=index)
+        return replace(self, declared=replace(self.declared, origin=origin))
 
     def as_json(self) -> Json:
         data: Json = msgspec.json.decode(msgspec.json.encode(self))

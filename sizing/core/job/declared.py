@@ -89,6 +89,8 @@ class Remarks(Value, frozen=True, omit_defaults=True):
 class FileOrigin(Value, frozen=True, omit_defaults=True):
     """Where the job and its settings came from."""
 
+    # Which of its file's jobs this is.
+    index: int = 0
     # Keys that came from the site's defaults, not from the job's file.
     inherited_keys: tuple[str, ...] = ()
 
@@ -101,7 +103,6 @@ class Declared(Value, frozen=True, omit_defaults=True):
     facts: OperatorFacts = OperatorFacts()
     remarks: Remarks = Remarks()
     origin: FileOrigin = FileOrigin()
-    source_index: int = 0
 
     def __post_init__(self) -> None:
         # msgspec omits only the default object itself, and equal jobs must give equal JSON.
@@ -117,6 +118,7 @@ _EMPTY_PARTS = {field.name: field.default for field in fields(Declared) if field
 # The first release held the parts' fields side by side in `declared`.
 _HOMES_OF_FLAT_FIELDS = {
     **{name: (part, name) for part, of in _EMPTY_PARTS.items() for name in of.__struct_fields__},
+    "source_index": ("origin", "index"),
     "operator_gang": ("gang", "by_operator"),
     "gang_resources": ("gang", "min_resources"),
 }

@@ -147,8 +147,7 @@ class _Importer:
     ) -> tuple[Status, str | None]:
         """Keeps the stored job. Its file may have moved, or other jobs in it changed."""
         origin, head = origin_of(profile), profile.head
-        index = content.job.declared.source_index
-        job = replace(head.job, declared=replace(head.job.declared, source_index=index))
+        job = head.job.at_index(content.job.source_index)
         if follows_file := origin is None or file_key(origin) == file_key(head):
             self.replaced_texts.add(head.source_text_id)
             _update(head, **self._batch.sources.columns(self._team.pk, job, content.source))

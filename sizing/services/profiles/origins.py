@@ -90,4 +90,4 @@ def _whole(path: str, job: Job) -> Hashable:
 
 def _seat(path: str, job: Job) -> Hashable:
     """What a job keeps when it is renamed: its place in its file, its namespace and its program."""
-    return path, job.declared.source_index, namespace_of(job), job.app.main_file, job.app.main_class
+    return path, job.source_index, namespace_of(job), job.app.main_file, job.app.main_class
