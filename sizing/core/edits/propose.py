@@ -18,6 +18,7 @@ from sizing.core.fit.verdict import ScaleUp
 from sizing.core.job import Job
 from sizing.core.kube.quantity import CPU, MEMORY, Amounts, describe_amount, parse_quantity
 from sizing.core.result import Result
+from sizing.core.schedulers.gang import exact_gang, states_own_gang
 from sizing.core.size import size
 from sizing.core.snapshot import ANY_NAMESPACE, Namespace, Quota, Snapshot
 from sizing.core.spark import keys
@@ -134,7 +135,7 @@ def _variants(job: Job, workload: Workload, result: Result) -> Iterator[_Variant
     for ratio in slot_ratios(executor):
         yield _Variant(apply(job, scaled_executor(workload, ratio)), _SAME_MEMORY)
     request = executor.container.requests[CPU]
-    short = [row for row in result.fit.quotas if row.missing] if result.fit else []
+    short = [row for row in result.fit.limits if row.missing] if result.fit else []
     if short and all(row.key in (CPU, "requests.cpu") for row in short) and executor.count:
         excess = max(parse_quantity(row.missing or "0") for row in short)
         lower = (request - math.ceil(Fraction(excess, executor.count))) // 50 * 50
@@ -154,7 +155,11 @@ def _counted(job: Job, target: Target, wanted_slots: int | None) -> Job | None:
     else:
         count = math.ceil(Fraction(wanted_slots, result.executor.task_slots or 1))
         count = count if room is None else min(count, room)
-    return None if room == 0 else apply(job, executor_count_changes(job, count, room))
+    if room == 0:
+        return None
+    job = apply(job, executor_count_changes(job, count, room))
+    # A queue goes by the gang that the file states, so that has to follow the pods.
+    return apply(job, exact_gang(build_workload(job))) if states_own_gang(job) else job
 
 
 def _describe(result: Result, current: Result) -> str:

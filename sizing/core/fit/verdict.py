@@ -134,3 +134,8 @@ class Fit(Value, frozen=True):
     executor_room: int | None = None
     scale_up: ScaleUp | None = None
     queue: QueueFit | None = None
+
+    @property
+    def limits(self) -> tuple[QuotaRow, ...]:
+        """The rows of the quotas, and then those of the queue."""
+        return (*self.quotas, *(self.queue.limits if self.queue else ()))
