@@ -60,7 +60,7 @@ class Profile(TeamOwned):
     run_minutes = models.PositiveIntegerField(null=True)
     reserved_gib_hours = models.FloatField(null=True)
     unused_gib_hours = models.FloatField(null=True)
-    # The slow end of a run at the job's present size.
+    # The slow end of a run at the job's present size, while no run has had that size.
     predicted_minutes = models.PositiveIntegerField(null=True)
 
     class Meta:

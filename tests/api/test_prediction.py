@@ -39,6 +39,6 @@ def test_a_plans_duration_follows_the_jobs_size(api, path):
     def minutes():
         return api.ok("GET", f"plans/{plan['id']}/")["result"]["items"][0]["duration_minutes"]
 
-    assert minutes() == 65  # 60.2, and 7% for the slow end
+    assert minutes() == 61  # the run itself
     api.ok("PATCH", path, {"changes": {"conf": {"spark.executor.instances": "4"}}})
     assert minutes() == 34  # 30.2, and 10%

@@ -24,11 +24,14 @@ def model_of(profile: Profile) -> Model:
 
 
 def slow_minutes(profile: Profile) -> int | None:
-    """What a plan has to allow for a run at the job's present size, if its runs can tell."""
+    """What a plan has to allow for a run at a size that no run has had, if its runs can tell."""
     model, workload = model_of(profile), workload_of(profile.head.job)
     if model.why_not or not workload:
         return None
-    return min(math.ceil(model.estimate(fleet_of(workload)).seconds.high / 60), WEEK_MINUTES)
+    fleet = fleet_of(workload)
+    if any(run.fleet.slots == fleet.slots for run in model.runs):
+        return None
+    return min(math.ceil(model.estimate(fleet).seconds.high / 60), WEEK_MINUTES)
 
 
 @lru_cache(maxsize=16)
