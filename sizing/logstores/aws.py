@@ -59,7 +59,6 @@ def s3_settings(bucket: str) -> dict[str, Any]:
     # AWS's own endpoint follows from the bucket's region, which may not be the profile's.
     if endpoint.hostname not in ("s3.amazonaws.com", f"s3.{client.meta.region_name}.amazonaws.com"):
         config["endpoint"] = client.meta.endpoint_url
-    options["allow_http"] = endpoint.scheme == "http"
     return {"config": config, "client_options": options, "credential_provider": provide}
 
 

@@ -34,6 +34,7 @@ class Bucket(LogStore):
     @cached_property
     def _store(self) -> Any:
         client: dict[str, Any] = {"timeout": timedelta(seconds=TIMEOUT_SECONDS)}
+        client["allow_http"] = True  # It is used only where the user's own endpoint says http://.
         settings: dict[str, Any] = {"retry_config": {"max_retries": RETRIES}}
         if self._scheme == "s3":
             from sizing.logstores.aws import s3_settings

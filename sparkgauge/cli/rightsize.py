@@ -64,6 +64,7 @@ class _Place(Value, frozen=True):
 @click.option("--no-cache", is_flag=True, help="Read every log, and keep nothing.")
 @options.reading
 @options.targeting
+@options.pricing
 def rightsize(paths: tuple[str, ...], logs: str, write: bool, output: str, **given: Any) -> None:
     """Size every job under PATH by its runs, and rank the jobs by what that saves a month.
 

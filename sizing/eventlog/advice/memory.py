@@ -153,6 +153,8 @@ def _needs(
 
 def _is_mended(failed: Run, role: RoleName, runs: list[Run]) -> bool:
     """Whether a later run finished with more heap, and none ran out after that."""
+    if not failed.summary.suffered(role, "heap"):  # Else the search would be made for every run.
+        return False
     later = runs[runs.index(failed) + 1 :]
     had_mib = _pools_mib(failed.workload, role)["heap"]
     return any(
