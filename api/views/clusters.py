@@ -11,9 +11,10 @@ from api.http import Page, Paging, body_as, paged, parts_of
 from api.representations import ClusterView, cluster_view
 from api.schema import files, operation
 from sizing.base.values import Value
+from sizing.core.snapshot.queues.listing import QueueState
 from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshots
 from sizing.models import Actor, Cluster
-from sizing.services.clusters import cluster_store, namespaces
+from sizing.services.clusters import cluster_store, namespaces, queues
 from sizing.services.clusters.cluster_store import ClusterChanges, NewCluster
 from sizing.services.clusters.dependents import Dependents, dependents_of
 from sizing.services.clusters.namespaces import NamespaceState
@@ -119,6 +120,14 @@ class Namespaces(APIView):
             namespaces.states(actor, cluster_store.find(actor, name)),
             lambda state: state,
         )
+
+
+class Queues(APIView):
+    @operation("queues_list", {200: Page[QueueState]}, query=(Paging,))
+    def get(self, request: Request, actor: Actor, paging: Paging, name: str) -> object:
+        """The batch queues that your namespaces reach, each after its parent, with their use."""
+        states = queues.states(actor, cluster_store.find(actor, name))
+        return paged(request, paging, states, lambda state: state)
 
 
 class HistoryQuery(Value, frozen=True):

@@ -166,7 +166,7 @@ def _fit(what_if: WhatIf) -> _Context:
         "fit": fit,
         "result": what_if.result,
         "quotas": [
-            gauges.quota_gauge(row) for row in (fit.quotas if fit else ()) if row.need != "0"
+            gauges.quota_gauge(row) for row in (fit.limits if fit else ()) if row.need != "0"
         ],
         "namespaces": list(snapshot.namespaces) if snapshot else [],
         "node": node,

@@ -77,7 +77,7 @@ def _fit_lines(fit: Fit) -> Iterator[str]:
         state = "admits it" if queue.admitted else "holds it back"
         chosen = f", on {', '.join(flavors)}" if flavors else ""
         yield one_line(f"  {'queue':<17}{queue.scheduler} {queue.name} {state}{chosen}")
-    for row in (*fit.quotas, *(queue.limits if queue else ())):
+    for row in fit.limits:
         if row.binds:
             figures = f"needs {row.need}, with {row.used} of {row.hard} in use"
             yield one_line(f"  {row.mark:<17}{row.quota} {row.key}: {figures}")
