@@ -1,6 +1,6 @@
 from django.urls import path
 
-from api.views import access, clusters, documentation, plans, profiles, runs, sizing
+from api.views import access, clusters, documentation, plans, pools, profiles, runs, sizing
 
 _ROUTES = {
     "size/": sizing.Size,
@@ -29,6 +29,7 @@ _ROUTES = {
     "clusters/": clusters.Clusters,
     "clusters/<str:name>/": clusters.OneCluster,
     "clusters/<str:name>/dependents/": clusters.ClusterDependents,
+    "clusters/<str:name>/pools/": pools.Pools,
     "clusters/<str:name>/refresh/": clusters.Refresh,
     "clusters/<str:name>/snapshots/": clusters.Snapshots,
     "clusters/<str:name>/queues/": clusters.Queues,

@@ -1,7 +1,5 @@
 """The row of headline figures at the top of the workbench and of a plan."""
 
-from django.urls import reverse
-
 from frontend.figures import money, readable
 from sizing.base.values import Value
 from sizing.base.wording import counted
@@ -29,7 +27,7 @@ def job_tiles(result: Result, baseline: Result, cluster: Cluster | None) -> list
     return [
         _total("Memory in all", MEMORY, result, baseline),
         _total("Cores in all", CPU, result, baseline, others),
-        *([_hourly_cost(result, cluster)] if cluster else []),
+        _hourly_cost(result, cluster),
         _job_verdict(result),
     ]
 
@@ -50,10 +48,12 @@ def _total(label: str, resource: str, result: Result, baseline: Result, more: st
     return Tile(label, readable(resource, amount), note + more)
 
 
-def _hourly_cost(result: Result, cluster: Cluster) -> Tile:
-    if not (cluster.prices and result.totals):
-        return Tile("An hour", "no price", note_link=("Set prices", reverse("clusters")))
-    return Tile("An hour", money(result.cost_hour, cluster.prices), f"at {cluster.name}'s prices")
+def _hourly_cost(result: Result, cluster: Cluster | None) -> Tile:
+    if not result.totals:
+        return Tile("An hour", "none")
+    is_clusters = cluster and cluster.prices and cluster.prices.is_own and result.fit
+    label = str(result.cost_label).replace("your", f"{cluster}'s" if is_clusters else "your")
+    return Tile("An hour", result.cost_text, f"at {label}")
 
 
 def _job_verdict(result: Result) -> Tile:
@@ -74,9 +74,11 @@ def plan_tiles(result: PlanResult, node_type: str | None) -> list[Tile]:
     return [
         Tile("Verdict", verdict, result.summary, result.verdict, is_double=True),
         Tile("Risk of deadlock", risk, result.deadlock or "from drivers alone filling the quota"),
-        Tile("A month", money(result.cost_month, result.prices), "for what the pods request")
-        if result.prices
-        else Tile("A month", "no price", note_link=("Set prices", "#settings")),
+        Tile(
+            "A month",
+            money(result.cost_month, result.prices),
+            f"for requests, at {result.cost_label}",
+        ),
         _peak_nodes(result, node_type),
     ]
 

@@ -1,19 +1,22 @@
 """The forms that add a cluster, send it a snapshot, and change its prices and reading."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.conf import settings
 from django.http import HttpRequest
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from frontend.forms.posting import Form, Text, Words, fields_as
 from sizing.base.values import InvalidInput, Json
-from sizing.core.cost import Prices
+from sizing.core.cost import LIST_PRICES, Prices
 from sizing.core.snapshot import Snapshot
+from sizing.formats.price_file import with_price_file
 from sizing.formats.snapshot_file import read_snapshots
 from sizing.models.clusters import ALL_NAMESPACES
 from sizing.services.clusters.cluster_store import ClusterChanges
 from sparkgauge.web.uploads import sent_files
-
-_RATES = ("cpu_hour", "gib_hour", "gpu_hour")
 
 
 class NewClusterForm(Form):
@@ -65,25 +68,30 @@ class ClusterForm(Form):
     gib_hour = Text()
     gpu_hour = Text()
     currency = Text()
+    discount_percent = Text()
+    spot_discount_percent = Text()
     refresh_minutes = Text()
     namespaces = Words()
 
-    def changes(self, prices: Prices | None) -> ClusterChanges:
+    def changes(self, prices: Prices | None, files: Mapping[str, Any]) -> ClusterChanges:
         """`prices` are those that are stored now."""
         edits = {name: value for name, value in self.checked().items() if self._is_edited(name)}
-        priced = {name: edits.pop(name) for name in (*_RATES, "currency") if name in edits}
+        prices = prices or Prices()
+        if "drops_price_file" in self.data:
+            prices = replace(prices, cpu_hour=0, gib_hour=0, gpu_hour=0, currency="$", types={})
+        if file := files.get("price_file"):
+            prices = with_price_file(prices, file.read(), "price_file")
+        priced = {name: edits.pop(name) for name in Prices.__struct_fields__ if name in edits}
         return fields_as({"prices": _edited_prices(prices, priced)} | edits, ClusterChanges)
 
     def _is_edited(self, name: str) -> bool:
         return name in self.data and self.data[name].strip() != self.data.get(f"shown_{name}", "")
 
 
-def _edited_prices(before: Prices | None, edits: Json) -> Json | None:
-    """An emptied field gets its default, and with no rate left there are no prices."""
-    stated = {k: v for k, v in (to_builtins(before or Prices()) | edits).items() if v is not None}
+def _edited_prices(before: Prices, edits: Json) -> Json | None:
+    """An emptied field gets its default, and with nothing left there are no prices."""
+    stated = {k: v for k, v in (to_builtins(before) | edits).items() if v is not None}
     prices = fields_as(stated, Prices)
-    if any(getattr(prices, rate) for rate in _RATES):
-        return stated
-    if edits.get("currency"):
+    if edits.get("currency") and not prices.is_own:
         raise InvalidInput("currency", "Give at least one price in it.")
-    return None
+    return None if replace(prices, currency="$") == LIST_PRICES else stated

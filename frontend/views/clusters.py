@@ -10,6 +10,7 @@ from frontend.forms.clusters import ClusterForm, NewClusterForm, sent_snapshot
 from frontend.views.common import choices, done
 from sizing.base.values import Value
 from sizing.base.wording import counted
+from sizing.core.cost import LIST_SOURCE
 from sizing.core.snapshot import Snapshot
 from sizing.formats.snapshot_file import MAX_JSON_BYTES
 from sizing.models import Actor, Cluster
@@ -42,6 +43,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         )
     context = {
         "rows": rows,
+        "list_source": LIST_SOURCE,
         "contexts": cluster_store.contexts(actor) if actor.runs_installation else [],
     }
     return render(request, "clusters/list.html", context | choices(actor))
@@ -49,6 +51,8 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 def _contents_of(snapshot: Snapshot) -> str:
     namespaces = counted(len(snapshot.namespaces), "namespace")
+    if snapshot.pools:
+        namespaces += f", {counted(len(snapshot.pools), 'pool')}"
     if snapshot.nodes:
         return f"{namespaces} and {counted(len(snapshot.nodes.names), 'node')}"
     reason = f": {snapshot.nodes_missing}" if snapshot.nodes_missing else ""
@@ -98,7 +102,7 @@ connect.max_body_bytes = upload.max_body_bytes = MAX_JSON_BYTES  # type: ignore[
 def update(request: HttpRequest, name: str) -> HttpResponse:
     actor = actor_of(request)
     prices = cluster_store.find_to_manage(actor, name).prices
-    cluster_store.update(actor, name, ClusterForm(request.POST).changes(prices))
+    cluster_store.update(actor, name, ClusterForm(request.POST).changes(prices, request.FILES))
     return done(request, "clusters", f"Saved {name}.")
 
 

@@ -21,6 +21,8 @@ from sizing.core.diagnosis import Diagnosis, diagnose
 from sizing.core.findings import JobRejected
 from sizing.core.job import ROLES
 from sizing.core.job.redaction import masked_job
+from sizing.core.kube.quantity import parse_amounts
+from sizing.core.kube.wording import total_of
 from sizing.core.size import size
 from sizing.formats.masking import masked_diff, masked_text
 from sizing.formats.source import Source, Unreadable
@@ -160,7 +162,9 @@ def _conf_rows(what_if: WhatIf) -> list[_Context]:
 
 def _fit(what_if: WhatIf) -> _Context:
     fit, executor = what_if.result.fit, what_if.result.executor
-    node = fit.placement.node if fit and fit.placement else None
+    scale_up = fit.scale_up if fit and fit.scale_up and fit.scale_up.nodes else None
+    new_node = scale_up.node if scale_up else None
+    node = new_node or (fit.placement.node if fit and fit.placement else None)
     snapshot = what_if.target.snapshot if what_if.target else None
     return {
         "fit": fit,
@@ -169,7 +173,10 @@ def _fit(what_if: WhatIf) -> _Context:
             gauges.quota_gauge(row) for row in (fit.limits if fit else ()) if row.need != "0"
         ],
         "namespaces": list(snapshot.namespaces) if snapshot else [],
+        "scale_up": scale_up,
+        "stranded": scale_up and total_of(parse_amounts(scale_up.stranded)),
         "node": node,
+        "is_node_new": new_node is not None,
         "node_gauges": gauges.node_gauges(node, executor.pod.requests) if node and executor else [],
     }
 

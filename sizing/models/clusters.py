@@ -2,6 +2,7 @@ import msgspec
 from django.db import models
 
 from sizing.core.cost import Prices
+from sizing.core.snapshot.described_pools import PoolDescription
 from sizing.models.access import Actor, Team, TeamOwned
 from sizing.models.work import Polled
 
@@ -19,6 +20,8 @@ class Cluster(Polled):
     # Empty for all that the credentials may read.
     namespaces = models.JSONField(default=list)
     prices_json = models.JSONField(null=True)
+    # What users have said of its pools. It is laid over every snapshot.
+    pools_json = models.JSONField(default=list)
     is_demo = models.BooleanField(default=False)
 
     snapshot = models.ForeignKey("StoredSnapshot", models.SET_NULL, null=True, related_name="+")
@@ -45,6 +48,10 @@ class Cluster(Polled):
     @property
     def prices(self) -> Prices | None:
         return msgspec.convert(self.prices_json, Prices) if self.prices_json else None
+
+    @property
+    def described_pools(self) -> list[PoolDescription]:
+        return msgspec.convert(self.pools_json, list[PoolDescription])
 
 
 class Grant(TeamOwned):

@@ -17,7 +17,7 @@ from sizing.planning.schedules import shifted_schedule
 
 
 def item_outcome(
-    load: Load, demand: Demand, target: Target, prices: Prices | None, notes: list[str]
+    load: Load, demand: Demand, target: Target, prices: Prices, notes: list[str]
 ) -> ItemOutcome:
     item, hours = load.item, mean_hours_a_week(load.item)
     findings = size(item.job, target, load.workload).findings
@@ -28,7 +28,7 @@ def item_outcome(
     shifted = None
     if item.schedule and load.is_scheduled and item.shift_minutes:
         shifted = shifted_schedule(item.schedule, item.shift_minutes)
-    cost_month = prices.per_hour(load.requests) * hours * WEEKS_A_MONTH if prices else None
+    cost_month = prices.per_hour(load.requests) * hours * WEEKS_A_MONTH
     busiest = load.timing.weeks[demand.busiest_week]
     return ItemOutcome(
         profile=item.profile,
@@ -44,7 +44,7 @@ def item_outcome(
             if load.timing.weeks[week] is not busiest
         },
         hours_a_week=round(hours, 2),
-        cost_month=cost_month and round(cost_month, 2),
+        cost_month=round(cost_month, 2),
         problem=next(errors, None),
         notes=notes,
     )

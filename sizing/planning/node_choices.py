@@ -8,11 +8,12 @@ from sizing.core.snapshot import PODS, Snapshot
 from sizing.planning.demand import Demand
 from sizing.planning.loads import Load
 from sizing.planning.node_ranking import NodeChoice, Pods, rank_nodes
+from sizing.planning.pool_shapes import pool_shapes
 from sizing.planning.settings import PlanSettings, TypedNode
 
 
 def node_choices(
-    demand: Demand, settings: PlanSettings, snapshot: Snapshot, prices: Prices | None
+    demand: Demand, settings: PlanSettings, snapshot: Snapshot, prices: Prices
 ) -> list[NodeChoice]:
     if not (loads := demand.loads):
         return []
@@ -20,8 +21,11 @@ def node_choices(
         name for load in loads for name in load.requests if name in (CPU, MEMORY) or "/" in name
     }
     moments = [_pods_at(loads, *at) for at in {_peak_of(demand, name) for name in resources}]
-    shapes = [*map(typed_shape, settings.nodes), *cloud_shapes()]
+    shapes = pool_shapes(snapshot, loads, moments, prices, settings.node_type)
+    # Beside a pool's real types, an estimate is of use only if it was picked earlier.
+    shapes += [each for each in cloud_shapes() if not shapes or each.name == settings.node_type]
     shapes += cluster_shapes(snapshot.nodes) if snapshot.nodes else ()
+    shapes = [*map(typed_shape, settings.nodes), *shapes]
     every_pod = (each.pod.total.requests for load in loads for each in load.pods)
     return rank_nodes(shapes, moments, prices, every_pod)
 

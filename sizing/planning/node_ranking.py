@@ -25,22 +25,25 @@ class NodeChoice(Value, frozen=True):
     stranded_memory_gib: float | None = None
     stranded_percent: int | None = None
     cost_hour: float | None = None
+    # Whether so many nodes are more than its pool's limits allow.
+    over_limit: bool = False
 
 
 def rank_nodes(
     shapes: Iterable[NodeShape],
     moments: list[Pods],
-    prices: Prices | None,
+    prices: Prices,
     other_pods: Iterable[Amounts] = (),
 ) -> list[NodeChoice]:
-    """The cheapest first; without prices, the least stranded. `other_pods` must fit too."""
+    """Rank the cheapest first, and then the least stranded. `other_pods` must fit too."""
     distinct = list({frozenset(each.items()): each for each in other_pods}.values())
     choices = [_choice(shape, moments, prices, distinct) for shape in shapes]
     return sorted(
         choices,
         key=lambda each: (
             each.nodes is None,
-            each.cost_hour or 0 if prices else 0,
+            each.over_limit,
+            each.cost_hour or 0,
             each.stranded_percent or 0,
             each.nodes or 0,
         ),
@@ -48,7 +51,7 @@ def rank_nodes(
 
 
 def _choice(
-    shape: NodeShape, moments: list[Pods], prices: Prices | None, other_pods: list[Amounts]
+    shape: NodeShape, moments: list[Pods], prices: Prices, other_pods: list[Amounts]
 ) -> NodeChoice:
     room = shape.room
     basics = (shape.name, shape.origin, room[CPU] / ONE, round(room[MEMORY] / GIB, 1))
@@ -63,16 +66,14 @@ def _choice(
         for name in (CPU, MEMORY)
     }
     share = sum(stranded[name] / max(room[name] * count, 1) for name in stranded) / 2
-    price = shape.price_hour
-    if price is None and prices:
-        price = prices.per_hour(shape.paid_for)
     return NodeChoice(
         *basics,
         nodes=count,
         stranded_cpu_cores=round(stranded[CPU] / ONE, 1),
         stranded_memory_gib=round(stranded[MEMORY] / GIB, 1),
         stranded_percent=round(share * 100),
-        cost_hour=None if price is None else round(price * count, 4),
+        cost_hour=round(shape.price_at(prices) * count, 4),
+        over_limit=shape.most_nodes is not None and count > shape.most_nodes,
     )
 
 

@@ -94,8 +94,9 @@ class PlanResult(Value, frozen=True):
     deadlock: str | None
     stagger: Stagger | None
     items: list[ItemOutcome]
-    prices: Prices | None
-    cost_month: float | None
+    prices: Prices
+    cost_month: float
+    cost_label: str
     nodes: list[NodeChoice]
     quota: str
     notes: list[str]

@@ -179,8 +179,3 @@ def test_a_node_type_must_hold_every_pod(instances):
     large = planned("0 9 * * *", job=sized(executor="100Gi", instances=instances, conf=conf))
     nodes = plan(many, large, memory="1Ti").nodes
     assert {each.memory_gib > 100 for each in nodes if each.nodes} == {True}
-
-
-def test_without_prices_a_nodes_own_price_does_not_rank_it():
-    nodes = plan(planned(), nodes=(TypedNode("vast", "900", "9Ti", price_hour=1),)).nodes
-    assert nodes[-1].name == "vast"

@@ -58,6 +58,8 @@ class NodeShape(Value, frozen=True):
     price_hour: float | None = None
     list_price: float | None = None
     instance_type: str | None = None
+    # As many as its pool's limits allow.
+    most_nodes: int | None = None
 
     def as_sold(self, instance_type: str) -> "NodeShape":
         """Add a type's list price and nominal size. A node reports less memory than is sold."""

@@ -148,7 +148,8 @@ def update(actor: Actor, name: str, fields: ClusterChanges) -> Cluster:
 
 def _figures(cluster: Cluster) -> dict[str, object]:
     reading = {"context": cluster.context or "none", "refresh_minutes": cluster.refresh_minutes}
-    return reading | msgspec.structs.asdict(cluster.prices or Prices())
+    prices = cluster.prices or Prices()
+    return reading | msgspec.structs.asdict(prices) | {"types": f"{len(prices.types)} priced"}
 
 
 def _assign(actor: Actor, cluster: Cluster, fields: ClusterChanges) -> None:

@@ -28,6 +28,10 @@ def gaps(older: Snapshot, newer: Snapshot, may_name: Callable[[str], bool]) -> l
         named.append(_counted(len(older.nodes.names), "node") + with_pods)
     elif _has_pods(older) and not _has_pods(newer):
         named.append("the pods on the nodes")
+    if _has_pools(older) and not _has_pools(newer):
+        named.append("the pools")
+    if older.daemons and not newer.daemons:
+        named.append("the DaemonSets")
     if older.priority_classes and not newer.priority_classes:
         named.append("the priority classes")
     if older.queues.are_known and not newer.queues.are_known:
@@ -66,6 +70,8 @@ def filled(older: Snapshot, newer: Snapshot) -> Snapshot:
         nodes=nodes,
         nodes_missing=None if nodes else newer.nodes_missing,
         queues=(newer if newer.queues.are_known else older).queues,
+        pools=newer.pools if _has_pools(newer) or not _has_pools(older) else older.pools,
+        daemons=newer.daemons or older.daemons,
         priority_classes=classes.priority_classes,
         default_priority_class=classes.default_priority_class,
     )
@@ -86,6 +92,11 @@ def _lost_rules(before: Namespace, now: Namespace) -> Namespace:
         tuple(each for each in before.quotas if each.name not in quotas),
         tuple(each for each in before.limits if each.range_name not in ranges),
     )
+
+
+def _has_pools(snapshot: Snapshot) -> bool:
+    """Whether it tells of pools by more than their nodes' labels."""
+    return any(each.is_known_to_grow and not each.lacks_definition for each in snapshot.pools)
 
 
 def _has_pods(snapshot: Snapshot) -> bool:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
@@ -13,6 +14,8 @@ from msgspec.structs import replace
 from sizing.base.values import InvalidInput, quoted
 from sizing.core.fit.target import Target
 from sizing.core.snapshot import ANY_NAMESPACE, Namespace, Snapshot
+from sizing.core.snapshot.described_pools import PoolDescription, with_descriptions
+from sizing.core.snapshot.node_groups import remembered
 from sizing.models import Actor, Cluster, Grant, StoredSnapshot
 from sizing.models.clusters import ALL_NAMESPACES
 from sizing.services.clusters import quota_history, snapshot_gaps
@@ -31,8 +34,11 @@ def store(
     With gaps filled from the snapshot before, the new one is as old as that.
     """
     quota_history.add(cluster, snapshot, taken_at)
-    if fills_gaps and cluster.taken_at and (older := load(cluster)):
+    older = load(cluster)
+    if fills_gaps and cluster.taken_at and older:
         snapshot, taken_at = snapshot_gaps.filled(older, snapshot), min(taken_at, cluster.taken_at)
+    if older and older.taken_at and (snapshot.nodes or snapshot.pools):
+        snapshot = replace(snapshot, pools=remembered(older.pools, snapshot.pools, older.taken_at))
     snapshot = replace(snapshot, taken_at=taken_at.astimezone(UTC).isoformat(timespec="seconds"))
     packed = zlib.compress(msgspec.json.encode(snapshot))
     cluster.snapshot = StoredSnapshot.objects.create(
@@ -89,8 +95,18 @@ def _target(cluster: Cluster, namespaces: set[str]) -> Target:
         unlisted = known.get(ANY_NAMESPACE, Namespace()) if snapshot.covers_unlisted else None
         seen = {name: found for name in sorted(namespaces) if (found := known.get(name, unlisted))}
         snapshot = replace(snapshot, namespaces=seen, covers_unlisted=False)
+    if snapshot and cluster.pools_json:
+        snapshot = _described(snapshot, cluster.described_pools)
     caveat = _caveat(cluster, trouble_of(cluster, namespaces))
     return Target(snapshot, cluster=cluster.name, caveat=caveat, prices=cluster.prices)
+
+
+def _described(snapshot: Snapshot, descriptions: list[PoolDescription]) -> Snapshot:
+    """A correction of half a shape lapses while the snapshot lacks the other half."""
+    for each in descriptions:
+        with suppress(InvalidInput):
+            snapshot = replace(snapshot, pools=with_descriptions(snapshot.pools, [each]))
+    return snapshot
 
 
 def trouble_of(cluster: Cluster, namespaces: set[str]) -> str:

@@ -68,10 +68,7 @@ def _miss(supply: Supply, request: Request) -> _Miss:
 
 def _too_large(subject: str, supply: Supply, types: Types, demand: Amounts) -> _Miss:
     for name, amount in supply.judged(demand).items():
-        most = max(
-            supply.fleet.most_room(name, types & group) - taken.get(name, 0)
-            for group, taken in supply.overheads
-        )
+        most = supply.most_room(name, types)
         if most <= 0:
             lack = "room for another pod" if name == PODS else f"any {name}"
             return _Miss(0, f"{subject} has {lack}", [name])

@@ -88,6 +88,13 @@ class Supply:
         room = self.fleet.shapes[at].room
         return {name: max(amount - taken.get(name, 0), 0) for name, amount in room.items()}
 
+    def most_room(self, resource: str, types: Types) -> int:
+        """Return the most of a resource that one of these types leaves after its DaemonSets."""
+        return max(
+            self.fleet.most_room(resource, types & group) - taken.get(resource, 0)
+            for group, taken in self.overheads
+        )
+
     def admits(self, request: Request) -> bool:
         return tolerated(barring(self.pool.taints), request.pods.spec.tolerations)
 

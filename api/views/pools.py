@@ -1,0 +1,38 @@
+"""A cluster's pools."""
+
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from api.http import body_as
+from api.schema import operation
+from sizing.base.values import InvalidInput, Value
+from sizing.core.snapshot.described_pools import PoolDescription
+from sizing.models import Actor
+from sizing.services.clusters import cluster_store, pools
+from sizing.services.clusters.pools import ClusterPools
+
+
+class PoolName(Value, frozen=True):
+    pool: str = ""
+
+
+class Pools(APIView):
+    @operation("pools_list", {200: ClusterPools})
+    def get(self, request: Request, actor: Actor, name: str) -> ClusterPools:
+        """The pools that an autoscaler may grow, with their types and limits."""
+        return pools.pools_of(actor, cluster_store.find(actor, name))
+
+    @operation("pools_describe", {200: ClusterPools}, body=PoolDescription)
+    def post(self, request: Request, actor: Actor, name: str) -> ClusterPools:
+        """Describe or correct a pool, in place of any earlier description of that name."""
+        cluster_store.find_to_manage(actor, name, locks=False)
+        cluster = pools.describe(actor, name, body_as(request, PoolDescription))
+        return pools.pools_of(actor, cluster)
+
+    @operation("pools_forget", {204: None}, query=(PoolName,))
+    def delete(self, request: Request, actor: Actor, query: PoolName, name: str) -> None:
+        """Remove a pool's description. What the snapshot shows of the pool stays."""
+        cluster_store.find_to_manage(actor, name, locks=False)
+        if not query.pool:
+            raise InvalidInput("pool", "This field is required.", "required")
+        pools.forget(actor, name, query.pool)
