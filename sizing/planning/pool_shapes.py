@@ -67,7 +67,7 @@ def _summed(pods: Pods) -> Amounts:
     return total
 
 
-def _estimate(room: Amounts, needs: list[Amounts], commonest: list[Amounts]) -> int:
+def _estimate(room: Amounts, needs: list[Amounts], commonest: list[dict[str, int]]) -> int:
     """Estimate the nodes needed, with room that the commonest pod cannot use taken off."""
     nodes = 1.0
     for need, pod in zip(filter(None, needs), commonest, strict=True):

@@ -4,7 +4,6 @@ import yaml
 from sizing.core.cost import Prices
 from sizing.core.fit.target import Target
 from sizing.core.snapshot.builder import snapshot_of
-from sizing.planning.settings import TypedNode
 from tests.planning.plans import plan, planned, sized
 from tests.support.objects import quota
 
