@@ -344,3 +344,20 @@ def test_a_policy_that_names_no_chart_is_refused(folder):
     write(folder, CHART, {"sparkgauge.toml": '[[render.charts]]\npath = "chrat"'})
     outcome = folder.run("check", ".")
     assert outcome.exit_code == 2 and "chrat" in outcome.output
+
+
+def test_naming_a_job_or_the_program_is_not_holding_one(folder):
+    scaler = (
+        "kind: ScaledObject\nspec:\n  scaleTargetRef:\n    kind: SparkApplication\n    name: a\n"
+    )
+    account = "kind: ServiceAccount\nmetadata:\n  name: spark-submit\n"
+    write(folder, CHART, {"job.yaml": JOB, "chart/templates/job.yaml": f"{scaler}---\n{account}"})
+    assert unread(results_of(folder)) == {}
+
+
+def test_a_value_file_that_gives_no_job_is_not_named(folder):
+    template = "{{ if .Values.executor.instances }}\n" + JOB + "{{ end }}"
+    write(folder, CHART, {"chart/templates/job.yaml": template})
+    folder.write("chart/values-idle.yaml", "executor: {instances: 0}")
+    results = results_of(folder)
+    assert (executors(results), unread(results)) == ([(2, 4096)], {})

@@ -161,12 +161,10 @@ class _Chart:
         )
 
     def unnamed_values(self, layers: list[File]) -> Iterator[Recipe]:
-        """Name each value file that may size the job otherwise, and that no release uses."""
+        """Yield a recipe for each value file that may size a job, and that no release uses."""
         used = {canonical(file.path) for file in layers}
-        message = "These values may change the chart's jobs, but no release is rendered with them."
-        obstacle = Unreadable(message, f"{HOW_TO_NAME_VALUES}, or exclude this one.")
         for name, file in self.files.items():
             is_unused = _OTHER_VALUES.fullmatch(name) and canonical(file.path) not in used
             if is_unused and _ROLE.search(text_of(file)):
                 release = Release(".", (beside(self.file.pattern_path, name),))
-                yield replace(self.recipe(release, None), obstacle=obstacle)
+                yield replace(self.recipe(release, None), is_unnamed=True)

@@ -14,7 +14,11 @@ from sizing.formats.syntax.yaml.tree import parse
 
 _JOB = re.compile(
     r"\bkind\W[^\n]{0,200}?\b(Scheduled)?Spark(Application|Connect|ConnectServer)\b"
-    r"|\bmainApplicationFile\W|\bspark-submit[\s\"',\]]|\bemr-containers\s"
+    r"|\bmainApplicationFile\W|(?<!name: )\bspark-submit[\s\"',\]]|\bemr-containers\s"
+)
+# Such as an autoscaler's scaleTargetRef, which names a job's kind and defines none.
+_REFERENCE = re.compile(
+    r"(?:Ref|ownerReferences):[ \t]*+\r?\n(?:[ -]++(?:apiVersion|kind|name):.*+\n?){1,3}"
 )
 _DEFINITION = re.compile(r"(?m)^kind:\W*CustomResourceDefinition")
 _DOCUMENT_START = re.compile(r"(?m)^(?=---\s)")
@@ -37,6 +41,8 @@ class Recipe(Value, frozen=True, kw_only=True):
     namespace: str | None = None
     value_paths: tuple[str, ...] = ()
     fetches_bases: bool = False
+    # For a value file that the policy does not name: its jobs are reported, and not sized.
+    is_unnamed: bool = False
     # Known before any program runs.
     obstacle: Unreadable | None = None
 
@@ -129,6 +135,6 @@ def documents_in(text: str) -> list[str]:
 def mentions_job(text: str) -> bool:
     """Tell whether a template or manifest may define a job. An operator's CRD does not."""
     return _JOB.search(text) is not None and any(
-        _JOB.search(without_comments(each)) and not _DEFINITION.search(each)
+        _JOB.search(_REFERENCE.sub("", without_comments(each))) and not _DEFINITION.search(each)
         for each in documents_in(text)
     )

@@ -8,7 +8,7 @@ from functools import partial
 import msgspec
 
 from sizing.base.json_paths import value_at
-from sizing.base.values import InvalidInput, Json, Value, invalid_input
+from sizing.base.values import InvalidInput, Json, Value, check_storable, invalid_input
 from sizing.checking.files import File
 from sizing.checking.policy import Policy
 from sizing.checking.rendering import charts, overlays
@@ -25,7 +25,8 @@ from sizing.checking.rendering.recipe import (
 from sizing.checking.rendering.sources import Sources
 from sizing.core.findings import Location
 from sizing.formats import pod_group
-from sizing.formats.source import MAX_FILE_BYTES, Unreadable
+from sizing.formats.reading import read_source
+from sizing.formats.source import MAX_FILE_BYTES, Source, Unreadable
 from sizing.formats.syntax.yaml.patch import patched
 from sizing.formats.syntax.yaml.tree import Path, parse
 from sizing.formats.syntax.yaml.typed import nodes_in
@@ -95,18 +96,24 @@ def with_renderings(
             whole.append(_unbundled(file) if file.path.endswith(BUNDLED_ENDING) else file)
     for recipe in found.recipes:
         chart_path = beside(recipe.pattern_path, seen_from(recipe.path, recipe.folder))
-        if not (policy.excludes(recipe.pattern_path) or policy.excludes(chart_path)):
-            whole.append(rendered_file(recipe, checkout, {}))
+        is_excluded = policy.excludes(recipe.pattern_path) or policy.excludes(chart_path)
+        if not is_excluded and (file := _rendered(recipe, checkout)):
+            whole.append(file)
     return whole, parts
 
 
-def rendered_file(recipe: Recipe, checkout: Checkout, edited: Mapping[str, str]) -> RenderedFile:
+def _rendered(recipe: Recipe, checkout: Checkout) -> RenderedFile | None:
     name = posixpath.basename(recipe.path)
     try:
-        objects = objects_of(recipe, checkout, edited)
-        rendering = Rendering(name, text_of(objects), list(_places(recipe, objects, edited)))
+        if not (objects := objects_of(recipe, checkout, {})):
+            return None
+        rendering = Rendering(name, text_of(objects), list(_places(recipe, objects)))
     except Unreadable as error:
         rendering = Rendering(name, unread=(error.message, error.fix))
+    if recipe.is_unnamed:
+        message = "These values may size the chart's jobs, but no release is rendered with them."
+        fix = f"{charts.HOW_TO_NAME_VALUES}, or exclude this one."
+        rendering = Rendering(name, unread=(message, fix))
     read = partial(str.encode, rendering.text)
     return RenderedFile(
         recipe.path, read, False, recipe.pattern_path, rendering=rendering, recipe=recipe
@@ -128,13 +135,18 @@ def objects_of(
         header = _HEADER.match(document)
         assert header
         text = document[header.end() :].rstrip("\n") + "\n"
-        is_wanted = mentions_job(text) or _POD_GROUP.search(text)
+        is_wanted = _holds_job(text) or _POD_GROUP.search(text)
         if is_wanted and not _is_generated(recipe, text, edited):
             objects.append(RenderedObject(_in_namespace(text, recipe.namespace), header[1] or ""))
     if not objects and recipe.program == "helm" and not recipe.value_paths:
         message = "The chart may hold a job, but renders none with its own values."
         raise Unreadable(message, f"{charts.HOW_TO_NAME_VALUES}.")
     return objects
+
+
+def _holds_job(text: str) -> bool:
+    contents = read_source(Source("rendered", text), is_named=False) if mentions_job(text) else None
+    return bool(contents and (contents.readings or contents.failures))
 
 
 def data_of(text: str) -> Json:
@@ -172,11 +184,9 @@ def _in_namespace(text: str, namespace: str | None) -> str:
     return patched(text, parse(text)[0], data)
 
 
-def _places(
-    recipe: Recipe, objects: list[RenderedObject], edited: Mapping[str, str]
-) -> Iterator[Location]:
+def _places(recipe: Recipe, objects: list[RenderedObject]) -> Iterator[Location]:
     """Trace each line to its source, or else to that of the nearest key above it."""
-    sources = Sources(recipe, edited)
+    sources = Sources(recipe, {})
     for each in objects:
         document, data, start = parse(each.text)[0], data_of(each.text), Location(recipe.path, 1)
         if recipe.program == "helm":
@@ -203,6 +213,7 @@ def _unbundled(file: File) -> RenderedFile:
         raise invalid_input(error, file.path) from None
     except (msgspec.DecodeError, UnicodeError, RecursionError, OSError):
         raise InvalidInput(file.path, "This is not what `sparkgauge bundle` wrote.") from None
+    check_storable(msgspec.to_builtins(rendering), file.path)
     path, pattern_path = (beside(each, rendering.name) for each in (file.path, file.pattern_path))
     read = partial(str.encode, rendering.text)
     return RenderedFile(path, read, False, pattern_path, rendering=rendering)
