@@ -12,7 +12,14 @@ from tests.checking.test_archives import tarred
 from tests.support.charts import CHART, OVERLAYS, PROD_RELEASE
 from tests.support.programs import program
 
-BUDGET = '[budgets]\nmax_job_cpu = 70\n[[waivers]]\ncode = "over-budget"\npath = "overlays/big"\nreason = "Agreed."'
+BUDGET = """
+[budgets]
+max_job_cpu = 70
+[[waivers]]
+code = "over-budget"
+path = "overlays/big"
+reason = "Agreed."
+"""
 FILES = OVERLAYS | CHART | PROD_RELEASE
 FILES["sparkgauge.toml"] += BUDGET
 FILES["chart/templates/secret.yaml"] = "kind: Secret\napiVersion: v1\nstringData: {a: hunter22}"

@@ -75,7 +75,7 @@ def test_the_servers_overrides_lose_to_the_operators_executor_settings():
     ("changes", "line"),
     [
         ({"conf": {"spark.executor.memory": "6g"}}, "memory: {limit: 6G}"),
-        ({"conf": {"spark.executor.cores": "2"}}, "- --conf spark.executor.cores=2"),
+        ({"conf": {"spark.executor.cores": "2"}}, '- "--conf spark.executor.cores=2"'),
         ({"executor": {"instances": 7}}, 'spark.executor.instances: "7"'),
         ({"executor": {"cpu_limit": "4"}}, 'cpu: {min: "2", max: "4"}'),
     ],

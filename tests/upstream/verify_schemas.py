@@ -24,7 +24,6 @@ from tests.checking.helpers import files_of, gate_of
 from tests.formats.helpers import SAMPLES
 from tests.support.control_plane import ControlPlane
 from tests.support.programs import wait_for
-from tests.upstream.verify_exports import rejections
 
 # As YAML text, so that the two parsers are compared too.
 VALUES = (
@@ -77,6 +76,21 @@ def mutated(manifest, random):
     return yaml.safe_dump(data).replace(_MARK, random.choice(VALUES))
 
 
+def rejections(plane, texts):
+    """The names of the texts that a strict dry run refuses. Each object is named for its text."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in texts.items():
+            Path(folder, f"{name}.yaml").write_text(text)
+        options = ("--dry-run=server", "--validate=strict", "-o", "name")
+        accepted = plane.try_kubectl("create", *options, "-f", folder).stdout.split()
+    return texts.keys() - {each.partition("/")[2] for each in accepted}
+
+
+def named(manifest, name):
+    kept = {k: v for k, v in manifest["metadata"].items() if k in ("labels", "annotations")}
+    return manifest | {"metadata": kept | {"name": name}}
+
+
 def codes_of(text, gate):
     results = check(files_of({"job": text}, is_named=True), gate).results
     return {each.code for result in results for each in result.findings if each.severity == "error"}
@@ -94,11 +108,13 @@ def main(samples, count):
         plane.kubectl("create", "-f", str(samples / "crds"))
         established = ("wait", "--for=condition=Established", "crd", "--all")
         wait_for(lambda: plane.try_kubectl(*established).returncode == 0, "the CRDs")
-        cases = {f"sample {at}": yaml.safe_dump(each) for at, each in enumerate(jobs)}
+        cases = {f"s{at}": yaml.safe_dump(named(each, f"s{at}")) for at, each in enumerate(jobs)}
         outdated = rejections(plane, cases)
-        sound = [each for at, each in enumerate(jobs) if f"sample {at}" not in outdated]
+        sound = [each for at, each in enumerate(jobs) if f"s{at}" not in outdated]
         random = Random(1)
-        cases |= {f"mutant {at}": mutated(random.choice(sound), random) for at in range(count)}
+        cases |= {
+            f"m{at}": mutated(named(random.choice(sound), f"m{at}"), random) for at in range(count)
+        }
         refused = rejections(plane, cases)
         tally, faults, mended = Counter(), [], {}
         for name, text in cases.items():
@@ -114,7 +130,7 @@ def main(samples, count):
                 tally[title, "refused" if name in refused else "accepted", said] += 1
                 is_false = said == "schema-violation" and name not in refused
                 if is_false or (gate is strict and name in refused and not codes):
-                    faults.append(f"{name}, {title}: {refused.get(name, 'accepted')}\n{text}")
+                    faults.append(f"{name}, {title}: {said}\n{text}")
             for fixed in (
                 fix(files_of({"job": text}, is_named=True), plain) if name in refused else ()
             ):
@@ -124,7 +140,7 @@ def main(samples, count):
     for key, number in sorted(tally.items()):
         print(f"{number:5}  {', '.join(key)}")
     print(f"{len(mended) - len(still)} of {len(mended)} that `fix` mended are then accepted")
-    print("\n".join([*faults, *still.values()]))
+    print("\n".join([*faults, *(mended[name] for name in still)]))
     return 1 if faults or still else 0
 
 

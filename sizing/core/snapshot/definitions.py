@@ -31,10 +31,9 @@ class _Part(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
 
 
 class _Schema(_Part, frozen=True):
-    """JSONSchemaProps in apiextensions/v1/types_jsonschema.go, without prose, CEL and $ref."""
+    """JSONSchemaProps in apiextensions/v1/types_jsonschema.go, with only what is evaluated."""
 
     type: Literal["object", "array", "string", "integer", "number", "boolean"] | None = None
-    format: str | None = None
     nullable: bool = False
     default: Any = None
     enum: list[Any] | None = None

@@ -1,7 +1,7 @@
 """Holding a manifest against a CRD's schema, as a strict dry run does.
 
 The steps are those of apiextensions-apiserver's pkg/apiserver/schema: prune, default, validate.
-CEL rules are not evaluated.
+CEL rules and formats are not evaluated.
 """
 
 import json
@@ -21,7 +21,6 @@ from sizing.formats.syntax.yaml.tree import Path
 _INT_OR_STRING = "x-kubernetes-int-or-string"
 _KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list}
-_BITS = {"int32": 32, "int64": 64}
 _TEXTS = {"type": "object", "additionalProperties": {"type": "string"}}
 # ObjectMeta, in k8s.io/apimachinery/pkg/apis/meta/v1/types.go. It is decoded apart from the schema.
 _SERVERS_OWN = (
@@ -64,7 +63,7 @@ def _validator(schema_text: str) -> Any:
     schema = json.loads(schema_text)
     identity = {"apiVersion": {"type": "string"}, "kind": {"type": "string"}, "metadata": _METADATA}
     schema["properties"] = schema.get("properties", {}) | identity
-    own = {"type": _type, "pattern": _pattern, "format": _format, "required": _required}
+    own = {"type": _type, "pattern": _pattern, "required": _required}
     own |= {_INT_OR_STRING: _int_or_string, "x-kubernetes-list-type": _list_type}
     return validators.extend(Draft4Validator, own)(schema)  # type: ignore[no-untyped-call]
 
@@ -114,12 +113,6 @@ def _pattern(_: Any, pattern: str, value: Any, __: Json) -> Iterator[ValidationE
         yield ValidationError(f"does not match the CRD's pattern {quoted(pattern)}")
 
 
-def _format(_: Any, name: str, value: Any, __: Json) -> Iterator[ValidationError]:
-    bits = _BITS.get(name)
-    if bits and type(value) is int and not -(2 ** (bits - 1)) <= value < 2 ** (bits - 1):
-        yield ValidationError(f"does not fit the CRD's {name}")
-
-
 def _required(_: Any, names: list[str], value: Any, __: Json) -> Iterator[ValidationError]:
     is_whole = isinstance(value, dict) and not any(map(is_open, value))
     for name in names if is_whole else ():
@@ -147,7 +140,7 @@ def _in_words(error: ValidationError) -> Violation:
         )
     elif keyword in ("oneOf", "anyOf", "not"):
         problem = "does not have exactly one of the forms that the CRD allows"
-    elif keyword not in ("type", "pattern", "format", "required", "x-kubernetes-list-type"):
+    elif keyword not in ("type", "pattern", "required", "x-kubernetes-list-type"):
         problem = f"breaks the CRD's {keyword} of {rule}"
     return Violation(
         tuple(error.absolute_path), problem, "Add it." if keyword == "required" else "Change it."
