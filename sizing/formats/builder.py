@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from sizing.base.values import InvalidInput, Value
+from sizing.base.values import InvalidInput, Json, Value
 from sizing.core.job import ROLES, Job
 from sizing.core.job.declared import Declared, FileOrigin, OperatorFacts, RemarkKind, Remarks
 from sizing.core.job.parsing import parse_job
@@ -113,11 +113,12 @@ class SettingsBuilder:
         overridden = {}
         for name, place, winner in self.overridden():
             overridden[name], self.landmarks[name] = winner, place.line
+        by_kind: Json = {str(kind): texts for kind, texts in self._remarks.items()}
         remarks = Remarks(
             overridden,
             unread_fields=tuple(self.unread_fields),
             missing_fields=tuple(self.missing_fields),
-            **{str(kind): texts for kind, texts in self._remarks.items()},
+            **by_kind,
         )
         origin = FileOrigin(inherited_keys=tuple(map(str, inherited)))
         declared = Declared(facts=facts or OperatorFacts(), remarks=remarks, origin=origin)

@@ -66,7 +66,8 @@ class Survey(Value, frozen=True):
 class Checkout(Protocol):
     """The files around those being checked, and the programs that render them."""
 
-    root: str
+    @property
+    def root(self) -> str: ...
 
     def file(self, path: str) -> File | None: ...
 

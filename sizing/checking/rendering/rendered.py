@@ -97,8 +97,8 @@ def with_renderings(
     for recipe in found.recipes:
         chart_path = beside(recipe.pattern_path, seen_from(recipe.path, recipe.folder))
         is_excluded = policy.excludes(recipe.pattern_path) or policy.excludes(chart_path)
-        if not is_excluded and (file := _rendered(recipe, checkout)):
-            whole.append(file)
+        if not is_excluded and (rendered := _rendered(recipe, checkout)):
+            whole.append(rendered)
     return whole, parts
 
 
