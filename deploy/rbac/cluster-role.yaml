@@ -39,3 +39,14 @@ rules:
     resources: [configmaps]
     resourceNames: [yunikorn-configs, yunikorn-defaults]
     verbs: [list]
+  # For holding manifests against the Spark operators' schemas.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames:
+      - sparkapplications.sparkoperator.k8s.io
+      - scheduledsparkapplications.sparkoperator.k8s.io
+      - sparkconnects.sparkoperator.k8s.io
+      - sparkapplications.spark.stackable.tech
+      - sparkconnectservers.spark.stackable.tech
+      - sparkapplications.spark.apache.org
+    verbs: [list]

@@ -46,6 +46,11 @@ spec:
               sparkConf: {type: object, additionalProperties: {type: string}}
               arguments: {type: array, items: {type: string}}
               name: {type: string, maxLength: 3, nullable: true}
+              bucket:
+                type: object
+                nullable: true
+                properties: {inline: {type: string}, reference: {type: string}}
+                oneOf: [required: [inline], required: [reference]]
               size:
                 x-kubernetes-int-or-string: true
                 pattern: '^[0-9]+Gi$'
@@ -67,6 +72,8 @@ CASES = {
     "executor: {cores: 2.0, template: {any: [1]}}": None,
     "executor: null\n  name: null\n  size: 4": None,
     "executor: {cores: 3000000000}": None,
+    "bucket: null": None,
+    "bucket: {}": "spec.bucket",
     "sparkConf: {a: 200}": "spec.sparkConf.a",
     "sparkConf: {a: 0.5}": "spec.sparkConf.a",
     "sparkConf: {a: 1e3}": "spec.sparkConf.a",

@@ -54,7 +54,10 @@ def violations(sent: Json, schema_text: str) -> Iterator[Violation]:
     mistyped = {tuple(each.absolute_path) for each in errors if each.validator == "type"}
     for error in errors:
         is_said = error.validator != "type" and tuple(error.absolute_path) in mistyped
-        if not (is_said or (isinstance(error.instance, str) and is_open(error.instance))):
+        # Of a null, kube-openapi's validate/schema.go asks only its type and its enum.
+        is_unasked = error.instance is None and error.validator not in ("type", "enum")
+        is_placeholder = isinstance(error.instance, str) and is_open(error.instance)
+        if not (is_said or is_unasked or is_placeholder):
             yield _in_words(error)
 
 
