@@ -163,7 +163,7 @@ class WhatIf:
         if self.state.format in exporting.FORMATS:
             return self.state.format
         own = exporting.own_format(self.source, self.base) if self.source else None
-        return own or self.job.operator or "kubeflow"
+        return own or exporting.usual_format(self.job, "kubeflow")
 
     def export(self) -> exporting.Export:
         return exporting.export(self.job, self.format, self.source, self.base, target=self.target)

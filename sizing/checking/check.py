@@ -17,6 +17,7 @@ from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.core.snapshot.definitions import Schemas
 from sizing.formats.reading import Contents, is_about_spark, no_job, read_source
+from sizing.formats.registry import REGISTRY
 from sizing.formats.sheet import Reading
 from sizing.formats.source import (
     MAX_FILE_BYTES,
@@ -139,7 +140,7 @@ class FileScanner:
                 self.chart_templates.add(file.path)
             elif not contents or not (contents.readings or contents.failures):
                 self._unrelated += 1
-            elif contents.readings and contents.readings[0].format == "properties":
+            elif contents.readings and REGISTRY[contents.readings[0].format].can_be_included:
                 held_back.append((file, contents))
             else:
                 yield file, contents

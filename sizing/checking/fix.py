@@ -13,7 +13,6 @@ from sizing.checking.files import File
 from sizing.checking.rendering.rendered import RenderedFile
 from sizing.core.edits.changes import apply
 from sizing.core.findings import Finding, JobRejected, Location
-from sizing.core.job.placeholders import keeps_placeholders
 from sizing.core.job.redaction import masked_places
 from sizing.core.result import Result
 from sizing.formats import pod_group
@@ -21,7 +20,7 @@ from sizing.formats.editing import edit_in_place
 from sizing.formats.reading import Contents, read_source
 from sizing.formats.registry import REGISTRY
 from sizing.formats.sheet import Reading
-from sizing.formats.source import Source, Unreadable, newline_of
+from sizing.formats.source import Source, Unreadable, UnreadJob, newline_of
 
 _MAX_FIXES_PER_JOB = 50
 _DOCUMENT_START = re.compile(r"(?m)^(?=---\s)")
@@ -70,15 +69,15 @@ class _RenderedFixes:
 def fix(files: list[File], gate: Gate, on_left: OnLeft = lambda *_: None) -> Iterator[Fixed]:
     rendered = _RenderedFixes(gate, on_left)
     for file, contents in FileScanner(files, gate):
-        if contents.failures:
+        if any(not isinstance(each, UnreadJob) for each in contents.failures):
             continue
         if isinstance(file, RenderedFile):
-            _fix_all(file, contents.source, gate, partial(rendered.accept, file))
+            _fix_all(file, contents.source, gate, on_left, partial(rendered.accept, file))
             continue
         source, texts, mended = contents.source, [], []
         margin = ""  # Blank lines in place of the earlier parts keep the line numbers true.
         for part in _independent_parts(contents):
-            text, found = _fix_all(file, replace(source, text=margin + part), gate)
+            text, found = _fix_all(file, replace(source, text=margin + part), gate, on_left)
             texts.append(text.removeprefix(margin))
             mended += found
             margin += newline_of(source.text) * part.count("\n")
@@ -97,22 +96,34 @@ def _independent_parts(contents: Contents) -> list[str]:
 
 
 def _fix_all(
-    file: File, source: Source, gate: Gate, accept: _Accept = lambda *_: True
+    file: File, source: Source, gate: Gate, on_left: OnLeft, accept: _Accept = lambda *_: True
 ) -> tuple[str, list[Finding]]:
     readings, mended = read_source(source, is_named=file.is_named).readings, []
     for index in range(len(readings)):
+        left: list[tuple[Finding, Finding]] = []
         for _ in range(_MAX_FIXES_PER_JOB):
-            if not (step := _next_fix(file, source, readings[index], gate, accept)):
+            left.clear()
+            if not (step := _next_fix(file, source, readings[index], gate, accept, left)):
                 break
             source, readings, found = step
             mended.append(found)
+        for found, why in left:
+            on_left(found, why)
     return source.text, mended
 
 
 def _next_fix(
-    file: File, source: Source, reading: Reading, gate: Gate, accept: _Accept
+    file: File,
+    source: Source,
+    reading: Reading,
+    gate: Gate,
+    accept: _Accept,
+    left: list[tuple[Finding, Finding]],
 ) -> tuple[Source, list[Reading], Finding] | None:
-    """A fix counts only if its finding is gone afterwards, and the job is no worse."""
+    """A fix counts only if its finding is gone afterwards, and the job is no worse.
+
+    `left` gains each finding whose fix was refused, with the reason.
+    """
     result = gate.judge(file, reading)
     for found in result.findings:
         if not found.changes or found.waived or any(masked_places(found.changes)):
@@ -120,14 +131,14 @@ def _next_fix(
         try:
             job = apply(reading.job, found.changes)
             changed = replace(source, text=edit_in_place(source, job).text)
-        except (JobRejected, Unreadable):
+        except JobRejected as refusal:
+            left.append((found, refusal.findings[0]))
+            continue
+        except Unreadable:
             continue
         readings = read_source(changed).readings
         after = gate.judge(file, readings[job.source_index])
-        is_sound = _is_better(result, after, found) and keeps_placeholders(
-            source.text, changed.text
-        )
-        if is_sound and accept(found, source, changed.text):
+        if _is_better(result, after, found) and accept(found, source, changed.text):
             return changed, readings, found
     return None
 

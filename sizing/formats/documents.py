@@ -9,21 +9,23 @@ from msgspec.structs import replace
 from sizing.base.values import Json, quoted
 from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
 from sizing.formats import pod_group
-from sizing.formats.format import Syntax
+from sizing.formats.format import Shape, Syntax
+from sizing.formats.hosts import nested
 from sizing.formats.manifest import Manifest
 from sizing.formats.not_jobs import CHART_SOURCE
 from sizing.formats.registry import REGISTRY
 from sizing.formats.source import Unfilled, Unreadable
 from sizing.formats.span import Outcome, Span
+from sizing.formats.syntax.languages import EMR_DRIVER, JOB_KIND
 from sizing.formats.syntax.yaml.tree import Document, Path, parse
 
 _READERS = {kind: read for each in REGISTRY.values() for kind, read in each.kinds.items()}
-_SHAPE_READERS = [each.read_object for each in REGISTRY.values() if each.read_object]
+_OBJECT_READERS = [each.read_object for each in REGISTRY.values() if each.read_object]
 _GROUPS = sorted({group for group, _ in _READERS})
 _KINDS = sorted({kind for _, kind in _READERS})
 _OTHER_KINDS = ("SparkApplicationTemplate",)
 _ABOUT_SPARK = re.compile(
-    r"kind\W+(Scheduled)?Spark(Application|Connect|ConnectServer)\b|pod_memory"
+    rf"{JOB_KIND.pattern}|{EMR_DRIVER.pattern}|pod_memory"
     r"|spark\.(executor|driver)\.[\w.]++[\"']?:[\s\"]"
 )
 
@@ -77,8 +79,8 @@ def _read_object(manifest: Manifest) -> Iterator[Outcome]:
         yield reader(manifest)
         return
     _refuse_near_miss(manifest)
-    for read in _SHAPE_READERS:
-        yield from read(manifest)
+    outcomes = [each for read in _OBJECT_READERS for each in read(manifest)]
+    yield from outcomes or nested.jobs_in(manifest, _SHAPES)
 
 
 def _refuse_near_miss(manifest: Manifest) -> None:
@@ -102,4 +104,13 @@ def _refuse_near_miss(manifest: Manifest) -> None:
             raise Unreadable(message, f"Write kind: {nearest}.", manifest.place(("kind",)).line)
 
 
+def _is_manifest(data: Json) -> bool:
+    """A reference to a job has its kind too, but no spec."""
+    return "spec" in data and _type_of(data) in _READERS
+
+
+_SHAPES = [
+    *(each.shape for each in REGISTRY.values() if each.shape),
+    Shape(_is_manifest, _read_object),
+]
 SYNTAX = Syntax(detect=lambda span: True, read=_read, mentions_job=_ABOUT_SPARK.search)

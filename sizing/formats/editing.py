@@ -14,6 +14,7 @@ from sizing.core.spark import keys
 from sizing.formats import flat, pod_group
 from sizing.formats.flat import differences
 from sizing.formats.format import Written
+from sizing.formats.held_values import rewritten, what_to_set
 from sizing.formats.reading import read_strictly
 from sizing.formats.registry import REGISTRY
 from sizing.formats.sheet import Edit, Reading
@@ -102,7 +103,9 @@ def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Wri
             if name in before[index].job.declared.remarks.overridden
             and name not in job.declared.remarks.overridden
         ]
-        text = reading.rewrite(Edit(settings, stale, job, is_fresh, round_number == 0))
+        text = rewritten(
+            source.text, reading, Edit(settings, stale, job, is_fresh, round_number == 0)
+        )
         if text == source.text:
             break
         source = replace(source, text=text)
@@ -118,14 +121,16 @@ def settle(source: Source, reading: Reading, job: Job, *, is_fresh: bool) -> Wri
     for old, new in zip(before, readings, strict=True):
         if old.job.source_index != index and differences(old.job, new.job):
             message = "The change would also reach another job in the same file."
-            raise cannot_export(message, "Give each job its own settings, or export a fresh file.")
+            wanted = what_to_set(differences(before[index].job, job))
+            raise cannot_export(message, f"Give this job settings of its own, and {wanted}.")
     return Written(source.text, lost)
 
 
 def _lacks_pod_group(job: Job, reading: Reading) -> bool:
     gang, stated = job.declared.gang, reading.job.declared.gang
     is_wanted = gang.min_resources and not gang.by_operator
-    return bool(is_wanted and REGISTRY[reading.format].operator and not stated.min_resources)
+    has_room = REGISTRY[reading.format].kinds and not reading.excerpts
+    return bool(is_wanted and has_room and not stated.min_resources)
 
 
 def _prepared(job: Job, reading: Reading, is_fresh: bool) -> Job:

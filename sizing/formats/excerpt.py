@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from sizing.base.values import Value, quoted
-from sizing.formats.source import Splice, Unreadable, spliced
+from sizing.base.values import Value
+from sizing.formats.source import HeldElsewhere, Splice, spliced
 
 _LINE = re.compile(r"[^\n]++\n?|\n")
 _TOKEN = re.compile(r"[\w.]++|.", re.DOTALL)
@@ -36,6 +36,8 @@ class Excerpt:
 
     def host_line(self, line: int) -> int:
         """The host's line on which one of the excerpt's begins."""
+        if not self.pieces:
+            return 1
         position = len(self.text) - len(self.text.split("\n", line - 1)[-1])
         at = min(bisect_right(self._starts, position), len(self.pieces)) - 1
         piece = self.pieces[at]
@@ -48,10 +50,10 @@ class Excerpt:
         for change in _changes(self.text, edited):
             for piece, splice in self._in_pieces(change):
                 if piece.escape is None:
-                    variable = quoted(self.host_text[piece.start : piece.end])
-                    message = f"The value to change comes from {variable}."
                     line = self.host_text.count("\n", 0, piece.start) + 1
-                    raise Unreadable(message, "Set it where that gets its value.", line)
+                    raise HeldElsewhere(
+                        self.host_text[piece.start : piece.end] or "a variable", line
+                    )
                 splices.append(splice)
         return spliced(self.host_text, splices)
 

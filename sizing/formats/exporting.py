@@ -19,7 +19,7 @@ from sizing.formats import conversion
 from sizing.formats.conversion_notes import notes_on, notes_on_sidecars
 from sizing.formats.editing import cannot_export, edit_in_place, reading_of, settle, with_exact_gang
 from sizing.formats.format import JSON, TEXT, YAML, FileType, Format, Written
-from sizing.formats.reading import read_strictly
+from sizing.formats.reading import file_type_of, read_strictly
 from sizing.formats.registry import REGISTRY
 from sizing.formats.source import Source, Unreadable
 
@@ -61,7 +61,7 @@ def export(
     file_type, own_name = FORMATS[format_name].file_type or YAML, ""
     try:
         if source and _is_own_format(source, job, format_name):
-            written, is_edit, file_type = _edited(source, job), True, _file_type(source, job)
+            written, is_edit, file_type = _edited(source, job), True, _file_type(source)
             own_name = source.path.replace("\\", "/").rpartition("/")[2]
         else:
             written, is_edit = _fresh(job, FORMATS[format_name], original), False
@@ -77,14 +77,18 @@ def own_format(source: Source, job: Job) -> str:
     """The name in FORMATS under which an export edits this source."""
     own = REGISTRY[reading_of(source, job).format]
     if own.is_whole_job:
-        return "json" if _file_type(source, job) == JSON else "yaml"
+        return "json" if _file_type(source) == JSON else "yaml"
     return own.name if own.title else SOURCE
 
 
-def _file_type(source: Source, job: Job) -> FileType:
+def usual_format(job: Job, fallback: str) -> str:
+    """That of the job's operator, if a fresh file can be written for it."""
+    return job.operator if job.operator in FORMATS else fallback
+
+
+def _file_type(source: Source) -> FileType:
     """What the job's own file is to an editor."""
-    own = REGISTRY[reading_of(source, job).format]
-    return own.file_type or (JSON if _JSON_START.match(source.text) else YAML)
+    return file_type_of(source) or (JSON if _JSON_START.match(source.text) else YAML)
 
 
 def _edited(source: Source, job: Job) -> Written:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from sizing.base.values import Value
+from sizing.base.values import Json, Value
 from sizing.core.job import Job, Operator
 from sizing.core.job.redaction import Redactor
 from sizing.formats.sheet import Reading
@@ -46,6 +46,13 @@ class Syntax(Value, frozen=True, kw_only=True):
     is_whole_file: bool = False
 
 
+class Shape(Value, frozen=True):
+    """How to tell and read a mapping, at any depth of any YAML or JSON."""
+
+    matches: Callable[[Json], bool]
+    read: Callable[["Manifest"], Iterable[Outcome]]
+
+
 class Format(Value, frozen=True, kw_only=True):
     """A format fills in only what it has. `name` is that of its readings, and of its export."""
 
@@ -62,8 +69,11 @@ class Format(Value, frozen=True, kw_only=True):
     syntax: Syntax | None = None
     # The readers of Kubernetes objects, by API group and kind.
     kinds: Mapping[tuple[str, str], Callable[["Manifest"], Reading]] = {}
-    # Gets every other mapping in YAML or JSON, to find jobs in it by their shape.
+    shape: Shape | None = None
+    # Gets each other mapping that is a whole document, or an item of a list that is.
     read_object: Callable[["Manifest"], Iterable[Outcome]] | None = None
+    # Whether a file of it that another job names is only a part of that job.
+    can_be_included: bool = False
 
     # Editing. Both get the job to be written, and then the one that the file has.
     # Puts back what a job that an earlier release stored lacks.

@@ -8,6 +8,7 @@ from sizing.base.secrets import MASK, secrets_in
 from sizing.base.values import boolean
 from sizing.core.job import Job
 from sizing.core.job.redaction import Redactor, hidden_values
+from sizing.formats.excerpt import Excerpt
 from sizing.formats.reading import read_source, syntax_of
 from sizing.formats.source import Source, Splice, spliced
 from sizing.formats.span import Span
@@ -17,6 +18,7 @@ from sizing.formats.syntax.pasted import without_surroundings
 _SHORTEST_SECRET_CHARS = 4
 # Each is searched for in the whole text; past this many, the whole text is masked.
 MAX_SECRETS = 2000
+_SECRET_OBJECT = re.compile(r"kind\W++Secret\b")
 _LINE = re.compile(r"[^\r\n]+")
 
 
@@ -29,7 +31,7 @@ def masked_text(source: Source) -> str:
     secrets = {part for job in jobs for part in _secret_parts(job, redactor)}
     if len(secrets) > MAX_SECRETS:
         return _LINE.sub(MASK, text)
-    splices = [each for span in contents.spans for each in _by_name(span, redactor)]
+    splices = [each for span in contents.spans for each in _by_name(span, contents.spans, redactor)]
     for secret in secrets:
         splices += [Splice(*each.span(), MASK) for each in re.finditer(re.escape(secret), text)]
     return spliced(text, [_keeping_lines(text, each) for each in _merged(splices)])
@@ -55,16 +57,25 @@ def _is_flag(text: str) -> bool:
     return boolean(text) is not None
 
 
-def _by_name(span: Span, redactor: Redactor) -> list[Splice]:
+def _by_name(span: Span, spans: list[Span], redactor: Redactor) -> list[Splice]:
     """Mask a span as its own syntax asks, and map that out to the file."""
     text = span.source.text
     splices = list(syntax_of(span).mask(text, redactor))
     splices += [Splice(*each, MASK) for each in secrets_in(text, is_prose=True)]
     if (code := without_surroundings(text)) != text:  # Positions are the same in both.
         splices += masks.in_yaml(code, redactor)
+    if not _SECRET_OBJECT.search(text):
+        # An embedded job has its own secrets masked, and is none itself for holding one.
+        inner = [each.excerpts[0] for each in spans[1:] if each.excerpts[1:] == span.excerpts]
+        splices = [each for each in splices if not any(_covers(each, e) for e in inner)]
     for excerpt in span.excerpts:
         splices = [outer for each in splices for outer in excerpt.in_host(each)]
     return splices
+
+
+def _covers(splice: Splice, excerpt: Excerpt) -> bool:
+    pieces = excerpt.pieces
+    return bool(pieces) and splice.start <= pieces[0].start and pieces[-1].end <= splice.end
 
 
 def _merged(splices: list[Splice]) -> list[Splice]:

@@ -144,6 +144,7 @@ ENTRY = Format(
         mentions_job=is_properties,
         mask=masks.in_lines,
     ),
+    can_be_included=True,
     title="spark-defaults.conf",
     blank=blank,
 )

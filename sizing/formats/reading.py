@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from sizing.base.values import Value
 from sizing.formats import documents
-from sizing.formats.format import Syntax
+from sizing.formats.format import FileType, Syntax
 from sizing.formats.not_jobs import ChartTemplate
 from sizing.formats.registry import REGISTRY
 from sizing.formats.sheet import Reading
@@ -33,6 +33,12 @@ class Contents(Value, frozen=True):
 
 def syntax_of(span: Span) -> Syntax:
     return next(each for each in _SYNTAXES if each.detect(span))
+
+
+def file_type_of(source: Source) -> FileType | None:
+    """That of the whole file, whatever is embedded in it. None for YAML and JSON."""
+    syntax, _ = next(_parts(_whole(source, lambda name: None, True)))
+    return next((each.file_type for each in REGISTRY.values() if each.syntax is syntax), None)
 
 
 def is_about_spark(source: Source) -> bool:

@@ -10,6 +10,8 @@ from sizing.formats import (
     properties,
     spark_submit,
 )
+from sizing.formats.emr import document as emr
+from sizing.formats.hosts import airflow, containers, script
 from sizing.formats.kubeflow import formats as kubeflow
 from sizing.formats.stackable import formats as stackable
 
@@ -21,6 +23,7 @@ _ENTRIES = (
     stackable.CONNECT,
     apache.ENTRY,
     not_jobs.OTHER_PROGRAM,
+    script.ENTRY,
     spark_submit.ENTRY,
     not_jobs.CHART_TEMPLATE,
     properties.ENTRY,
@@ -32,6 +35,9 @@ _ENTRIES = (
     in_code.JOB_AS_JSON,
     in_code.JOB_AS_YAML,
     *plain.ENTRIES,
+    emr.ENTRY,
+    airflow.ENTRY,
+    containers.ENTRY,
 )
 
 REGISTRY = {each.name: each for each in _ENTRIES}

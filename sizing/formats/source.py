@@ -65,6 +65,14 @@ class UnreadJob(Unreadable):
     """A job in a sound file, which cannot be sized from what the file says. It only warns."""
 
 
+class HeldElsewhere(Unreadable):
+    """An edit reached a value that `holder`, a variable or another file, supplies."""
+
+    def __init__(self, holder: str, line: int) -> None:
+        super().__init__(f"The value comes from {holder}.", "Change it there.", line)
+        self.holder = holder
+
+
 class Unfilled(UnreadJob):
     """A placeholder stands where the pods depend on it. In a file that was named, that fails."""
 

@@ -1,13 +1,13 @@
 """What a reader is given: a file's text or a part of it, and the way to read a part of that."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
 from sizing.base.values import Value
 from sizing.formats.excerpt import Excerpt
 from sizing.formats.sheet import Reading
-from sizing.formats.source import FindFile, Source, Unreadable
+from sizing.formats.source import FindFile, Source, Unreadable, UnreadJob
 
 # A job, or why one could not be read.
 Outcome = Reading | Unreadable
@@ -31,31 +31,41 @@ class Span(Value, frozen=True):
     opened: list["Span"]
     # The way out to the file, from the nearest host on.
     excerpts: tuple[Excerpt, ...] = ()
+    # What a container or a CI job sets for the commands in the text.
+    environment: Mapping[str, str] = {}
 
-    def read_embedded(self, excerpt: Excerpt, read: Reader | None = None) -> Iterator[Outcome]:
-        """The jobs in an excerpt of this span, with their lines and edits mapped back."""
-        if not excerpt.text.strip():
-            return
-        inner = replace(
+    def with_defaults(self, variables: Mapping[str, str]) -> "Span":
+        """Add values for placeholders, under those that the user gave."""
+        options = self.source.options
+        options = replace(options, variables={**variables, **options.variables})
+        return replace(self, source=replace(self.source, options=options))
+
+    def inner(self, excerpt: Excerpt) -> "Span":
+        if len(self.excerpts) == MAX_HOSTS:
+            raise Unreadable(f"Text is nested more than {MAX_HOSTS} deep.", "Flatten it.")
+        span = replace(
             self,
             source=replace(self.source, text=excerpt.text),
             code=excerpt.text,
             is_named=False,
             excerpts=(excerpt, *self.excerpts),
         )
+        self.opened.append(span)
+        return span
+
+    def read_embedded(self, excerpt: Excerpt, read: Reader | None = None) -> Iterator[Outcome]:
+        """The jobs in an excerpt of this span, with their lines and edits mapped back."""
         try:
-            if len(inner.excerpts) > MAX_HOSTS:
-                raise Unreadable(f"Text is nested more than {MAX_HOSTS} deep.", "Flatten it.")
-            self.opened.append(inner)
-            yield from (_hosted(each, excerpt) for each in (read or self.read_any)(inner))
+            outcomes = (read or self.read_any)(self.inner(excerpt))
+            yield from (_hosted(each, excerpt) for each in outcomes)
         except Unreadable as error:
             yield _hosted(error, excerpt)
 
 
 def _hosted(outcome: Outcome, excerpt: Excerpt) -> Outcome:
     if isinstance(outcome, Unreadable):
-        outcome.line = excerpt.host_line(outcome.line or 1)
-        return outcome
+        # The file itself is sound, and its host may fill in the text before it is used.
+        return UnreadJob(outcome.message, outcome.fix, excerpt.host_line(outcome.line or 1))
     return replace(
         outcome,
         rewrite=lambda edit: excerpt.put_back(outcome.rewrite(edit)),

@@ -18,7 +18,7 @@ from sizing.core.spark.versions import nearest_rules, parse_release
 from sizing.formats import flat
 from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.directive import directive_for, find_directive, state_directive
-from sizing.formats.format import IMAGE, MAIN_FILE, MASTER, FileType, Format, Syntax
+from sizing.formats.format import IMAGE, MAIN_FILE, MASTER, FileType, Format
 from sizing.formats.pod_templates import pod_file, read_named_files
 from sizing.formats.properties import settings_in
 from sizing.formats.sheet import Reading
@@ -27,11 +27,8 @@ from sizing.formats.source import (
     FindFile,
     ReadOptions,
     Unreadable,
-    check_script_size,
 )
 from sizing.formats.span import Span
-from sizing.formats.syntax import masks
-from sizing.formats.syntax.languages import PROGRAM, is_script
 from sizing.formats.syntax.shell.commands import Script
 from sizing.formats.syntax.shell.dialects import dialect_of
 from sizing.formats.syntax.shell.environment import KEY_OF_VARIABLE
@@ -54,18 +51,14 @@ from sizing.formats.syntax.yaml import render
 FORMAT = "spark-submit"
 
 
-def read(span: Span) -> Iterator[Reading]:
+def read(span: Span, script: Script) -> Iterator[Reading]:
     source, code = span.source, span.code
-    if not PROGRAM.search(code):
-        return
-    check_script_size(code)
     dialect, directive = dialect_of(code), find_directive(source.text)
-    script = Script(code, source.options.variables, dialect)
     found_chars = 0
 
     def find(name: str) -> str | None:
         nonlocal found_chars
-        text = script.written_files.get(name.removeprefix("file://")) or span.find_file(name)
+        text = script.written_file(name.removeprefix("file://")) or span.find_file(name)
         found_chars += len(text or "")
         if found_chars > MAX_FILE_BYTES:  # Each command reads them anew.
             message = f"The files that its commands name come to over {MAX_FILE_BYTES >> 20} MiB."
@@ -91,8 +84,7 @@ def _settings_of(
     builder = SettingsBuilder(options, call.program.line)
     state_directive(builder, directive)
     _state_properties_files(builder, call, find_file)
-    for option in sorted(call.options, key=lambda each: each.flag in FLAGS):
-        _state_option(builder, option)
+    state_options(builder, call)
     _state_environment(builder, script, call)
     _refuse_newer_options(builder, call)
     if call.rest:
@@ -159,7 +151,9 @@ def _refuse_newer_options(builder: SettingsBuilder, call: Call) -> None:
             builder.remark("refused", _place_of(option), f"Spark {rules.name} has no such option")
 
 
-def _remark_on_options(builder: SettingsBuilder, script: Script, call: Call) -> None:
+def state_options(builder: SettingsBuilder, call: Call) -> None:
+    for option in sorted(call.options, key=lambda each: each.flag in FLAGS):
+        _state_option(builder, option)
     for word in call.strays:
         place = Place(quoted(word.text.partition("=")[0]), word.line)
         if word.is_unknown:
@@ -168,6 +162,9 @@ def _remark_on_options(builder: SettingsBuilder, script: Script, call: Call) -> 
             builder.remark(
                 "refused", place, "spark-submit has no such option, or it lacks its value"
             )
+
+
+def _remark_on_options(builder: SettingsBuilder, script: Script, call: Call) -> None:
     for option in call.options:
         word = option.words[-1]
         if option.key in keys.SIZING_KEYS and (doubt := script.doubt(call.command, word)):
@@ -232,13 +229,6 @@ def blank(job: Job) -> str:
 ENTRY = Format(
     name=FORMAT,
     file_type=FileType(".sh", "text/x-shellscript"),
-    endings=(".sh", ".bash", ""),
-    syntax=Syntax(
-        detect=lambda span: is_script(span.code),
-        read=read,
-        mentions_job=PROGRAM.search,
-        mask=masks.in_script,
-    ),
     prepare=lambda job, stated, is_fresh: _with_template_files(job) if is_fresh else job,
     title="spark-submit script",
     blank=blank,

@@ -76,7 +76,7 @@ def test_a_preview_writes_nothing(folder):
     "text",
     **cases(
         needs_a_decision=kubeflow("executor: {cores: 0.5}"),
-        held_by_a_variable=script("--executor-memory $SIZE", before="SIZE=1.5g"),
+        held_by_a_shared_variable=script("--executor-memory $S", before="S=1.5g; echo $S"),
     ),
 )
 def test_what_is_not_mechanical_stays_and_still_fails(folder, text):
@@ -101,3 +101,10 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_litter(folder, monkeypatc
     monkeypatch.setattr(os, "fsync", full_disk)
     assert "No space left" in folder.run("fix", ".").stderr
     assert {file.name: file.read_text() for file in folder.path.iterdir()} == {"job.yaml": WRONG}
+
+
+def test_a_fix_that_would_overwrite_a_placeholder_says_what_to_set_where(folder):
+    folder.write("job", text := script("--executor-memory $SIZE"))
+    outcome = folder.run("fix", "job", "--var", "SIZE=1.5g")
+    assert "in $SIZE, set spark.executor.memory to 1536m" in outcome.output
+    assert folder.read("job") == text

@@ -31,7 +31,7 @@ def test_an_edit_is_escaped_and_put_in_its_place(edited, host):
 
 
 def test_a_variable_is_never_overwritten():
-    with pytest.raises(Unreadable, match=r"Line 1: .* comes from '\$N'"):
+    with pytest.raises(Unreadable, match=r"Line 1: .* comes from \$N"):
         excerpt().put_back('a=1 8\nb="2"')
 
 

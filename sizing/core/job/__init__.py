@@ -11,7 +11,7 @@ from sizing.core.job.declared import Declared
 
 RoleName = Literal["driver", "executor"]
 Language = Literal["jvm", "python", "r"]
-Operator = Literal["kubeflow", "stackable", "apache"]
+Operator = Literal["kubeflow", "stackable", "apache", "emr"]
 Conf = dict[str, str]
 
 ROLES: tuple[RoleName, ...] = ("driver", "executor")

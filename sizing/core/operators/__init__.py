@@ -6,11 +6,11 @@ from sizing.base.values import is_on
 from sizing.core.findings import Finding
 from sizing.core.job import Job
 from sizing.core.kube.requirements import Requirements, add_amounts
-from sizing.core.operators import apache, kubeflow, stackable
+from sizing.core.operators import apache, emr, kubeflow, stackable
 from sizing.core.spark import keys
 from sizing.core.workload import PodSet, Workload
 
-_MODULES = {"kubeflow": kubeflow, "stackable": stackable, "apache": apache}
+_MODULES = {"kubeflow": kubeflow, "stackable": stackable, "apache": apache, "emr": emr}
 _ALLOCATOR_OBJECTS = {"statefulset": "statefulsets.apps", "deployment": "deployments.apps"}
 
 
@@ -22,7 +22,7 @@ def own_pods(job: Job, defaults: Requirements) -> tuple[PodSet, ...]:
         return (stackable.submit_pod(job, defaults),)
     if job.operator == "kubeflow" and job.server:
         return (kubeflow.server_pod(job.server, defaults),)
-    return ()
+    return (emr.submitter_pod(job, defaults),) if job.operator == "emr" else ()
 
 
 def objects_of(workload: Workload) -> dict[str, int]:

@@ -5,6 +5,10 @@ import re
 from sizing.formats.syntax.yaml.jinja import without_comments
 
 PROGRAM = re.compile(r"spark[23]?-submit|SPARK_SUBMIT")
+JOB_KIND = re.compile(r"kind\W++(?:Scheduled)?Spark(?:Application|Connect(?:Server)?)\b")
+EMR_COMMAND = re.compile(r"emr-containers[\s\\]++start-job-run")
+EMR_DRIVER = re.compile(r"[sS]park(?:Submit|Sql)JobDriver")
+STARTS_JOB = re.compile("|".join(e.pattern for e in (PROGRAM, JOB_KIND, EMR_COMMAND, EMR_DRIVER)))
 
 # Blank lines or a licence above it stop the kernel, but not `bash FILE`.
 _SHEBANG = re.compile(r"\ufeff?(?:\s|#(?!!).*+)*+#!\s*+(/.*+|\w*sh\b)")
@@ -14,9 +18,10 @@ _DOCKERFILE = re.compile(
 )
 _SHELL_LINE = re.compile(
     r"(?m)^\ufeff?(?:export \w++=|set [-+]\w|(?:if|while) \[|for \w++ in |(?:echo|source|mkdir|cd) "
-    r"|(?:sudo )?(?:cat|tee) .{0,200}?<<)"
+    r"|(?:sudo )?(?:cat|tee|kubectl|oc|envsubst) .{0,200}?<<)"
 )
-_HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?\w")
+# What follows these may be YAML or JSON.
+_DOCUMENT_START = re.compile(rf"<<-? ?['\"]?\w|{EMR_COMMAND.pattern}")
 _YAML_LINE = re.compile(r"(?m)^\ufeff?(?:\{\s*+\"|\[\s*+\{|(?:- +)?\"?[\w.-]++\"?:(?:\s|$))")
 
 
@@ -28,10 +33,10 @@ def is_script(text: str) -> bool:
     """Whether it is for a shell, be there a job in it or not."""
     if shebang := _SHEBANG.match(text):
         return re.search(r"sh\b", shebang[1]) is not None
-    # A here-document may hold YAML, such as a pod template.
-    if _YAML_LINE.search(_HERE_DOCUMENT.split(text, 1)[0]) or _DOCKERFILE.match(text):
+    if _YAML_LINE.search(_DOCUMENT_START.split(text, 1)[0]) or _DOCKERFILE.match(text):
         return False
-    return bool(_SHELL_LINE.search(text) or PROGRAM.search(without_comments(text)))
+    code = without_comments(text)
+    return bool(_SHELL_LINE.search(text) or PROGRAM.search(code) or EMR_COMMAND.search(code))
 
 
 def is_other_program(text: str) -> bool:

@@ -11,7 +11,7 @@ from typing import Literal
 from sizing.base.values import Value
 from sizing.formats import properties
 from sizing.formats.source import BOM
-from sizing.formats.syntax.languages import PROGRAM, has_shebang, is_script
+from sizing.formats.syntax.languages import STARTS_JOB, has_shebang, is_script
 
 Kind = Literal["script", "properties", "yaml"]
 
@@ -196,7 +196,7 @@ def _without_continuation_prompt(line: str) -> str:
 
 
 def _kind_of(text: str) -> Kind | None:
-    if is_script(text) and PROGRAM.search(text):
+    if is_script(text) and STARTS_JOB.search(text):
         return "script"
     if properties.is_properties(text):
         return "properties"

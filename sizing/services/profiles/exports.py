@@ -82,6 +82,6 @@ def _export_alone(
     head.profile = profile
     file = batch.sources.file_of(head)
     if file is None and format_name == exporting.SOURCE:
-        format_name = head.job.operator or "spark-submit"
+        format_name = exporting.usual_format(head.job, "spark-submit")
     source = file.alone(head.job) if file else None
     return export_revision(actor, head, format_name, source, batch.judge)

@@ -1,17 +1,22 @@
 """A script's simple commands, in order, and the files that it writes with here-documents."""
 
+import posixpath
 import re
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from sizing.base.values import MAX_DEPTH, Value
-from sizing.formats.source import BOM, Unreadable
+from sizing.core.job.placeholders import fill
+from sizing.formats.excerpt import Piece
+from sizing.formats.source import BOM, MAX_SCRIPT_CHARS, FindFile, Unreadable
 from sizing.formats.syntax.shell.builtins import DECLARERS, run_builtin
 from sizing.formats.syntax.shell.dialects import Dialect
 from sizing.formats.syntax.shell.environment import KEY_OF_VARIABLE, Environment
+from sizing.formats.syntax.shell.excerpts import document_pieces, word_pieces
 from sizing.formats.syntax.shell.variables import Variables, Word, too_deep
 from sizing.formats.syntax.shell.words import WordReader
-from sizing.formats.syntax.yaml.jinja import reveal
+from sizing.formats.syntax.yaml.jinja import EXPRESSION, reveal
 
 # A comment in backticks is the one kind that can stand between a command's continued lines.
 _GAP = re.compile(r"(?:[ \t\r]|\\\r?\n|`#[^`\n]*+`)*+(?:#[^\n]*)?")
@@ -28,6 +33,9 @@ _CLOSERS = frozenset({"fi", "esac", "done"})
 _LEADERS = frozenset({"then", "do", "else", "elif", "if", "while", "until", "!"})
 # Sourced files that set up a program, and say nothing of a job.
 _SET_UP_FILE = re.compile(r"(?:.*/)?(?:activate|conda\.sh|\.?(?:bash_)?profile|\.bashrc)")
+_SHELL = re.compile(r"(?<![\w.-])(?:ba|s)?sh\s")
+# What each counts for at least, which also ends a file that sources itself.
+_CHARS_PER_SOURCED_FILE = MAX_SCRIPT_CHARS // 20
 
 
 class Command(Value, frozen=True):
@@ -40,22 +48,70 @@ class Command(Value, frozen=True):
     environment: Environment = {}
 
 
+class HereDocument:
+    def __init__(self, pieces: list[Piece], target: str | None, is_run: bool) -> None:
+        self.pieces = pieces
+        self.text = "".join(each.text for each in pieces)
+        # The file that it is written to.
+        self.target = target
+        # Whether a shell reads it.
+        self.is_run = is_run
+        # Whether a command has made it a part of its job.
+        self.is_taken = False
+
+
 class Script:
-    def __init__(self, text: str, given: dict[str, str], dialect: Dialect = Dialect.POSIX) -> None:
+    """`given` are the user's values. `find_file` gives the text of a file that it sources."""
+
+    def __init__(
+        self,
+        text: str,
+        given: dict[str, str],
+        dialect: Dialect = Dialect.POSIX,
+        environment: Mapping[str, str] | None = None,
+        find_file: FindFile = lambda name: None,
+    ) -> None:
         text = dialect.as_posix(text)
         self.commands: list[Command] = []
-        self.written_files: dict[str, str] = {}
+        self.documents: list[HereDocument] = []
+        self._find_file = find_file
+        self._sourced_chars = 0
+        # While a sourced file is read: the line of the script that sources it.
+        self._sourcing_line = 0
         self._variables = Variables(given)
+        for name, value in (environment or {}).items():
+            self._variables.assign(name, re.sub(EXPRESSION, lambda tag: fill(tag[0], given), value))
+            self._variables.export(name)
         self._reader = WordReader(text, self._variables, dialect)
         self._text = text
-        # Here-documents that start after this line: the delimiter, whether it is quoted, and
-        # the files that the command writes.
-        self._pending: list[tuple[str, bool, list[str]]] = []
+        # Here-documents that start after this line: the redirection, its delimiter, and the files
+        # that the command writes.
+        self._pending: list[tuple[re.Match[str], str, list[str]]] = []
         self._sourced_at = -1
         self._functions_at = [-1]
         # The depth of the variables' scopes inside each open parenthesis.
         self._subshells: list[int] = []
         self._scan(int(text.startswith(BOM)), len(text), 0)
+
+    def written_file(self, name: str) -> str | None:
+        return next((each.text for each in reversed(self.documents) if each.target == name), None)
+
+    def take_document(self, base_name: str) -> HereDocument | None:
+        """The first that is written to a file of that name, and that no command has taken yet."""
+        named = [e for e in self.documents if posixpath.basename(e.target or "") == base_name]
+        document = next((each for each in named if not each.is_taken), named[-1] if named else None)
+        if document:
+            document.is_taken = True
+        return document
+
+    def pieces_of(self, word: Word, skip: int = 0) -> list[Piece]:
+        """A word as an excerpt, without the flag of `skip` characters that it may start with."""
+        if not word.span:
+            return [Piece(0, 0, word.text[skip:], None)]
+        pieces = list(word_pieces(self._text, *word.span, self._reader.expansions))
+        if skip:
+            pieces[0] = replace(pieces[0], start=pieces[0].start + skip, text=pieces[0].text[skip:])
+        return pieces
 
     def doubt(self, command: Command, word: Word) -> str | None:
         """Why the word may be another when the script runs."""
@@ -168,10 +224,31 @@ class Script:
 
     def _note_scope(self, words: list[Word]) -> None:
         if words[0].text in ("source", ".") and not _SET_UP_FILE.fullmatch(words[:2][-1].text):
-            self._sourced_at = self._variables.assignments
+            if not self._source(words[:2][-1]):
+                self._sourced_at = self._variables.assignments
         elif words[0].text == "}" and len(self._functions_at) > 1:
             self._functions_at.pop()
         self._variables.open_until = max(self._sourced_at, self._functions_at[-1])
+
+    def _source(self, name: Word) -> bool:
+        """Take the variables of a sourced file, if it can be found and read."""
+        text = self._find_file(name.text) or ""
+        self._sourced_chars += len(text) + _CHARS_PER_SOURCED_FILE
+        if not text or self._sourced_chars > MAX_SCRIPT_CHARS:
+            return False
+        own = self._text, self._reader, self._pending, self._sourcing_line
+        commands, documents = len(self.commands), len(self.documents)
+        self._text, self._pending, self._sourcing_line = text, [], self._sourcing_line or name.line
+        self._reader = WordReader(text, self._variables, Dialect.POSIX)
+        try:
+            self._scan(int(text.startswith(BOM)), len(text), 0)
+        except Unreadable:
+            return False
+        finally:
+            self._text, self._reader, self._pending, self._sourcing_line = own
+            # Its own jobs are found when that file is checked.
+            del self.commands[commands:], self.documents[documents:]
+        return True
 
     def _skip(self, gap: re.Pattern[str]) -> int:
         match = gap.match(self._text, self._reader.position)
@@ -201,7 +278,9 @@ class Script:
             reader.position += 1
         else:
             value = self._operand()
-        line = reader.line_at(match.start())
+        line = self._sourcing_line or reader.line_at(match.start())
+        if self._sourcing_line and isinstance(value, list):
+            value = [replace(word, line=line, span=None) for word in value]
         self._variables.assign(match[1], value, line, appends=bool(match[2]))
         self._variables.take_uses()
 
@@ -222,27 +301,25 @@ class Script:
             raise Unreadable(message, fix, self._reader.line_at(match.start()))
         self._variables.take_uses()
         if match[1] in ("<<", "<<-"):
-            is_literal = self._text[match.end() : match.end() + 1] in "'\"\\"
-            self._pending.append((operand, is_literal, targets))
+            self._pending.append((match, operand, targets))
         elif match[1] == ">":
             targets.append(operand)
 
     def _read_here_documents(self) -> None:
-        reader = self._reader
-        for delimiter, is_literal, targets in self._pending:
-            lines = _LINE.finditer(self._text, reader.position)
+        reader, text = self._reader, self._text
+        for redirection, delimiter, targets in self._pending:
+            lines = _LINE.finditer(text, reader.position)
             match = next((line for line in lines if line[0].strip() == delimiter), None)
-            body = self._text[reader.position : match.start() if match else None]
-            reader.position = match.end() if match else len(self._text)
-            if not is_literal and targets:
-                body = re.sub(r"\$\w+|\$\{[^\n{}]*\}", self._expanded, body)
-            self.written_files |= dict.fromkeys(targets[-1:], body)
+            start, end = reader.position, match.start() if match else len(text)
+            reader.position = match.end() if match else end
+            is_literal = text[redirection.end() : redirection.end() + 1] in "'\"\\"
+            expand = None if is_literal else self._variables.expand
+            pieces = list(document_pieces(text, start, end, expand, redirection[1] == "<<-"))
+            command = text[text.rfind("\n", 0, redirection.start()) + 1 : start]
+            is_run = _SHELL.search(command) is not None
+            self.documents.append(HereDocument(pieces, targets[-1] if targets else None, is_run))
         self._pending = []
         self._variables.take_uses()
-
-    def _expanded(self, match: re.Match[str]) -> str:
-        value = self._variables.expand(match[0])
-        return match[0] if value is None else reveal(value)
 
 
 def _declares(words: list[Word]) -> bool:

@@ -16,13 +16,13 @@ from sizing.formats.syntax.shell.commands import Command, Script
 from sizing.formats.syntax.shell.environment import Environment, passed_through
 from sizing.formats.syntax.shell.variables import Word
 
-_PROGRAM_WORD = re.compile(
+PROGRAM_WORD = re.compile(
     r"(?:.*[/\\!])?spark[23]?-submit(?:\.sh|\.cmd)?|\$\{?SPARK_SUBMIT(?:_BIN|_CMD)?\}?"
 )
 _PROGRAM_IN_TEXT = re.compile(r"spark[23]?-submit\s")
 # Commands that mention a program without running it.
-_MENTIONERS = frozenset({"echo", "printf", "which", "type", "test", "[", "[[", "ls", "ln", "chmod"})
-_MENTIONERS |= {"cp", "mv", "grep", "pgrep", "pkill", "command", "hash", "man", "cat", "log"}
+MENTIONERS = frozenset({"echo", "printf", "which", "type", "test", "[", "[[", "ls", "ln", "chmod"})
+MENTIONERS |= {"cp", "mv", "grep", "pgrep", "pkill", "command", "hash", "man", "cat", "log"}
 FLAGS: dict[str, Key] = {
     "--master": keys.MASTER,
     "--deploy-mode": keys.DEPLOY_MODE,
@@ -92,7 +92,7 @@ def _inside(command: Command) -> list[Command]:
     """The commands in the quoted word that `eval`, `bash -c` or `ssh` runs. None can be edited."""
     *before, last = command.words
     runs_it = before and (before[0].text in ("eval", "ssh") or before[-1].text in ("-c", "-lc"))
-    if not runs_it or before[0].text in _MENTIONERS or not _PROGRAM_IN_TEXT.search(last.text):
+    if not runs_it or before[0].text in MENTIONERS or not _PROGRAM_IN_TEXT.search(last.text):
         return []
     outer = passed_through(command.environment, before)
     return [
@@ -108,8 +108,8 @@ def _inside(command: Command) -> list[Command]:
 
 def _call(command: Command) -> Call | None:
     words = command.words
-    at = next((at for at, word in enumerate(words) if _PROGRAM_WORD.fullmatch(word.text)), None)
-    if at is None or words[0].text in _MENTIONERS or at + 1 == len(words):
+    at = next((at for at, word in enumerate(words) if PROGRAM_WORD.fullmatch(word.text)), None)
+    if at is None or words[0].text in MENTIONERS or at + 1 == len(words):
         return None
     environment = passed_through(command.environment, words[:at])
     call, rest = Call(command, words[at], [], [], [], environment), words[:at:-1]

@@ -51,6 +51,7 @@ class WordReader:
         self.variables = variables
         # The insides of $(...), which are commands too.
         self.substitutions: list[tuple[int, int]] = []
+        self.expansions: dict[int, tuple[int, str]] = {}
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
 
     def line_at(self, position: int) -> int:
@@ -137,7 +138,9 @@ class WordReader:
             self.position += 1
             return text[start]
         value = self.variables.expand(written)
-        return unknown(written) if value is None else value
+        value = unknown(written) if value is None else value
+        self.expansions[start] = self.position, value
+        return value
 
     def _past_brackets(self, opening: int) -> int:
         opened, position = [self.text[opening]], opening + 1

@@ -5,6 +5,7 @@ parsed again after each: an alias that should not have followed is then the next
 """
 
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import Any
 
 from sizing.base.values import as_text
@@ -88,6 +89,8 @@ class _Patcher:
             return
         if node.pairs and wanted and isinstance(wanted, dict):
             yield from self._mapping_changes(node, wanted)
+        elif node.items and (shift := self._shift(node, wanted)):
+            yield shift
         elif node.items and isinstance(wanted, list) and len(wanted) >= len(node.items):
             yield from self._sequence_changes(node, wanted)
         elif node.target and node.target.pairs and wanted and isinstance(wanted, dict):
@@ -141,9 +144,29 @@ class _Patcher:
         for item, value in zip(items, wanted, strict=False):
             yield from self._changes(item, value, None, node.is_flow)
         for value in wanted[len(items) :]:
-            lines = render.block_lines([value], self._indent(node))
-            text = render.flow(value, self._quote) if node.is_flow else lines[0].lstrip(" ")
-            yield self._after(node, items[-1], text)
+            yield self._new_item(node, items[-1], value)
+
+    def _shift(self, node: Node, wanted: Any) -> Splice | None:
+        """Add or remove a word inside a list of words, so that the later ones keep their lines."""
+        items, words = node.items or [], wanted if isinstance(wanted, list) else []
+        if len(words) == len(items) or not all(isinstance(each, str) for each in words):
+            return None
+        old = [str(as_text(each.data(is_text=True))) for each in items]
+        for tag, start, end, first, last in SequenceMatcher(None, old, words).get_opcodes():
+            if start and last - first > end - start:
+                return self._new_item(node, items[end - 1], words[first + end - start])
+            if start and tag != "equal" and last - first < end - start:
+                previous, item = items[end - 2], items[end - 1]
+                if node.is_flow:
+                    return Splice(previous.end, item.end)
+                start, end = (_line_end(self._text, self._content_end(e)) for e in (previous, item))
+                return Splice(start, end)
+        return None
+
+    def _new_item(self, node: Node, previous: Node, value: Any) -> Splice:
+        lines = render.block_lines([value], self._indent(node))
+        text = render.flow(value, self._quote) if node.is_flow else lines[0].lstrip(" ")
+        return self._after(node, previous, text)
 
     def _after(self, parent: Node, previous: Node, text: str) -> Splice:
         end, margin = self._content_end(previous), " " * self._indent(parent)

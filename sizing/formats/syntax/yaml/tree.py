@@ -110,13 +110,17 @@ class Document:
                 break
         return line
 
+    def node_at(self, path: Path) -> Node:
+        """The node at a path that exists or, for an alias, its anchor's."""
+        node = self.root
+        for step in path:
+            node = node.items[int(step)] if node.items else node.entries[str(step)][1]
+            node = node.target or node
+        return node
+
     def overridden_keys(self, under: Path) -> Iterator[tuple[Path, Node, Node]]:
         """Each key that a later, equal one overrides: its path, its mapping and its node."""
-        node = self.root
-        for step in under:
-            node = node.target or node
-            node = node.items[int(step)] if node.items else node.entries[str(step)][1]
-        for path, mapping in _mappings(node, ()) if self.repeats else ():
+        for path, mapping in _mappings(self.node_at(under), ()) if self.repeats else ():
             losers = (key for key, _ in mapping.pairs or () if key.is_overridden)
             yield from (((*path, key.text or ""), mapping, key) for key in losers)
 

@@ -1,0 +1,3 @@
+"""Amazon EMR on EKS: a StartJobRun request, as a document or as the AWS command."""
+
+FORMAT = "emr"

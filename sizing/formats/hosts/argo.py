@@ -1,0 +1,44 @@
+"""The values that an Argo workflow gives its own parameters."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from sizing.base.json_paths import value_at
+from sizing.base.values import Json, as_text
+from sizing.core.job.placeholders import fill
+
+
+def parameters_of(spec: Json) -> dict[int, dict[str, str]]:
+    """By the index of each of a workflow's templates, the parameters that have one value there."""
+    shared = {f"workflow.parameters.{name}": value for name, value in _stated(spec, "arguments")}
+    templates = spec["templates"]
+    passed: dict[object, list[dict[str, str]]] = defaultdict(list)
+    passed[str(spec.get("entrypoint"))].append(dict(_stated(spec, "arguments")))
+    for template in templates:
+        for call in _mappings_in(
+            [value_at(template, ("steps",)), value_at(template, ("dag", "tasks"))]
+        ):
+            passed[str(call.get("template"))].append(dict(_stated(call, "arguments")))
+    found = {}
+    for index, template in enumerate(templates):
+        defaults = dict(_stated(template, "inputs"))
+        calls = [defaults | each for each in passed[str(value_at(template, ("name",)))] or [{}]]
+        found[index] = shared | {
+            f"inputs.parameters.{name}": fill(value, shared)
+            for name, value in calls[0].items()
+            if all(each.get(name) == value for each in calls)
+        }
+    return found
+
+
+def _stated(holder: object, section: str) -> Iterator[tuple[str, str]]:
+    for each in _mappings_in(value_at(holder, (section, "parameters"))):
+        if isinstance(value := as_text(each.get("value", each.get("default"))), str):
+            yield str(each.get("name")), value
+
+
+def _mappings_in(data: object) -> Iterator[Json]:
+    if isinstance(data, dict):
+        yield data
+    for each in data if isinstance(data, list) else ():
+        yield from _mappings_in(each)

@@ -1,0 +1,124 @@
+"""A container's `command` and `args`, and the environment that they run in."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from sizing.base.json_paths import value_at
+from sizing.base.values import Json, as_text
+from sizing.core.job.declared import Schedule
+from sizing.formats.excerpt import Excerpt, Piece
+from sizing.formats.format import Format, Shape
+from sizing.formats.hosts import script
+from sizing.formats.hosts.embedded import on_kubernetes
+from sizing.formats.manifest import Manifest
+from sizing.formats.sheet import Reading
+from sizing.formats.span import Outcome
+from sizing.formats.syntax.shell.submit_call import PROGRAM_WORD
+from sizing.formats.syntax.yaml.patch import patched
+
+LISTS = ("command", "args")
+
+# The kubelet fills these in from `env`: Expand, in third_party/forked/golang/expansion/expand.go.
+_REFERENCE = re.compile(r"(?<!\$)\$\(([\w.-]++)\)")
+_MAX_VALUE_CHARS = 10_000
+
+
+def environment_of(holder: Json, outer: Mapping[str, str]) -> Mapping[str, str]:
+    """Add a mapping's literal `env`: a container's list, or the mapping of a CI job."""
+    env = holder.get("env")
+    if isinstance(env, list):
+        env = {str(each.get("name")): each.get("value") for each in env if isinstance(each, dict)}
+    if not isinstance(env, dict):
+        return outer
+    known = dict(outer)
+    for name, value in env.items():
+        known.pop(name, None)
+        if isinstance(text := as_text(value), str):
+            known[name] = _expanded(text, known)[:_MAX_VALUE_CHARS]
+    return known
+
+
+def with_references(pieces: Iterable[Piece], environment: Mapping[str, str]) -> Iterator[Piece]:
+    """Make a piece of each `$(NAME)` that the kubelet fills in."""
+    for piece in pieces:
+        offset, start = piece.start, 0
+        for match in _REFERENCE.finditer(piece.text):
+            if match[1] in environment:
+                before = piece.text[start : match.start()]
+                yield Piece(offset + start, offset + match.start(), before, piece.escape)
+                yield Piece(
+                    offset + match.start(), offset + match.end(), environment[match[1]], None
+                )
+                start = match.end()
+        yield replace(piece, start=offset + start, text=piece.text[start:])
+
+
+def _expanded(text: str, environment: Mapping[str, str]) -> str:
+    return _REFERENCE.sub(lambda match: environment.get(match[1], match[0]), text)
+
+
+class _CommandLine(Excerpt):
+    """The items of the two lists as one shell command, with a line for each."""
+
+    def __init__(self, container: Manifest) -> None:
+        self._container = container
+        self._items = [
+            (name, node)
+            for name in LISTS
+            if isinstance(container.data.get(name), list)
+            for node in container.document.node_at((*container.root, name)).items or ()
+        ]
+        self._written = [(node.target or node).text or "" for _, node in self._items]
+        self._words = [_expanded(each, container.span.environment) for each in self._written]
+        pieces = (
+            Piece(node.start, node.end, f"{shlex.quote(word)} \\\n", None)
+            for (_, node), word in zip(self._items, self._words, strict=True)
+        )
+        super().__init__(container.source.text, pieces)
+
+    def put_back(self, edited: str) -> str:
+        written = dict(zip(self._words, self._written, strict=True))
+        words = shlex.split(edited.replace(" \\\n", " "), comments=True)
+        lists = {name: list[str]() for name, _ in self._items}
+        # `command` keeps its length, unless it has the options itself.
+        in_command = [
+            word
+            for (name, _), word in zip(self._items, self._words, strict=True)
+            if name == "command"
+        ]
+        moves = any(word.startswith("--") for word in in_command) or "args" not in lists
+        length = len(in_command) + (len(words) - len(self._words) if moves else 0)
+        for at, word in enumerate(words):
+            lists[LISTS[at >= length]].append(written.get(word, word))
+        document = self._container.document
+        whole = document.root.data()
+        value_at(whole, self._container.root).update(lists)
+        return patched(self.host_text, document, whole)
+
+
+def _runs_spark_submit(data: Json) -> bool:
+    words = (word for name in LISTS if isinstance(data.get(name), list) for word in data[name])
+    return any(PROGRAM_WORD.fullmatch(word) and " " not in word for word in map(str, words))
+
+
+def _read(container: Manifest) -> Iterator[Outcome]:
+    return on_kubernetes(container.span.read_embedded(_CommandLine(container), script.read))
+
+
+def with_schedule(outcome: Outcome, host: Json) -> Outcome:
+    """Give a CronJob's schedule to the command that it runs."""
+    cron, zone, policy = (
+        value_at(host, ("spec", name)) for name in ("schedule", "timeZone", "concurrencyPolicy")
+    )
+    is_command = isinstance(outcome, Reading) and not outcome.job.operator
+    if not (isinstance(outcome, Reading) and is_command and isinstance(cron, str)):
+        return outcome
+    schedule = Schedule(cron, zone and str(zone), str(policy or "Allow"))
+    declared = replace(outcome.job.declared, schedule=schedule)
+    return replace(outcome, job=replace(outcome.job, declared=declared))
+
+
+ENTRY = Format(name="container", shape=Shape(_runs_spark_submit, _read))

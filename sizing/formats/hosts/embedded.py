@@ -1,0 +1,44 @@
+"""Which of the texts in a host are worth reading, and which of their commands are jobs."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from sizing.core.job import Job
+from sizing.core.job.placeholders import is_open
+from sizing.core.spark import keys
+from sizing.formats import spark_submit
+from sizing.formats.sheet import Reading
+from sizing.formats.span import Outcome
+from sizing.formats.syntax.languages import EMR_COMMAND, EMR_DRIVER, JOB_KIND
+
+# Prose names the program too, but follows it with no option.
+_SUBMIT_COMMAND = re.compile(r"spark[23]?-submit(?:\.sh)?[\"']?[\s\\]++(?:--\w|\"?\$|\{\{)")
+
+
+def holds_object(text: str) -> bool:
+    """Whether it has a manifest, or a request to EMR on EKS."""
+    is_manifest = "apiVersion" in text and "spec" in text and JOB_KIND.search(text)
+    return bool(is_manifest or ("jobDriver" in text and EMR_DRIVER.search(text)))
+
+
+def holds_command(text: str) -> bool:
+    return bool(_SUBMIT_COMMAND.search(text) or EMR_COMMAND.search(text))
+
+
+def on_kubernetes(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Leave out commands for other clusters, such as those in a Compose file."""
+    for each in outcomes:
+        if (
+            not isinstance(each, Reading)
+            or each.format != spark_submit.FORMAT
+            or _is_for_kubernetes(each.job)
+        ):
+            yield each
+
+
+def _is_for_kubernetes(job: Job) -> bool:
+    master = job.conf.get(keys.MASTER, "")
+    if master and not is_open(master.partition("://")[0]):
+        return master.startswith("k8s")
+    is_sized = any(key in keys.SIZING_KEYS for key in job.conf)
+    return bool(is_sized or job.app.image or keys.with_prefix(job.conf, "spark.kubernetes."))

@@ -1,0 +1,65 @@
+"""Jobs at any depth of a YAML or JSON object, be they mappings or text. Only their shape counts."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from sizing.base.values import Json
+from sizing.formats.excerpt import Excerpt
+from sizing.formats.format import Shape
+from sizing.formats.hosts import argo, containers
+from sizing.formats.hosts.embedded import holds_command, holds_object, on_kubernetes
+from sizing.formats.manifest import Manifest
+from sizing.formats.source import Unreadable
+from sizing.formats.span import Outcome, Span
+from sizing.formats.syntax.yaml.scalars import pieces_of
+from sizing.formats.syntax.yaml.tree import Document, Path
+
+# What stands under these changes a job or speaks of one, and is none.
+_NO_JOBS = frozenset({"patch", "patches", "patchesStrategicMerge", "description", "status"})
+
+
+def jobs_in(host: Manifest, shapes: Sequence[Shape]) -> Iterator[Outcome]:
+    outcomes = _Search(host.document, shapes).in_value(host.span, host.root, host.data)
+    if host.data.get("kind") == "CronJob":
+        return (containers.with_schedule(each, host.data) for each in outcomes)
+    return outcomes
+
+
+class _Search:
+    def __init__(self, document: Document, shapes: Sequence[Shape]) -> None:
+        self._document = document
+        self._shapes = shapes
+
+    def in_value(self, span: Span, path: Path, data: object) -> Iterator[Outcome]:
+        """`span` gains the variables of each mapping on the way down."""
+        if isinstance(data, dict):
+            yield from self._in_mapping(span, path, data)
+        elif isinstance(data, list):
+            for index, item in enumerate(data):
+                yield from self.in_value(span, (*path, index), item)
+        elif isinstance(data, str) and (holds_object(data) or holds_command(data)):
+            yield from self._in_text(span, path)
+
+    def _in_mapping(self, span: Span, path: Path, data: Json) -> Iterator[Outcome]:
+        if "env" in data:
+            span = replace(span, environment=containers.environment_of(data, span.environment))
+        if shape := next((each for each in self._shapes if each.matches(data)), None):
+            try:
+                yield from shape.read(Manifest(span, self._document, path, data))
+            except Unreadable as error:
+                yield error
+            return
+        for name, value in data.items():
+            if name == "templates" and isinstance(value, list):
+                for index, parameters in argo.parameters_of(data).items():
+                    inner = span.with_defaults(parameters)
+                    yield from self.in_value(inner, (*path, name, index), value[index])
+            elif name not in _NO_JOBS:
+                yield from self.in_value(span, (*path, name), value)
+
+    def _in_text(self, span: Span, path: Path) -> Iterator[Outcome]:
+        pieces = pieces_of(span.code, self._document.node_at(path))
+        if path[-2:-1] and path[-2] in containers.LISTS:
+            pieces = containers.with_references(pieces, span.environment)
+        return on_kubernetes(span.read_embedded(Excerpt(span.source.text, pieces)))
