@@ -415,6 +415,137 @@ paths:
       security:
       - token: []
       - {}
+  /api/v1/clusters/{name}/pools/:
+    get:
+      operationId: pools_list
+      description: The pools that an autoscaler may grow, with their types and limits.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - clusters
+      responses:
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Errors'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClusterPools'
+          description: ''
+      security:
+      - token: []
+      - {}
+    post:
+      operationId: pools_describe
+      description: Describe or correct a pool, in place of any earlier description
+        of that name.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - clusters
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PoolDescription'
+        required: true
+      responses:
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Errors'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClusterPools'
+          description: ''
+      security:
+      - token: []
+      - {}
+    delete:
+      operationId: pools_forget
+      description: Remove a pool's description. What the snapshot shows of the pool
+        stays.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: pool
+        schema:
+          type: string
+      tags:
+      - clusters
+      responses:
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Errors'
+          description: ''
+        '204':
+          description: No response body
+      security:
+      - token: []
+      - {}
+  /api/v1/clusters/{name}/queues/:
+    get:
+      operationId: queues_list
+      description: The batch queues that your namespaces reach, each after its parent,
+        with their use.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: page
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000000
+      - in: query
+        name: page_size
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 500
+      tags:
+      - clusters
+      responses:
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Errors'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_QueueState_'
+          description: ''
+      security:
+      - token: []
+      - {}
   /api/v1/clusters/{name}/refresh/:
     post:
       operationId: clusters_refresh
@@ -1269,6 +1400,51 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Refused'
+          description: ''
+      security:
+      - token: []
+      - {}
+  /api/v1/profiles/{id}/prediction/:
+    get:
+      operationId: profiles_prediction
+      description: Time and cost of a run, from the profile's recent runs. 422 says
+        why there is none.
+      parameters:
+      - in: query
+        name: cores
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 1000
+          - type: 'null'
+      - in: query
+        name: executors
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 5000
+          - type: 'null'
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - profiles
+      responses:
+        default:
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Errors'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Forecast'
           description: ''
       security:
       - token: []
@@ -2305,7 +2481,8 @@ paths:
   /api/v1/tokens/{id}/:
     delete:
       operationId: tokens_revoke
-      description: Revoke a token.
+      description: Revoke a token. Another's token for all their teams ends only in
+        those you administer.
       parameters:
       - in: path
         name: id
@@ -2607,6 +2784,31 @@ components:
           - type: 'null'
       required: []
       additionalProperties: false
+    ClusterPools:
+      title: ClusterPools
+      description: |-
+        `pools` are as the verdict sees them, with what is `described` laid over the snapshot's.
+
+        `forbidden` names the resources that the cluster has and its credentials may not list.
+      type: object
+      properties:
+        pools:
+          type: array
+          items:
+            $ref: '#/components/schemas/PoolOverview'
+        described:
+          type: array
+          items:
+            $ref: '#/components/schemas/PoolDescription'
+        forbidden:
+          type: array
+          items:
+            type: string
+      required:
+      - pools
+      - described
+      - forbidden
+      additionalProperties: false
     ClusterView:
       title: ClusterView
       description: '`state` is new, refreshing, ok or failing. `taken_at` dates the
@@ -2675,6 +2877,7 @@ components:
       - invalid-setting
       - invalid-size
       - job-grew
+      - kueue-rejects-job
       - kueue-undercharge
       - language-mismatch
       - legacy-manifest
@@ -2684,6 +2887,7 @@ components:
       - no-node-fits
       - no-snapshot
       - nodes-full
+      - nodes-stranded
       - not-kubernetes
       - not-modelled
       - operator-driver-differs
@@ -2696,11 +2900,17 @@ components:
       - pod-larger-than-declared
       - pod-smaller-than-declared
       - pods-resize
+      - pool-limit-reached
+      - pool-not-known
+      - queue-full
+      - queue-limits-executors
+      - queue-never-admits
       - quota-exceeded
       - quota-requires-resource
       - ran-out-of-memory
       - schedule-never-runs
       - schedule-runs-once
+      - schema-violation
       - stale-snapshot
       - task-skew
       - thin-evidence
@@ -2709,6 +2919,7 @@ components:
       - unbounded-scratch
       - unknown-priority-class
       - unknown-spark-version
+      - unread-job
       - unreadable-file
     ContextNames:
       title: ContextNames
@@ -2750,89 +2961,17 @@ components:
           - $ref: '#/components/schemas/Schedule'
           - type: 'null'
           default: null
-        app_type:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        source_index:
-          type: integer
-          default: 0
-        untyped_keys:
-          type: array
-          items:
-            type: string
-          default: []
-        inherited_keys:
-          type: array
-          items:
-            type: string
-          default: []
-        overridden:
-          type: object
-          additionalProperties:
-            type: string
+        gang:
+          $ref: '#/components/schemas/StatedGang'
           default: {}
-        unknown_fields:
-          type: object
-          additionalProperties:
-            type: string
+        facts:
+          $ref: '#/components/schemas/OperatorFacts'
           default: {}
-        misplaced:
-          type: object
-          additionalProperties:
-            type: string
+        remarks:
+          $ref: '#/components/schemas/Remarks'
           default: {}
-        unapplied:
-          type: object
-          additionalProperties:
-            type: string
-          default: {}
-        refused:
-          type: object
-          additionalProperties:
-            type: string
-          default: {}
-        unresolved:
-          type: object
-          additionalProperties:
-            type: string
-          default: {}
-        memory_limits:
-          type: object
-          additionalProperties:
-            type: string
-          default: {}
-        legacy_shape:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        operator_gang:
-          type: boolean
-          default: false
-        gang_resources:
-          type: object
-          additionalProperties:
-            type: string
-          default: {}
-        extra_objects:
-          type: object
-          additionalProperties:
-            type: integer
-          default: {}
-        unread_fields:
-          type: array
-          items:
-            type: string
-          default: []
-        missing_fields:
-          type: array
-          items:
-            type: string
-          default: []
-        container_causes:
-          type: object
+        origin:
+          $ref: '#/components/schemas/FileOrigin'
           default: {}
       required: []
       additionalProperties: false
@@ -2945,6 +3084,7 @@ components:
           anyOf:
           - enum:
             - apache
+            - emr
             - kubeflow
             - stackable
           - type: 'null'
@@ -2988,6 +3128,7 @@ components:
           default: null
         declared:
           $ref: '#/components/schemas/Declared'
+          default: {}
         error:
           type: string
           maxLength: 200000
@@ -3288,6 +3429,7 @@ components:
           anyOf:
           - enum:
             - apache
+            - emr
             - kubeflow
             - stackable
           - type: 'null'
@@ -3331,6 +3473,7 @@ components:
           default: null
         declared:
           $ref: '#/components/schemas/Declared'
+          default: {}
         changes:
           anyOf:
           - type: object
@@ -3341,6 +3484,21 @@ components:
           - type: string
           - type: 'null'
           default: null
+      required: []
+      additionalProperties: false
+    FileOrigin:
+      title: FileOrigin
+      description: Where the job and its settings came from.
+      type: object
+      properties:
+        index:
+          type: integer
+          default: 0
+        inherited_keys:
+          type: array
+          items:
+            type: string
+          default: []
       required: []
       additionalProperties: false
     Finding:
@@ -3428,12 +3586,83 @@ components:
           - $ref: '#/components/schemas/Copies'
           - type: 'null'
           default: null
+        executor_room:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        scale_up:
+          anyOf:
+          - $ref: '#/components/schemas/ScaleUp'
+          - type: 'null'
+          default: null
+        queue:
+          anyOf:
+          - $ref: '#/components/schemas/QueueFit'
+          - type: 'null'
+          default: null
       required:
       - verdict
       - summary
       - basis
       - namespace
       - snapshot
+      additionalProperties: false
+    Floor:
+      title: Floor
+      description: '`executors` is the point past which more buy nothing.'
+      type: object
+      properties:
+        seconds:
+          type: number
+        executors:
+          type: integer
+        words:
+          type: string
+      required:
+      - seconds
+      - executors
+      - words
+      additionalProperties: false
+    Forecast:
+      title: Forecast
+      description: '`room` is how many executors the quota, queue and nodes allow,
+        where that is known.'
+      type: object
+      properties:
+        predicted:
+          $ref: '#/components/schemas/Point'
+        curve:
+          type: array
+          items:
+            $ref: '#/components/schemas/Point'
+        floor:
+          $ref: '#/components/schemas/Floor'
+        runs:
+          type: array
+          items:
+            $ref: '#/components/schemas/RealRun'
+        room:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        currency:
+          type: string
+        cost_label:
+          type: string
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - predicted
+      - curve
+      - floor
+      - runs
+      - room
+      - currency
+      - cost_label
+      - notes
       additionalProperties: false
     Gang:
       title: Gang
@@ -3672,6 +3901,7 @@ components:
           anyOf:
           - enum:
             - apache
+            - emr
             - kubeflow
             - stackable
           - type: 'null'
@@ -3715,6 +3945,7 @@ components:
           default: null
         declared:
           $ref: '#/components/schemas/Declared'
+          default: {}
       required: []
       additionalProperties: false
     KeyDemand:
@@ -3782,6 +4013,34 @@ components:
       - steps
       - monday
       - overflow_spans
+      additionalProperties: false
+    Launch:
+      title: Launch
+      description: New nodes of one type. `hourly_price` is that of one, and `stranded`
+        is of them all.
+      type: object
+      properties:
+        pool:
+          type: string
+        instance_type:
+          type: string
+        count:
+          type: integer
+        hourly_price:
+          type: number
+        capacity_type:
+          type: string
+        stranded:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - pool
+      - instance_type
+      - count
+      - hourly_price
+      - capacity_type
+      - stranded
       additionalProperties: false
     LimitView:
       title: LimitView
@@ -3873,6 +4132,30 @@ components:
       - off_heap
       - pyspark
       - total
+      additionalProperties: false
+    Mistype:
+      title: Mistype
+      description: A value whose type the API server refuses. The types are in words.
+      type: object
+      properties:
+        found:
+          type: string
+        wanted:
+          type: string
+        is_mendable:
+          type: boolean
+          default: false
+        setting:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        is_mended:
+          type: boolean
+          default: false
+      required:
+      - found
+      - wanted
       additionalProperties: false
     Moment:
       title: Moment
@@ -4008,6 +4291,7 @@ components:
           enum:
           - cluster
           - estimate
+          - pool
           - typed
         cpu_cores:
           type: number
@@ -4038,6 +4322,9 @@ components:
           - type: number
           - type: 'null'
           default: null
+        over_limit:
+          type: boolean
+          default: false
       required:
       - name
       - origin
@@ -4094,6 +4381,51 @@ components:
       - skewed_stages
       - troubles
       - timeline
+      additionalProperties: false
+    OperatorFacts:
+      title: OperatorFacts
+      description: What a manifest tells its operator, and Spark never sees.
+      type: object
+      properties:
+        app_type:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        untyped_keys:
+          type: array
+          items:
+            type: string
+          default: []
+        memory_limits:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+        legacy_shape:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        container_causes:
+          type: object
+          default: {}
+        extra_objects:
+          type: object
+          additionalProperties:
+            type: integer
+          default: {}
+        also_typed:
+          type: array
+          items:
+            type: string
+          default: []
+        templated:
+          type: array
+          items:
+            type: string
+          default: []
+      required: []
       additionalProperties: false
     OriginView:
       title: OriginView
@@ -4323,6 +4655,30 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ProfileView'
+      required:
+      - count
+      - next
+      - previous
+      - results
+      additionalProperties: false
+    Page_QueueState_:
+      title: Page[QueueState]
+      type: object
+      properties:
+        count:
+          type: integer
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/QueueState'
       required:
       - count
       - next
@@ -4633,13 +4989,11 @@ components:
           items:
             $ref: '#/components/schemas/ItemOutcome'
         prices:
-          anyOf:
-          - $ref: '#/components/schemas/Prices'
-          - type: 'null'
+          $ref: '#/components/schemas/Prices'
         cost_month:
-          anyOf:
-          - type: number
-          - type: 'null'
+          type: number
+        cost_label:
+          type: string
         nodes:
           type: array
           items:
@@ -4663,6 +5017,7 @@ components:
       - items
       - prices
       - cost_month
+      - cost_label
       - nodes
       - quota
       - notes
@@ -4834,9 +5189,201 @@ components:
       - kind
       - resources
       additionalProperties: false
+    Point:
+      title: Point
+      description: One run at one size. Under dynamic allocation, `executors` is the
+        ceiling.
+      type: object
+      properties:
+        executors:
+          type: integer
+        cores:
+          type: integer
+        work_seconds:
+          $ref: '#/components/schemas/Range'
+        seconds:
+          $ref: '#/components/schemas/Range'
+        cost:
+          $ref: '#/components/schemas/Range'
+      required:
+      - executors
+      - cores
+      - work_seconds
+      - seconds
+      - cost
+      additionalProperties: false
+    PoolDescription:
+      title: PoolDescription
+      description: |-
+        A pool of one shape. What is left out is what the cluster shows of the pool of that name.
+
+        `cpu`, `memory` and `disk` are a node's allocatable, and follow from an EC2 `instance_type`.
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 317
+          minLength: 1
+        instance_type:
+          anyOf:
+          - type: string
+            maxLength: 63
+            minLength: 1
+          - type: 'null'
+          default: null
+        cpu:
+          anyOf:
+          - type: string
+            maxLength: 317
+            minLength: 1
+          - type: integer
+          - type: number
+          - type: 'null'
+          default: null
+        memory:
+          anyOf:
+          - type: string
+            maxLength: 317
+            minLength: 1
+          - type: 'null'
+          default: null
+        disk:
+          anyOf:
+          - type: string
+            maxLength: 317
+            minLength: 1
+          - type: 'null'
+          default: null
+        gpus:
+          anyOf:
+          - type: integer
+            minimum: 0
+            maximum: 64
+          - type: 'null'
+          default: null
+        max_pods:
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 5000
+          - type: 'null'
+          default: null
+        max_nodes:
+          anyOf:
+          - type: integer
+            minimum: 0
+            maximum: 100000
+          - type: 'null'
+          default: null
+        labels:
+          type: object
+          propertyNames:
+            maxLength: 317
+            minLength: 1
+          additionalProperties:
+            type: string
+          maxProperties: 100
+          default: {}
+        taints:
+          anyOf:
+          - type: array
+            items:
+              description: A taint such as spark=true:NoSchedule.
+              type: string
+              maxLength: 400
+              pattern: ^[^\s=:]+(=[^\s=:]*)?:(NoSchedule|NoExecute|PreferNoSchedule)$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        hourly_price:
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1000000.0
+          - type: 'null'
+          default: null
+      required:
+      - name
+      additionalProperties: false
+    PoolOverview:
+      title: PoolOverview
+      description: |-
+        `types` names the cheapest of its `type_count`. `note` says what is amiss or not known.
+
+        `largest_pod` has the most cpu, and the most memory, that some type leaves beside DaemonSets.
+      type: object
+      properties:
+        name:
+          type: string
+        manager:
+          anyOf:
+          - enum:
+            - Cluster Autoscaler
+            - EKS Auto Mode
+            - Karpenter
+          - type: 'null'
+        weight:
+          type: integer
+        type_count:
+          type: integer
+        types:
+          type: array
+          items:
+            type: string
+        largest_pod:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
+        limits:
+          type: object
+          additionalProperties:
+            type: string
+        used:
+          type: object
+          additionalProperties:
+            type: string
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+        taints:
+          type: array
+          items:
+            type: string
+        is_described:
+          type: boolean
+        last_seen:
+          anyOf:
+          - type: string
+          - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - name
+      - manager
+      - weight
+      - type_count
+      - types
+      - largest_pod
+      - limits
+      - used
+      - labels
+      - taints
+      - is_described
+      - last_seen
+      - note
+      additionalProperties: false
     Prices:
       title: Prices
-      description: For one hour of one requested core, GiB and GPU.
+      description: |-
+        For one hour of one requested core, GiB and GPU. With all three 0, list prices apply.
+
+        `types` has the hourly prices of instance types. `discount_percent` comes off every price,
+        except that of a spot node where `spot_discount_percent` is set.
       type: object
       properties:
         cpu_hour:
@@ -4858,6 +5405,27 @@ components:
           type: string
           maxLength: 8
           default: $
+        discount_percent:
+          type: number
+          minimum: 0
+          exclusiveMaximum: 100
+          default: 0
+        spot_discount_percent:
+          type: number
+          minimum: 0
+          exclusiveMaximum: 100
+          default: 0
+        types:
+          type: object
+          propertyNames:
+            maxLength: 63
+            minLength: 1
+          additionalProperties:
+            type: number
+            minimum: 0
+            maximum: 1000000.0
+          maxProperties: 5000
+          default: {}
       required: []
       additionalProperties: false
     ProfileFields:
@@ -4901,6 +5469,12 @@ components:
             maxLength: 64
           - type: 'null'
         duration_minutes:
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 10080
+          - type: 'null'
+        deadline_minutes:
           anyOf:
           - type: integer
             minimum: 1
@@ -4963,6 +5537,10 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        deadline_minutes:
+          anyOf:
+          - type: integer
+          - type: 'null'
         revision:
           type: integer
         job:
@@ -4985,6 +5563,10 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        predicted_minutes:
+          anyOf:
+          - type: integer
+          - type: 'null'
         reserved_gib_hours:
           anyOf:
           - type: number
@@ -5002,6 +5584,7 @@ components:
       - schedule
       - time_zone
       - duration_minutes
+      - deadline_minutes
       - revision
       - job
       - source
@@ -5010,6 +5593,7 @@ components:
       - is_demo
       - updated_at
       - run_minutes
+      - predicted_minutes
       - reserved_gib_hours
       - unused_gib_hours
       additionalProperties: false
@@ -5086,6 +5670,7 @@ components:
           anyOf:
           - enum:
             - apache
+            - emr
             - kubeflow
             - stackable
           - type: 'null'
@@ -5129,6 +5714,7 @@ components:
           default: null
         declared:
           $ref: '#/components/schemas/Declared'
+          default: {}
         changes:
           anyOf:
           - type: object
@@ -5145,6 +5731,114 @@ components:
           - type: 'null'
           default: null
       required: []
+      additionalProperties: false
+    QueueFit:
+      title: QueueFit
+      description: '`flavors` are Kueue''s, by role and resource. Each of `limits`
+        names its queue as `quota`.'
+      type: object
+      properties:
+        scheduler:
+          type: string
+        name:
+          type: string
+        admitted:
+          type: boolean
+        flavors:
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: object
+              additionalProperties:
+                type: string
+          - type: 'null'
+        executors:
+          type: integer
+        limits:
+          type: array
+          items:
+            $ref: '#/components/schemas/QuotaRow'
+      required:
+      - scheduler
+      - name
+      - admitted
+      - flavors
+      - executors
+      - limits
+      additionalProperties: false
+    QueueState:
+      title: QueueState
+      description: A queue, or one of Kueue's cohorts. Each follows its parent, and
+        `depth` counts from 0.
+      type: object
+      properties:
+        scheduler:
+          type: string
+        name:
+          type: string
+        parent:
+          anyOf:
+          - type: string
+          - type: 'null'
+        depth:
+          type: integer
+        takes_jobs:
+          type: boolean
+        closed:
+          anyOf:
+          - type: string
+          - type: 'null'
+        uses:
+          type: array
+          items:
+            $ref: '#/components/schemas/QueueUse'
+        local_queues:
+          type: array
+          items:
+            type: string
+          default: []
+        pending_workloads:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+      required:
+      - scheduler
+      - name
+      - parent
+      - depth
+      - takes_jobs
+      - closed
+      - uses
+      additionalProperties: false
+    QueueUse:
+      title: QueueUse
+      description: Kueue's `limit` is the nominal quota, which borrowing may pass.
+        Null is no limit.
+      type: object
+      properties:
+        resource:
+          type: string
+        flavor:
+          anyOf:
+          - type: string
+          - type: 'null'
+        limit:
+          anyOf:
+          - type: string
+          - type: 'null'
+        used:
+          type: string
+        used_percent:
+          anyOf:
+          - type: integer
+          - type: 'null'
+      required:
+      - resource
+      - flavor
+      - limit
+      - used
+      - used_percent
       additionalProperties: false
     QuotaRow:
       title: QuotaRow
@@ -5216,6 +5910,42 @@ components:
       - used_percent
       - scopes
       additionalProperties: false
+    Range:
+      title: Range
+      type: object
+      properties:
+        low:
+          type: number
+        expected:
+          type: number
+        high:
+          type: number
+      required:
+      - low
+      - expected
+      - high
+      additionalProperties: false
+    RealRun:
+      title: RealRun
+      type: object
+      properties:
+        app_id:
+          type: string
+        executors:
+          type: integer
+        task_slots:
+          type: integer
+        seconds:
+          type: number
+        cost:
+          type: number
+      required:
+      - app_id
+      - executors
+      - task_slots
+      - seconds
+      - cost
+      additionalProperties: false
     RefreshError:
       title: RefreshError
       type: object
@@ -5242,6 +5972,59 @@ components:
       - ok
       - findings
       additionalProperties: false
+    Remarks:
+      title: Remarks
+      description: What the reader noticed in the file. Each mapping is by a place
+        in it.
+      type: object
+      properties:
+        overridden:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+        unknown_fields:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+        misplaced:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+        unapplied:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+        refused:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+        unresolved:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+        mistyped:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Mistype'
+          default: {}
+        unread_fields:
+          type: array
+          items:
+            type: string
+          default: []
+        missing_fields:
+          type: array
+          items:
+            type: string
+          default: []
+      required: []
+      additionalProperties: false
     Report:
       title: Report
       description: One result for each job or unreadable file. `ok` follows `fail_on`.
@@ -5265,7 +6048,8 @@ components:
       description: |-
         Secrets are masked. `job` is null only for a file that could not be read.
 
-        `cost_hour` is that of the initial pods, where the target has prices.
+        `cost_hour` is that of the initial pods' requests. `cost_text` is the same with its currency,
+        and `cost_label` says at what prices.
       type: object
       properties:
         name:
@@ -5324,6 +6108,16 @@ components:
         cost_hour:
           anyOf:
           - type: number
+          - type: 'null'
+          default: null
+        cost_text:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        cost_label:
+          anyOf:
+          - type: string
           - type: 'null'
           default: null
         gang:
@@ -5509,6 +6303,28 @@ components:
           default: 0
       required: []
       additionalProperties: false
+    RunIdentity:
+      title: RunIdentity
+      description: It is part of a stored summary. `main_file` has no user or query,
+        which may be secrets.
+      type: object
+      properties:
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+        driver_pod:
+          type: string
+          default: ''
+        main_file:
+          type: string
+          default: ''
+        main_class:
+          type: string
+          default: ''
+      required: []
+      additionalProperties: false
     RunSummary:
       title: RunSummary
       type: object
@@ -5551,6 +6367,9 @@ components:
           default: true
         job:
           $ref: '#/components/schemas/Job'
+        identity:
+          $ref: '#/components/schemas/RunIdentity'
+          default: {}
         executors:
           type: object
           additionalProperties:
@@ -5630,6 +6449,48 @@ components:
       required:
       - id
       - summary
+      additionalProperties: false
+    ScaleUp:
+      title: ScaleUp
+      description: |-
+        What starts once the pools have grown, pods on present nodes included, and what is launched.
+
+        `cost_hour` is that of the new nodes. `node` is the one of them with the most executors.
+      type: object
+      properties:
+        driver:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        executors:
+          type: integer
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Launch'
+        cost_hour:
+          type: number
+        cost_label:
+          type: string
+        cost_text:
+          type: string
+        stranded:
+          type: object
+          additionalProperties:
+            type: string
+        node:
+          anyOf:
+          - $ref: '#/components/schemas/PackedNode'
+          - type: 'null'
+      required:
+      - driver
+      - executors
+      - nodes
+      - cost_hour
+      - cost_label
+      - cost_text
+      - stranded
+      - node
       additionalProperties: false
     Schedule:
       title: Schedule
@@ -5766,6 +6627,7 @@ components:
           anyOf:
           - enum:
             - apache
+            - emr
             - kubeflow
             - stackable
           - type: 'null'
@@ -5809,6 +6671,7 @@ components:
           default: null
         declared:
           $ref: '#/components/schemas/Declared'
+          default: {}
         changes:
           anyOf:
           - type: object
@@ -5917,6 +6780,21 @@ components:
       - key
       - peak
       - fits
+      additionalProperties: false
+    StatedGang:
+      title: StatedGang
+      description: How the job's file has room reserved for all of its pods at once.
+      type: object
+      properties:
+        by_operator:
+          type: boolean
+          default: false
+        min_resources:
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
+      required: []
       additionalProperties: false
     Submit:
       title: Submit
@@ -6163,7 +7041,10 @@ components:
       additionalProperties: false
     TokenView:
       title: TokenView
-      description: '`token` is null except in the answer that creates it.'
+      description: |-
+        `token` is null except in the answer that creates it.
+
+        To the administrators of a team in `cut_off_from`, its `state` is revoked.
       type: object
       properties:
         id:
@@ -6192,6 +7073,10 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        cut_off_from:
+          type: array
+          items:
+            type: string
       required:
       - id
       - name
@@ -6203,6 +7088,7 @@ components:
       - expires_at
       - last_used_at
       - token
+      - cut_off_from
       additionalProperties: false
     Totals:
       title: Totals
