@@ -3499,6 +3499,15 @@ components:
           items:
             type: string
           default: []
+        secret_places:
+          type: array
+          items:
+            type: array
+            items:
+              anyOf:
+              - type: string
+              - type: integer
+          default: []
       required: []
       additionalProperties: false
     Finding:

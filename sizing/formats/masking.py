@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sizing.base.secrets import MASK, secrets_in
 from sizing.base.values import boolean
 from sizing.core.job import Job
-from sizing.core.job.redaction import Redactor, hidden_values
+from sizing.core.job.redaction import SHORTEST_SECRET_CHARS, Redactor, hidden_values
 from sizing.formats.excerpt import Excerpt
 from sizing.formats.reading import read_source, syntax_of
 from sizing.formats.source import Source, Splice, spliced
@@ -15,7 +15,6 @@ from sizing.formats.span import Span
 from sizing.formats.syntax import masks
 from sizing.formats.syntax.pasted import without_surroundings
 
-_SHORTEST_SECRET_CHARS = 4
 # Each is searched for in the whole text; past this many, the whole text is masked.
 MAX_SECRETS = 2000
 _SECRET_OBJECT = re.compile(r"kind\W++Secret\b")
@@ -48,7 +47,7 @@ def _secret_parts(job: Job, redactor: Redactor) -> Iterator[str]:
     """In a file, quotes and escapes may stand between the parts of a value."""
     for secret in hidden_values(job, redactor.job(job)):
         for part in re.split(r"[\r\n'\"\\]", secret):
-            if len(part.strip()) >= _SHORTEST_SECRET_CHARS and not _is_flag(part):
+            if len(part.strip()) >= SHORTEST_SECRET_CHARS and not _is_flag(part):
                 yield part
 
 

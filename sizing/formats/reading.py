@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from sizing.base.secrets import is_secret_name
 from sizing.base.values import Value
+from sizing.core.job.redaction import with_secrets
 from sizing.formats import documents
 from sizing.formats.format import FileType, Syntax
 from sizing.formats.not_jobs import ChartTemplate
@@ -63,6 +65,8 @@ def read_source(
         return text
 
     span = _whole(source, find, is_named)
+    given = source.options.variables
+    secrets = [value for name, value in given.items() if is_secret_name(name, value)]
     readings: list[Reading] = []
     failures: list[Unreadable] = []
     try:
@@ -72,7 +76,8 @@ def read_source(
             if isinstance(outcome, Unreadable):
                 failures.append(outcome)
             else:
-                readings.append(_numbered(outcome, len(readings)))
+                job = with_secrets(outcome.job, secrets)
+                readings.append(_numbered(replace(outcome, job=job), len(readings)))
     except ChartTemplate:
         return Contents(source, [], [], is_chart_template=True, spans=span.opened)
     except Unreadable as error:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from sizing.base.values import quoted
 from sizing.core.job import ROLES, Job, language_of_file
 from sizing.core.job.names import as_label
+from sizing.core.job.redaction import with_secrets
 from sizing.core.spark import keys
 from sizing.core.spark.versions import nearest_rules, parse_release
 from sizing.formats import flat
@@ -68,7 +69,12 @@ def read(span: Span, script: Script) -> Iterator[Reading]:
     for call in calls_in(script.commands):
         builder = _settings_of(source.options, script, call, directive, find)
         rewrite = partial(CallEditor(source.text, code, dialect, call).rewrite, builder)
-        yield Reading(FORMAT, builder.job(deploy_mode="client"), builder, rewrite)
+        yield Reading(
+            FORMAT,
+            with_secrets(builder.job(deploy_mode="client"), script.secrets),
+            builder,
+            rewrite,
+        )
 
 
 def _settings_of(

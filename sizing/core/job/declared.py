@@ -93,6 +93,8 @@ class FileOrigin(Value, frozen=True, omit_defaults=True):
     index: int = 0
     # Keys that came from the site's defaults, not from the job's file.
     inherited_keys: tuple[str, ...] = ()
+    # Paths in the job's JSON that were filled from a variable with a secret's name.
+    secret_places: tuple[tuple[str | int, ...], ...] = ()
 
 
 class Declared(Value, frozen=True, omit_defaults=True):

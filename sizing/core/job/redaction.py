@@ -1,13 +1,14 @@
 """Masking a job's secrets, and putting them back. `secrets` says what one is."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from sizing.base.json_paths import value_at
 from sizing.base.secrets import MASK, SPARKS_PATTERN, is_secret_name, secrets_in, without_secrets
 from sizing.base.values import Json, quoted
 from sizing.core.findings import Finding
@@ -15,6 +16,8 @@ from sizing.core.job import ROLES, Conf, Job
 from sizing.core.spark import keys
 
 PATTERN_KEY = "spark.redaction.regex"
+# A shorter one would be found in many a text that does not hold it.
+SHORTEST_SECRET_CHARS = 4
 
 # Masking these whole would change the pods of a job that is sent back.
 _PUBLIC_KEYS = frozenset(
@@ -129,7 +132,48 @@ class Redactor:
             facts = replace(job.declared.facts, container_causes=self.template(causes))
             parts["declared"] = replace(job.declared, facts=facts)
         shown: Job = _in_every_text(replace(job, **parts))
-        return shown
+        return _without_secret_places(shown) if job.declared.origin.secret_places else shown
+
+
+def _without_secret_places(job: Job) -> Job:
+    data = job.as_json()
+    for path in job.declared.origin.secret_places:
+        value = value_at(data, path) if _may_hide(path) else None
+        if isinstance(value, str):
+            value_at(data, path[:-1])[path[-1]] = _hidden(str(path[-1]), value)
+    return msgspec.convert(data, Job)
+
+
+def with_secrets(job: Job, secrets: Collection[str]) -> Job:
+    """Note where the job holds these values, so that they are masked under any name."""
+    if not (known := [each for each in secrets if len(each) >= SHORTEST_SECRET_CHARS]):
+        return job
+    pattern, origin = _any_of(known), job.declared.origin
+    found = [p for p, text in _texts(job.as_json(), ()) if _may_hide(p) and pattern.search(text)]
+    origin = replace(origin, secret_places=tuple(dict.fromkeys([*origin.secret_places, *found])))
+    return replace(job, declared=replace(job.declared, origin=origin))
+
+
+def _may_hide(path: tuple[str | int, ...]) -> bool:
+    """Whether a mask there leaves the job's pods as they are."""
+    match path:
+        case ("conf", str(key)):
+            return key not in _PUBLIC_KEYS and not key.startswith(keys.FAMILY_PREFIXES)
+        case ("app", "arguments", _) | (_, "annotations", _):
+            return True
+    return "template" in path and bool({"value", "args", "command"}.intersection(path[-2:]))
+
+
+def _texts(data: Any, path: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    if isinstance(data, str):
+        yield path, data
+    elif isinstance(data, dict | list):
+        for step, each in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _texts(each, (*path, step))
+
+
+def _any_of(secrets: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(rf"(?<![^\W_]){re.escape(each)}(?![^\W_])" for each in secrets))
 
 
 def _hidden(key: str, value: str) -> str:
@@ -205,7 +249,7 @@ def masked_job(job: Job, also: Sequence[str] = ()) -> Job:
     shown = Redactor(job.conf).job(job)
     if not also:
         return shown
-    known = re.compile("|".join(rf"(?<![^\W_]){re.escape(each)}(?![^\W_])" for each in also))
+    known = _any_of(also)
     return replace(
         shown,
         **{

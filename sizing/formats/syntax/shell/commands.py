@@ -82,6 +82,7 @@ class Script:
         for name, value in (environment or {}).items():
             self._variables.assign(name, re.sub(EXPRESSION, lambda tag: fill(tag[0], given), value))
             self._variables.export(name)
+        self.secrets = self._variables.secrets
         self._reader = WordReader(text, self._variables, dialect)
         self._text = text
         # Here-documents that start after this line: the redirection, its delimiter, and the files

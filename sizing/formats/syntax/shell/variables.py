@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from sizing.base.secrets import is_secret_name
 from sizing.base.values import MAX_DEPTH, Value
 from sizing.formats.source import MAX_FILE_BYTES, Unreadable
 from sizing.formats.syntax.yaml.jinja import conceal, reveal
@@ -72,6 +73,8 @@ class Variables:
         # Up to this assignment, a sourced file or a function's caller may have changed a value.
         self.open_until = -1
         self.exports_all = False
+        # What was assigned to names that say that they hold secrets.
+        self.secrets: set[str] = set()
         self._bindings: dict[str, Binding] = {}
         # For each open branch, loop or subshell: how it found the variables that it has changed.
         self._scopes: list[dict[str, Binding]] = []
@@ -103,6 +106,8 @@ class Variables:
             and _COMMAND_OUTPUT.fullmatch(reveal(value))
         ):
             value = None
+        if isinstance(value, str) and is_secret_name(name, value) and not is_unknown(value):
+            self.secrets.add(reveal(value))
         self.assignments += 1
         self.last_assigned_at[name] = self.assignments
         is_exported = self.exports_all or self._binding(name).is_exported
