@@ -57,7 +57,8 @@ _ASSIGNED = re.compile(rf"{_NAME}=")
 # As JSON, a header or a command line gives a value.
 _INTRODUCED = re.compile(rf"{_NAME}(?:\\?[\"'] *+: *+|: ++)|(?<!\S)(?P<flag>--[\w.-]++) ++(?!-)")
 _VALUE = re.compile(r"""\\?"([^"\n]*+)|'([^'\n]*+)|(\{[^}\n]*+\}?|[^\s&;"']++)""")
-_MAY_HOLD_ONE = re.compile(r"[=@\s\"']|eyJ")
+# No form goes without one of these. In JSON, a quote or a line's end shows as a backslash.
+_MAY_HOLD_ONE = re.compile(r"[=@\s\"'\\]|eyJ")
 
 
 def is_secret_name(name: str, value: str) -> bool:
@@ -88,6 +89,11 @@ def secrets_in(text: str, *, is_prose: bool = False) -> list[Span]:
         elif start < end:
             merged.append((start, end))
     return merged
+
+
+def may_hold_secrets(json: bytes) -> bool:
+    """Whether `secrets_in` could find one in any text of this compact JSON, at one glance."""
+    return bool(_MAY_HOLD_ONE.search(json.replace(b'"', b"").decode()))
 
 
 def _named_values(text: str, lead: re.Pattern[str]) -> Iterator[Span]:

@@ -10,7 +10,14 @@ from msgspec.structs import replace
 
 from sizing.base.json_paths import value_at
 from sizing.base.linear_patterns import searcher
-from sizing.base.secrets import MASK, SPARKS_PATTERN, is_secret_name, secrets_in, without_secrets
+from sizing.base.secrets import (
+    MASK,
+    SPARKS_PATTERN,
+    is_secret_name,
+    may_hold_secrets,
+    secrets_in,
+    without_secrets,
+)
 from sizing.base.values import Json, quoted
 from sizing.core.findings import Finding
 from sizing.core.job import ROLES, Conf, Job
@@ -124,7 +131,9 @@ class Redactor:
         if causes := job.declared.facts.container_causes:
             facts = replace(job.declared.facts, container_causes=self.template(causes))
             parts["declared"] = replace(job.declared, facts=facts)
-        shown: Job = _in_every_text(replace(job, **parts))
+        shown = replace(job, **parts)
+        if may_hold_secrets(msgspec.json.encode(shown)):
+            shown = _in_every_text(shown)
         return _without_secret_places(shown) if job.declared.origin.secret_places else shown
 
 
@@ -183,14 +192,12 @@ def _direct_memory(options: str) -> str:
 
 def _in_every_text(data: Any, masked: Callable[[str], str] = without_secrets) -> Any:
     """Any field may hold a URL with a password, even one that is added later."""
-    if not data:
-        return data
     if isinstance(data, str):
         return masked(data)
     if isinstance(data, dict):
         return {masked(key): _in_every_text(value, masked) for key, value in data.items()}
     if isinstance(data, list | tuple):
-        return type(data)(_in_every_text(each, masked) for each in data)
+        return type(data)([each and _in_every_text(each, masked) for each in data])
     if isinstance(data, msgspec.Struct):
         return type(data)(*_in_every_text(msgspec.structs.astuple(data), masked))
     return data
