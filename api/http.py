@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 from django.db.models import QuerySet
@@ -89,6 +89,13 @@ class Page(Value, Generic[T]):
     next: str | None
     previous: str | None
     results: list[T]
+
+
+class Listing(NamedTuple, Generic[T]):
+    """What an operation returns to answer with a page: all its rows, and how to show one."""
+
+    rows: QuerySet[Any] | Sequence[Any]
+    show: Callable[[Any], T] = lambda row: row
 
 
 def paged(

@@ -1,8 +1,8 @@
-"""One declaration for each operation, which both reads its query and describes it in OpenAPI."""
+"""One declaration for each operation, which both reads its request and describes it in OpenAPI."""
 
 from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import msgspec
 from django.http import HttpResponse, HttpResponseBase
@@ -11,10 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.errors import Errors, Refused
-from sizing.base.values import Json
+from api.http import Listing, Page, Paging, body_as, paged
+from sizing.base.values import Json, Value
 from sizing.core.findings import JobRejected
 from sizing.core.kube.requirements import Requirements
-from sizing.models import Actor
 from sparkgauge.web.queries import query_as, refuse_others
 from sparkgauge.web.requester import actor_of
 
@@ -52,41 +52,57 @@ def operation(
     status: int = 200,
     *,
     body: Any = None,
+    as_shown: type[Value] = Value,
     may_refuse: bool = False,
     answers: Mapping[int, Any] | None = None,
 ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Declare a method as an operation. Its own signature says what it takes and gives.
 
-    A parameter whose type is a struct is read from the query. What it returns is sent with
-    `status`, and an HttpResponse is a download. With `may_refuse`, a rejected job is a 422.
-    A method that builds its own responses lists them in `answers`.
+    A parameter named `body` is read from the JSON, less the fields that only `as_shown` has. Any
+    other whose type is a struct is read from the query. A method that reads the body itself takes
+    the `request`, and describes the `body` here.
+
+    What it returns is sent with `status`: a Listing as one page, and an HttpResponse as a
+    download. With `may_refuse`, a rejected job is a 422. A method that builds its own responses
+    lists them in `answers`.
     """
 
     def decorate(method: Callable[..., Any]) -> Callable[..., Any]:
         hints = dict(method.__annotations__)
-        answer_type = hints.pop("return")
+        answer_type, body_type = hints.pop("return"), hints.pop("body", None)
         own_status = 204 if answer_type is None else status
-        queries = {key: kind for key, kind in hints.items() if _is_query(kind)}
+        queries = {key: kind for key, kind in hints.items() if issubclass(kind, msgspec.Struct)}
+        if get_origin(answer_type) is Listing:
+            queries["paging"] = Paging
+            answer_type = Page[get_args(answer_type)]  # type: ignore[misc]
         fields = [field for kind in queries.values() for field in msgspec.structs.fields(kind)]
         known = {field.name for field in fields}
 
         @wraps(method)
-        def handle(view: Any, request: Request, **path: Any) -> HttpResponseBase:
+        def handle(view: Any, request: Request, **arguments: Any) -> HttpResponseBase:
             refuse_others(request.GET, known)
-            parsed = {key: query_as(request.GET, kind) for key, kind in queries.items()}
+            arguments |= {key: query_as(request.GET, kind) for key, kind in queries.items()}
+            paging = arguments.pop("paging", None) if "paging" not in hints else None
+            if body_type:
+                arguments["body"] = body_as(request, body_type, as_shown)
+            if "request" in hints:
+                arguments["request"] = request
             try:
-                answer = method(view, request, actor_of(request), **parsed, **path)
+                answer = method(view, actor=actor_of(request), **arguments)
             except JobRejected as refusal:
                 if not may_refuse:
                     raise
                 return Response(Refused(False, refusal.findings), 422)
+            if paging:
+                answer = paged(request, paging, *answer)
             return answer if isinstance(answer, HttpResponseBase) else Response(answer, own_status)
 
         kinds = answers or {own_status: answer_type, **({422: Refused} if may_refuse else {})}
-        is_json = not (body is None or isinstance(body, dict))
+        sent = body_type or body
+        is_json = not (sent is None or isinstance(sent, dict))
         return extend_schema(
             operation_id=name,
-            request={"application/json": _schema_of(body)} if is_json else body,
+            request={"application/json": _schema_of(sent)} if is_json else sent,
             responses=dict(map(_response, [("default", Errors), *kinds.items()])),
             parameters=[
                 OpenApiParameter(field.name, _schema_of(field.type), required=field.required)
@@ -95,10 +111,6 @@ def operation(
         )(handle)
 
     return decorate
-
-
-def _is_query(kind: type) -> bool:
-    return kind is not Actor and issubclass(kind, msgspec.Struct)
 
 
 def _response(answer: tuple[Any, Any]) -> tuple[Any, Any]:

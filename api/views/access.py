@@ -4,10 +4,9 @@ from datetime import datetime
 from functools import partial
 
 from django.contrib.auth.models import User
-from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import Page, Paging, body_as, paged
+from api.http import Listing
 from api.schema import operation
 from sizing.base.values import Value
 from sizing.models import Actor, AuditEvent, Team, Token
@@ -33,40 +32,40 @@ def _team_view(team: Team) -> TeamView:
 
 class Teams(APIView):
     @operation("teams_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[TeamView]:
+    def get(self, actor: Actor) -> Listing[TeamView]:
         """Your teams."""
-        return paged(request, paging, Team.visible_to(actor), _team_view)
+        return Listing(Team.visible_to(actor), _team_view)
 
-    @operation("teams_create", 201, body=teams.TeamFields)
-    def post(self, request: Request, actor: Actor) -> TeamView:
+    @operation("teams_create", 201)
+    def post(self, actor: Actor, body: teams.TeamFields) -> TeamView:
         """Add a team."""
-        return _team_view(teams.create(actor, body_as(request, teams.TeamFields)))
+        return _team_view(teams.create(actor, body))
 
 
 class OneTeam(APIView):
     @operation("teams_get")
-    def get(self, request: Request, actor: Actor, name: str) -> TeamView:
+    def get(self, actor: Actor, name: str) -> TeamView:
         """A team's members and namespaces."""
         return _team_view(one(Team.visible_to(actor), name=name))
 
     @operation("teams_delete")
-    def delete(self, request: Request, actor: Actor, name: str) -> None:
+    def delete(self, actor: Actor, name: str) -> None:
         """Delete a team that owns nothing."""
         teams.delete(actor, name)
 
 
 class Members(APIView):
-    @operation("teams_set_member", body=teams.MemberFields)
-    def post(self, request: Request, actor: Actor, name: str) -> TeamView:
+    @operation("teams_set_member")
+    def post(self, actor: Actor, name: str, body: teams.MemberFields) -> TeamView:
         """Give someone a role in the team, or take it away."""
-        return _team_view(teams.set_member(actor, name, body_as(request, teams.MemberFields)))
+        return _team_view(teams.set_member(actor, name, body))
 
 
 class Grants(APIView):
-    @operation("teams_set_grant", body=teams.GrantFields)
-    def post(self, request: Request, actor: Actor, name: str) -> TeamView:
+    @operation("teams_set_grant")
+    def post(self, actor: Actor, name: str, body: teams.GrantFields) -> TeamView:
         """Let the team see a namespace, or no longer."""
-        return _team_view(teams.set_grant(actor, name, body_as(request, teams.GrantFields)))
+        return _team_view(teams.set_grant(actor, name, body))
 
 
 class UserView(Value):
@@ -81,14 +80,14 @@ def _user_view(user: User) -> UserView:
 
 class Users(APIView):
     @operation("users_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[UserView]:
+    def get(self, actor: Actor) -> Listing[UserView]:
         """The installation's accounts."""
-        return paged(request, paging, accounts.users(actor), _user_view)
+        return Listing(accounts.users(actor), _user_view)
 
-    @operation("users_save", body=accounts.UserFields)
-    def post(self, request: Request, actor: Actor) -> UserView:
+    @operation("users_save")
+    def post(self, actor: Actor, body: accounts.UserFields) -> UserView:
         """Add an account, or change one."""
-        return _user_view(accounts.save_user(actor, body_as(request, accounts.UserFields)))
+        return _user_view(accounts.save_user(actor, body))
 
 
 class TokenView(Value):
@@ -128,19 +127,19 @@ def _token_view(actor: Actor, token: Token, secret: str | None = None) -> TokenV
 
 class Tokens(APIView):
     @operation("tokens_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[TokenView]:
+    def get(self, actor: Actor) -> Listing[TokenView]:
         """Your tokens, and those that reach a team which you administer."""
-        return paged(request, paging, tokens.visible_to(actor), partial(_token_view, actor))
+        return Listing(tokens.visible_to(actor), partial(_token_view, actor))
 
-    @operation("tokens_create", 201, body=tokens.TokenFields)
-    def post(self, request: Request, actor: Actor) -> TokenView:
+    @operation("tokens_create", 201)
+    def post(self, actor: Actor, body: tokens.TokenFields) -> TokenView:
         """Make a token. This needs a login: a token cannot make another."""
-        return _token_view(actor, *tokens.create(actor, body_as(request, tokens.TokenFields)))
+        return _token_view(actor, *tokens.create(actor, body))
 
 
 class OneToken(APIView):
     @operation("tokens_revoke")
-    def delete(self, request: Request, actor: Actor, id: int) -> None:
+    def delete(self, actor: Actor, id: int) -> None:
         """Revoke a token. Another's token for all their teams ends only in those you administer."""
         tokens.revoke(actor, id)
 
@@ -161,9 +160,9 @@ def _event_view(event: AuditEvent) -> EventView:
 
 class Audit(APIView):
     @operation("audit_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[EventView]:
+    def get(self, actor: Actor) -> Listing[EventView]:
         """Who changed what, newest first."""
-        return paged(request, paging, teams.audit_trail(actor), _event_view)
+        return Listing(teams.audit_trail(actor), _event_view)
 
 
 class DemoQuery(Value):
@@ -172,11 +171,11 @@ class DemoQuery(Value):
 
 class Demo(APIView):
     @operation("demo_add")
-    def post(self, request: Request, actor: Actor, query: DemoQuery) -> None:
+    def post(self, actor: Actor, query: DemoQuery) -> None:
         """Add made-up jobs, a cluster and a plan."""
         demo.add(actor, query.team)
 
     @operation("demo_remove")
-    def delete(self, request: Request, actor: Actor) -> None:
+    def delete(self, actor: Actor) -> None:
         """Remove the demo data."""
         demo.remove(actor)

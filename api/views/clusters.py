@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import Page, Paging, body_as, paged, parts_of
+from api.http import Listing, Page, Paging, paged, parts_of
 from api.representations import ClusterView, cluster_view
 from api.schema import files, operation
 from sizing.base.values import Value
@@ -25,19 +25,16 @@ from sizing.services.discovery import switch
 
 class Clusters(APIView):
     @operation("clusters_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[ClusterView]:
+    def get(self, actor: Actor) -> Listing[ClusterView]:
         """The clusters in which you have a namespace."""
-        return paged(
-            request,
-            paging,
-            Cluster.visible_to(actor).select_related("team"),
-            partial(cluster_view, actor),
+        return Listing(
+            Cluster.visible_to(actor).select_related("team"), partial(cluster_view, actor)
         )
 
-    @operation("clusters_connect", 201, body=NewCluster)
-    def post(self, request: Request, actor: Actor) -> ClusterView:
+    @operation("clusters_connect", 201)
+    def post(self, actor: Actor, body: NewCluster) -> ClusterView:
         """Connect a context of the server's kubeconfig or, with none, add a cluster for uploads."""
-        return cluster_view(actor, cluster_store.connect(actor, body_as(request, NewCluster)))
+        return cluster_view(actor, cluster_store.connect(actor, body))
 
 
 class ContextNames(Value):
@@ -46,40 +43,38 @@ class ContextNames(Value):
 
 class Contexts(APIView):
     @operation("contexts_list")
-    def get(self, request: Request, actor: Actor) -> ContextNames:
+    def get(self, actor: Actor) -> ContextNames:
         """The contexts that a cluster can be connected by."""
         return ContextNames(cluster_store.contexts(actor))
 
 
 class OneCluster(APIView):
     @operation("clusters_get")
-    def get(self, request: Request, actor: Actor, name: str) -> ClusterView:
+    def get(self, actor: Actor, name: str) -> ClusterView:
         """A cluster's state, and the age of its snapshot."""
         return cluster_view(actor, cluster_store.find(actor, name))
 
-    @operation("clusters_patch", body=ClusterChanges)
-    def patch(self, request: Request, actor: Actor, name: str) -> ClusterView:
+    @operation("clusters_patch")
+    def patch(self, actor: Actor, name: str, body: ClusterChanges) -> ClusterView:
         """Change how a cluster is read, or replace its prices."""
-        return cluster_view(
-            actor, cluster_store.update(actor, name, body_as(request, ClusterChanges))
-        )
+        return cluster_view(actor, cluster_store.update(actor, name, body))
 
     @operation("clusters_disconnect")
-    def delete(self, request: Request, actor: Actor, name: str) -> None:
+    def delete(self, actor: Actor, name: str) -> None:
         """Forget a cluster and its snapshots. Its profiles stay."""
         cluster_store.disconnect(actor, name)
 
 
 class ClusterDependents(APIView):
     @operation("clusters_dependents")
-    def get(self, request: Request, actor: Actor, name: str) -> Dependents:
+    def get(self, actor: Actor, name: str) -> Dependents:
         """The plans and profiles that would lose their verdicts with the cluster."""
         return dependents_of(actor, cluster_store.find(actor, name))
 
 
 class Refresh(APIView):
     @operation("clusters_refresh", 202)
-    def post(self, request: Request, actor: Actor, name: str) -> ClusterView:
+    def post(self, actor: Actor, name: str) -> ClusterView:
         """Have a worker read the cluster. Its state is `refreshing` until that has ended."""
         return cluster_view(actor, cluster_store.request_refresh(actor, name))
 
@@ -107,10 +102,10 @@ class Snapshots(APIView):
     max_body_bytes = MAX_JSON_BYTES
 
     @operation("snapshots_list")
-    def get(self, request: Request, actor: Actor, paging: Paging, name: str) -> Page[SnapshotView]:
+    def get(self, actor: Actor, name: str) -> Listing[SnapshotView]:
         """The snapshots that are kept, newest first."""
         rows = cluster_store.find(actor, name).snapshots.values("id", "taken_at")
-        return paged(request, paging, rows, lambda row: SnapshotView(**row))
+        return Listing(rows, lambda row: SnapshotView(**row))
 
     @operation("snapshots_upload", 201, body=files())
     def post(self, request: Request, actor: Actor, query: UploadQuery, name: str) -> ClusterView:
@@ -123,11 +118,9 @@ class Snapshots(APIView):
 
 class Namespaces(APIView):
     @operation("namespaces_list")
-    def get(
-        self, request: Request, actor: Actor, paging: Paging, name: str
-    ) -> Page[NamespaceState]:
+    def get(self, actor: Actor, name: str) -> Listing[NamespaceState]:
         """Your namespaces in the newest snapshot, with their quotas and LimitRanges."""
-        return paged(request, paging, namespaces.states(actor, cluster_store.find(actor, name)))
+        return Listing(namespaces.states(actor, cluster_store.find(actor, name)))
 
 
 class Queues(APIView):
@@ -148,9 +141,7 @@ class NamespaceView(NamespaceState):
 
 class OneNamespace(APIView):
     @operation("namespaces_get")
-    def get(
-        self, request: Request, actor: Actor, query: HistoryQuery, name: str, namespace: str
-    ) -> NamespaceView:
+    def get(self, actor: Actor, query: HistoryQuery, name: str, namespace: str) -> NamespaceView:
         """One namespace, with the history of its quotas' use."""
         cluster = cluster_store.find(actor, name)
         state = namespaces.state_of(actor, cluster, namespace)

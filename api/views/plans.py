@@ -3,10 +3,9 @@
 from datetime import datetime
 
 from django.http import HttpResponse
-from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import Page, Paging, body_as, paged
+from api.http import Listing
 from api.schema import operation
 from sizing.base.values import Value
 from sizing.models import Actor, Plan
@@ -52,42 +51,42 @@ def _view(plan: Plan, *, with_result: bool = True) -> PlanView:
 
 class Plans(APIView):
     @operation("plans_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[PlanView]:
+    def get(self, actor: Actor) -> Listing[PlanView]:
         """The plans, without their results."""
         rows = plan_store.visible_to(actor).prefetch_related(plan_store.items_with_schedules())
-        return paged(request, paging, rows, lambda plan: _view(plan, with_result=False))
+        return Listing(rows, lambda plan: _view(plan, with_result=False))
 
-    @operation("plans_create", 201, body=PlanFields)
-    def post(self, request: Request, actor: Actor) -> PlanView:
+    @operation("plans_create", 201)
+    def post(self, actor: Actor, body: PlanFields) -> PlanView:
         """Plan some profiles against a namespace, or against a quota typed in."""
-        return _view(plan_store.create(actor, body_as(request, PlanFields)))
+        return _view(plan_store.create(actor, body))
 
 
 class OnePlan(APIView):
     @operation("plans_get")
-    def get(self, request: Request, actor: Actor, id: int) -> PlanView:
+    def get(self, actor: Actor, id: int) -> PlanView:
         """A plan with its demand, verdict, week, cost and ranked node types."""
         return _view(plan_store.find(actor, id))
 
-    @operation("plans_patch", body=PlanFields)
-    def patch(self, request: Request, actor: Actor, id: int) -> PlanView:
+    @operation("plans_patch", as_shown=PlanView)
+    def patch(self, actor: Actor, id: int, body: PlanFields) -> PlanView:
         """Change a plan. To stagger it, send its items with the shifts that its result suggests."""
-        return _view(plan_store.update(actor, id, body_as(request, PlanFields, PlanView)))
+        return _view(plan_store.update(actor, id, body))
 
-    @operation("plans_put", body=PlanFields)
-    def put(self, request: Request, actor: Actor, id: int) -> PlanView:
+    @operation("plans_put", as_shown=PlanView)
+    def put(self, actor: Actor, id: int, body: PlanFields) -> PlanView:
         """As PATCH. A plan may be sent back as it came."""
-        return _view(plan_store.update(actor, id, body_as(request, PlanFields, PlanView)))
+        return _view(plan_store.update(actor, id, body))
 
     @operation("plans_delete")
-    def delete(self, request: Request, actor: Actor, id: int) -> None:
+    def delete(self, actor: Actor, id: int) -> None:
         """Delete a plan. Its profiles stay."""
         plan_store.delete(actor, id)
 
 
 class PlanQuota(APIView):
     @operation("plans_quota")
-    def get(self, request: Request, actor: Actor, choice: QuotaChoice, id: int) -> HttpResponse:
+    def get(self, actor: Actor, choice: QuotaChoice, id: int) -> HttpResponse:
         """A ResourceQuota, or the queue's limits, for the plan's peak with its headroom."""
         text, name = plan_results.quota_file(plan_store.find(actor, id), choice)
         return downloads.download(text, name, "application/yaml")

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from api.http import Page, Paging, body_as, paged, parts_of
+from api.http import Listing, parts_of
 from api.representations import ProfileView, ProfileViews, RevisionView, UploadView, upload_view
 from api.schema import files, operation
 from api.views.sizing import ReadingQuery, check_format
@@ -29,58 +29,51 @@ Number = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 
 class Profiles(APIView):
     @operation("profiles_list")
-    def get(
-        self, request: Request, actor: Actor, selection: Selection, paging: Paging
-    ) -> Page[ProfileView]:
+    def get(self, actor: Actor, selection: Selection) -> Listing[ProfileView]:
         """Search, filter and sort the profiles."""
         rows = catalogue.select(actor, selection).select_related("newest", "origin")
         rows = rows.prefetch_related("newest__source_text", "sighting__cluster")
-        return paged(request, paging, rows, ProfileViews(is_list=True).profile)
+        return Listing(rows, ProfileViews(is_list=True).profile)
 
-    @operation("profiles_create", 201, body=ProfileFields)
-    def post(self, request: Request, actor: Actor) -> ProfileView:
+    @operation("profiles_create", 201)
+    def post(self, actor: Actor, body: ProfileFields) -> ProfileView:
         """Store a job. Its Spark version is pinned."""
-        return ProfileViews().profile(profile_store.create(actor, body_as(request, ProfileFields)))
+        return ProfileViews().profile(profile_store.create(actor, body))
 
 
 class OneProfile(APIView):
     @operation("profiles_get")
-    def get(self, request: Request, actor: Actor, id: int) -> ProfileView:
+    def get(self, actor: Actor, id: int) -> ProfileView:
         """A profile, with its result against its cluster."""
         return ProfileViews().profile(profile_store.find(actor, id))
 
-    @operation("profiles_patch", body=ProfileFields)
-    def patch(self, request: Request, actor: Actor, id: int) -> ProfileView:
+    @operation("profiles_patch", as_shown=ProfileView)
+    def patch(self, actor: Actor, id: int, body: ProfileFields) -> ProfileView:
         """Save a new revision. Naming any `revision` but the newest gets 409."""
-        return _update(request, actor, id)
+        return ProfileViews().profile(profile_store.update(actor, id, body))
 
-    @operation("profiles_put", body=ProfileFields)
-    def put(self, request: Request, actor: Actor, id: int) -> ProfileView:
+    @operation("profiles_put", as_shown=ProfileView)
+    def put(self, actor: Actor, id: int, body: ProfileFields) -> ProfileView:
         """As PATCH. A profile may be sent back as it came: its read-only fields are passed over."""
-        return _update(request, actor, id)
+        return ProfileViews().profile(profile_store.update(actor, id, body))
 
     @operation("profiles_delete")
-    def delete(self, request: Request, actor: Actor, id: int) -> None:
+    def delete(self, actor: Actor, id: int) -> None:
         """Delete a profile with its revisions and runs."""
         profile_store.delete(actor, id)
 
 
-def _update(request: Request, actor: Actor, profile_id: int) -> ProfileView:
-    fields = body_as(request, ProfileFields, as_shown=ProfileView)
-    return ProfileViews().profile(profile_store.update(actor, profile_id, fields))
-
-
 class Revisions(APIView):
     @operation("revisions_list")
-    def get(self, request: Request, actor: Actor, paging: Paging, id: int) -> Page[RevisionView]:
+    def get(self, actor: Actor, id: int) -> Listing[RevisionView]:
         """A profile's revisions, newest first."""
         rows = profile_store.find(actor, id).revisions.prefetch_related("source_text")
-        return paged(request, paging, rows, ProfileViews(is_list=True).revision)
+        return Listing(rows, ProfileViews(is_list=True).revision)
 
 
 class OneRevision(APIView):
     @operation("revisions_get")
-    def get(self, request: Request, actor: Actor, id: int, number: int) -> RevisionView:
+    def get(self, actor: Actor, id: int, number: int) -> RevisionView:
         """One revision."""
         return ProfileViews().revision(
             one(profile_store.find(actor, id).revisions.all(), number=number)
@@ -89,7 +82,7 @@ class OneRevision(APIView):
 
 class Restore(APIView):
     @operation("revisions_restore")
-    def post(self, request: Request, actor: Actor, id: int, number: int) -> ProfileView:
+    def post(self, actor: Actor, id: int, number: int) -> ProfileView:
         """Save an earlier revision's job, source, schedule, tags and cluster as a new one."""
         return ProfileViews().profile(profile_store.restore(actor, id, number)[0])
 
@@ -106,7 +99,7 @@ class Differences(Value):
 
 class Diff(APIView):
     @operation("profiles_diff")
-    def get(self, request: Request, actor: Actor, query: DiffQuery, id: int) -> Differences:
+    def get(self, actor: Actor, query: DiffQuery, id: int) -> Differences:
         """What differs from another profile or revision; by default, from the revision before."""
         profile = profile_store.find(actor, id)
         new = one(profile.revisions.all(), number=query.revision or profile.revision)
@@ -123,9 +116,7 @@ class ExportQuery(Value):
 
 class ProfileExport(APIView):
     @operation("profiles_export", may_refuse=True)
-    def get(
-        self, request: Request, actor: Actor, query: ExportQuery, id: int, format_name: str
-    ) -> HttpResponse:
+    def get(self, actor: Actor, query: ExportQuery, id: int, format_name: str) -> HttpResponse:
         """The job as a file, with its secrets. In its source's format, only the changes differ."""
         profile = profile_store.find(actor, id)
         check_format(format_name)
@@ -137,7 +128,7 @@ class ProfileExport(APIView):
 
 class Spreadsheet(APIView):
     @operation("profiles_csv")
-    def get(self, request: Request, actor: Actor, selection: Selection) -> HttpResponse:
+    def get(self, actor: Actor, selection: Selection) -> HttpResponse:
         """The selected profiles' figures as CSV."""
         return downloads.download(
             catalogue.as_csv(catalogue.select(actor, selection)), "jobs.csv", "text/csv"
@@ -146,9 +137,7 @@ class Spreadsheet(APIView):
 
 class Archive(APIView):
     @operation("profiles_archive")
-    def get(
-        self, request: Request, actor: Actor, selection: Selection, format_name: str
-    ) -> HttpResponse:
+    def get(self, actor: Actor, selection: Selection, format_name: str) -> HttpResponse:
         """The selected profiles as a zip of files; the format `source` keeps each one's own."""
         check_format(format_name)
         packed = exports.as_archive(actor, catalogue.select(actor, selection), format_name)
@@ -164,11 +153,10 @@ class Aimed(Value):
 
 
 class Aim(APIView):
-    @operation("profiles_aim", body=AimFields)
-    def post(self, request: Request, actor: Actor, selection: Selection) -> Aimed:
+    @operation("profiles_aim")
+    def post(self, actor: Actor, selection: Selection, body: AimFields) -> Aimed:
         """Set the cluster that the selected profiles are judged against."""
-        cluster = body_as(request, AimFields).cluster
-        return Aimed(catalogue.set_cluster(actor, catalogue.select(actor, selection), cluster))
+        return Aimed(catalogue.set_cluster(actor, catalogue.select(actor, selection), body.cluster))
 
 
 class ImportQuery(Value):

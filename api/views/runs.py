@@ -6,7 +6,7 @@ from msgspec import Meta
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import Page, Paging, paged, parts_of
+from api.http import Listing, parts_of
 from api.job_requests import GoalFields
 from api.representations import UploadView, upload_view
 from api.schema import files, operation
@@ -41,9 +41,9 @@ class Runs(APIView):
     max_body_bytes = uploads.MAX_UPLOAD_BYTES
 
     @operation("runs_list")
-    def get(self, request: Request, actor: Actor, paging: Paging, id: int) -> Page[RunView]:
+    def get(self, actor: Actor, id: int) -> Listing[RunView]:
         """A profile's runs, newest first."""
-        return paged(request, paging, profile_store.find(actor, id).runs.all(), _run_view)
+        return Listing(profile_store.find(actor, id).runs.all(), _run_view)
 
     @operation("runs_add", 202, body=files())
     def post(self, request: Request, actor: Actor, id: int) -> UploadView:
@@ -56,19 +56,19 @@ class Runs(APIView):
 
 class OneRun(APIView):
     @operation("runs_get")
-    def get(self, request: Request, actor: Actor, id: int, run: int) -> RunView:
+    def get(self, actor: Actor, id: int, run: int) -> RunView:
         """One run's summary."""
         return _run_view(one(profile_store.find(actor, id).runs.all(), pk=run))
 
     @operation("runs_delete")
-    def delete(self, request: Request, actor: Actor, id: int, run: int) -> None:
+    def delete(self, actor: Actor, id: int, run: int) -> None:
         """Forget a run."""
         run_store.delete(actor, id, run)
 
 
 class Advice(APIView):
     @operation("profiles_advice")
-    def get(self, request: Request, actor: Actor, query: GoalFields, id: int) -> Advised:
+    def get(self, actor: Actor, query: GoalFields, id: int) -> Advised:
         """Advice from the profile's recent runs, judged against its cluster."""
         profile = profile_store.find(actor, id)
         if not (recent := run_store.recent(profile)):
@@ -116,6 +116,6 @@ class BulkRuns(APIView):
 
 class OneUpload(APIView):
     @operation("uploads_get")
-    def get(self, request: Request, actor: Actor, id: int) -> UploadView:
+    def get(self, actor: Actor, id: int) -> UploadView:
         """The progress and the results of an upload, for a week after it ends."""
         return upload_view(one(Upload.visible_to(actor), pk=id))
