@@ -98,12 +98,8 @@ class Listing(NamedTuple, Generic[T]):
     show: Callable[[Any], T] = lambda row: row
 
 
-def paged(
-    request: Request,
-    paging: Paging,
-    rows: QuerySet[Any] | Sequence[Any],
-    show: Callable[[Any], T] = lambda row: row,
-) -> Page[T]:
+def paged(request: Request, paging: Paging, listing: Listing[T]) -> Page[T]:
+    rows, show = listing
     count = rows.count() if isinstance(rows, QuerySet) else len(rows)
     start = (paging.page - 1) * paging.page_size
     if start and start >= count:

@@ -82,7 +82,7 @@ def operation(
         def handle(view: Any, request: Request, **arguments: Any) -> HttpResponseBase:
             refuse_others(request.GET, known)
             arguments |= {key: query_as(request.GET, kind) for key, kind in queries.items()}
-            paging = arguments.pop("paging", None) if "paging" not in hints else None
+            paging = arguments.pop("paging", None)
             if body_type:
                 arguments["body"] = body_as(request, body_type, as_shown)
             if "request" in hints:
@@ -94,7 +94,7 @@ def operation(
                     raise
                 return Response(Refused(False, refusal.findings), 422)
             if paging:
-                answer = paged(request, paging, *answer)
+                answer = paged(request, paging, answer)
             return answer if isinstance(answer, HttpResponseBase) else Response(answer, own_status)
 
         kinds = answers or {own_status: answer_type, **({422: Refused} if may_refuse else {})}

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import Listing, Page, Paging, paged, parts_of
+from api.http import Listing, parts_of
 from api.representations import ClusterView, cluster_view
 from api.schema import files, operation
 from sizing.base.values import Value
@@ -81,7 +81,7 @@ class Refresh(APIView):
 
 class Rediscover(APIView):
     @operation("clusters_rediscover", 202)
-    def post(self, request: Request, actor: Actor, name: str) -> ClusterView:
+    def post(self, actor: Actor, name: str) -> ClusterView:
         """Have discovery make profiles again of the jobs whose profiles your teams have deleted."""
         switch.bring_back(actor, cluster := cluster_store.find(actor, name))
         return cluster_view(actor, cluster)
@@ -125,10 +125,10 @@ class Namespaces(APIView):
 
 class Queues(APIView):
     @operation("queues_list")
-    def get(self, request: Request, actor: Actor, paging: Paging, name: str) -> Page[QueueState]:
+    def get(self, actor: Actor, name: str) -> Listing[QueueState]:
         """The batch queues that your namespaces reach, each after its parent, with their use."""
         states = queues.states(actor, cluster_store.find(actor, name))
-        return paged(request, paging, states)
+        return Listing(states)
 
 
 class HistoryQuery(Value):

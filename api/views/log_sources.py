@@ -5,7 +5,7 @@ from datetime import datetime
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import Page, Paging, body_as, paged
+from api.http import Listing, body_as
 from api.representations import RefreshError
 from api.schema import operation
 from sizing.base.values import Value
@@ -46,9 +46,9 @@ def _view(source: LogSource) -> LogSourceView:
 
 class LogSources(APIView):
     @operation("log_sources_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[LogSourceView]:
+    def get(self, actor: Actor) -> Listing[LogSourceView]:
         """Where event logs are pulled from. Only for whoever runs the installation."""
-        return paged(request, paging, source_store.listed(actor), _view)
+        return Listing(source_store.listed(actor), _view)
 
     @operation("log_sources_add", 201, body=NewSource)
     def post(self, request: Request, actor: Actor) -> LogSourceView:
@@ -59,17 +59,17 @@ class LogSources(APIView):
 
 class OneLogSource(APIView):
     @operation("log_sources_get")
-    def get(self, request: Request, actor: Actor, name: str) -> LogSourceView:
+    def get(self, actor: Actor, name: str) -> LogSourceView:
         """A source's state, its last error and its counts."""
         return _view(source_store.find(actor, name))
 
-    @operation("log_sources_patch", body=SourceChanges)
-    def patch(self, request: Request, actor: Actor, name: str) -> LogSourceView:
+    @operation("log_sources_patch")
+    def patch(self, actor: Actor, name: str, body: SourceChanges) -> LogSourceView:
         """Change how it is polled and matched. For another address, add another source."""
-        return _view(source_store.update(actor, name, body_as(request, SourceChanges)))
+        return _view(source_store.update(actor, name, body))
 
     @operation("log_sources_remove")
-    def delete(self, request: Request, actor: Actor, name: str) -> None:
+    def delete(self, actor: Actor, name: str) -> None:
         """Stop polling it. Its runs stay."""
         source_store.remove(actor, name)
 
@@ -80,7 +80,7 @@ class RetryQuery(Value):
 
 class Refresh(APIView):
     @operation("log_sources_refresh", 202)
-    def post(self, request: Request, actor: Actor, query: RetryQuery, name: str) -> LogSourceView:
+    def post(self, actor: Actor, query: RetryQuery, name: str) -> LogSourceView:
         """Poll it now. With `retry`, the logs that were unreadable are read again too."""
         return _view(source_store.request_refresh(actor, name, retries=query.retry))
 
@@ -95,7 +95,7 @@ class UnreadLogView(Value):
 
 class UnreadLogs(APIView):
     @operation("log_sources_unread")
-    def get(self, request: Request, actor: Actor, paging: Paging, name: str) -> Page[UnreadLogView]:
+    def get(self, actor: Actor, name: str) -> Listing[UnreadLogView]:
         """The logs that could not be read and why, and those of runs in progress."""
         logs = source_store.unread_logs(source_store.find(actor, name))
-        return paged(request, paging, logs, lambda e: UnreadLogView(e.name, e.state, e.reason))
+        return Listing(logs, lambda e: UnreadLogView(e.name, e.state, e.reason))

@@ -18,7 +18,7 @@ class PoolName(Value):
 
 class Pools(APIView):
     @operation("pools_list")
-    def get(self, request: Request, actor: Actor, name: str) -> ClusterPools:
+    def get(self, actor: Actor, name: str) -> ClusterPools:
         """The pools that an autoscaler may grow, with their types and limits."""
         return pools.pools_of(actor, cluster_store.find(actor, name))
 
@@ -30,7 +30,7 @@ class Pools(APIView):
         return pools.pools_of(actor, cluster)
 
     @operation("pools_forget")
-    def delete(self, request: Request, actor: Actor, query: PoolName, name: str) -> None:
+    def delete(self, actor: Actor, query: PoolName, name: str) -> None:
         """Remove a pool's description. What the snapshot shows of the pool stays."""
         cluster_store.find_to_manage(actor, name, locks=False)
         if not query.pool:

@@ -86,7 +86,7 @@ class SizeQuery(Value):
 
 class Prediction(APIView):
     @operation("profiles_prediction")
-    def get(self, request: Request, actor: Actor, query: SizeQuery, id: int) -> Forecast:
+    def get(self, actor: Actor, query: SizeQuery, id: int) -> Forecast:
         """Time and cost of a run, from the profile's recent runs. 422 says why there is none."""
         profile = profile_store.find(actor, id)
         try:

@@ -8,7 +8,7 @@ from msgspec import Meta
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import Page, Paging, body_as, paged
+from api.http import Listing, body_as
 from api.schema import operation
 from sizing.base.values import Value
 from sizing.fleet.rightsizing import Rightsizing
@@ -25,7 +25,7 @@ class Grouping(Value):
 
 class Savings(APIView):
     @operation("savings_get")
-    def get(self, request: Request, actor: Actor, scope: Scope, grouping: Grouping) -> Overview:
+    def get(self, actor: Actor, scope: Scope, grouping: Grouping) -> Overview:
         """What the jobs cost a month, how much of that is unused, and by whom."""
         return overview.overview(actor, scope, grouping.by)
 
@@ -65,13 +65,11 @@ def _estimate_view(row: Estimate) -> EstimateView:
 
 class Jobs(APIView):
     @operation("savings_jobs")
-    def get(
-        self, request: Request, actor: Actor, scope: Scope, only: JobFilter, paging: Paging
-    ) -> Page[EstimateView]:
+    def get(self, actor: Actor, scope: Scope, only: JobFilter) -> Listing[EstimateView]:
         """The jobs that have runs, the largest saving first; or those that a cut has `harmed`."""
         rows = overview.harmed(actor, scope) if only.harmed else overview.ranked(actor, scope)
         rows = rows.filter(standing=only.standing) if only.standing else rows
-        return paged(request, paging, rows, _estimate_view)
+        return Listing(rows, _estimate_view)
 
 
 class Chosen(Value):
@@ -96,7 +94,7 @@ class SavingsDiff(Value):
 
 class Diff(APIView):
     @operation("savings_diff")
-    def get(self, request: Request, actor: Actor, chosen: Chosen) -> SavingsDiff:
+    def get(self, actor: Actor, chosen: Chosen) -> SavingsDiff:
         """The advice for some profiles as of now, and what it changes in their files."""
         found = proposals.proposals(actor, chosen.id)
         patch = patches.of_advice(found, chosen.root)
@@ -109,7 +107,7 @@ class Diff(APIView):
 
 class Patch(APIView):
     @operation("savings_patch")
-    def get(self, request: Request, actor: Actor, wanted: patches.Wanted) -> HttpResponse:
+    def get(self, actor: Actor, wanted: patches.Wanted) -> HttpResponse:
         """For `git apply`: the advice for some profiles, or the jobs of a rollout as they are."""
         return downloads.patch(patches.patch_of(actor, wanted).content_for(actor))
 
@@ -134,10 +132,10 @@ def _rollout_view(actor: Actor, rollout: Rollout) -> RolloutView:
 
 class Rollouts(APIView):
     @operation("savings_rollouts")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[RolloutView]:
+    def get(self, actor: Actor) -> Listing[RolloutView]:
         """The steps that were applied, newest first."""
         rows = rollouts.visible_to(actor).values(*_SHOWN)
-        return paged(request, paging, rows, lambda row: RolloutView(**row))
+        return Listing(rows, lambda row: RolloutView(**row))
 
     @operation("savings_apply", 201, body=rollouts.Ticks)
     def post(self, request: Request, actor: Actor) -> RolloutView:
@@ -148,13 +146,13 @@ class Rollouts(APIView):
 
 class Undo(APIView):
     @operation("savings_undo")
-    def post(self, request: Request, actor: Actor, id: int) -> rollouts.Undone:
+    def post(self, actor: Actor, id: int) -> rollouts.Undone:
         """Take a step back, except for jobs whose size has been changed since."""
         return rollouts.undo(actor, id)
 
 
 class WayBack(APIView):
     @operation("savings_way_back", 201)
-    def post(self, request: Request, actor: Actor, id: int) -> RolloutView:
+    def post(self, actor: Actor, id: int) -> RolloutView:
         """Give a job that a cut has harmed its earlier size."""
         return _rollout_view(actor, rollouts.go_back(actor, id))

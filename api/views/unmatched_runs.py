@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.http import Page, Paging, body_as, paged
+from api.http import Listing, body_as
 from api.schema import operation
 from api.views.runs import RunView
 from sizing.base.values import Value
@@ -67,17 +67,17 @@ def _choice_view(group: RunGroup) -> ChoiceView:
 
 class Groups(APIView):
     @operation("unmatched_runs_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[GroupView]:
+    def get(self, actor: Actor) -> Listing[GroupView]:
         """The runs that have no profile, grouped by namespace and name, the busiest first."""
-        return paged(request, paging, waiting.with_figures(waiting.groups(actor)), _group_view)
+        return Listing(waiting.with_figures(waiting.groups(actor)), _group_view)
 
 
 class GroupRuns(APIView):
     @operation("unmatched_runs_runs")
-    def get(self, request: Request, actor: Actor, paging: Paging, id: int) -> Page[RunView]:
+    def get(self, actor: Actor, id: int) -> Listing[RunView]:
         """The summaries of a group's unmatched runs, newest first."""
         runs = one(RunGroup.visible_to(actor), pk=id).runs.filter(profile=None)
-        return paged(request, paging, runs, lambda run: RunView(run.pk, rows.summary_of(run)))
+        return Listing(runs, lambda run: RunView(run.pk, rows.summary_of(run)))
 
 
 class Attach(APIView):
@@ -98,13 +98,13 @@ class MakeProfile(APIView):
 
 class Choices(APIView):
     @operation("run_choices_list")
-    def get(self, request: Request, actor: Actor, paging: Paging) -> Page[ChoiceView]:
+    def get(self, actor: Actor) -> Listing[ChoiceView]:
         """The groups whose runs go to one of your profiles because someone chose so."""
-        return paged(request, paging, choices.remembered(actor), _choice_view)
+        return Listing(choices.remembered(actor), _choice_view)
 
 
 class OneChoice(APIView):
     @operation("run_choices_undo")
-    def delete(self, request: Request, actor: Actor, id: int) -> None:
+    def delete(self, actor: Actor, id: int) -> None:
         """Forget a choice. The runs that went by it are matched by their evidence again."""
         choices.undo(actor, id)
