@@ -1,18 +1,21 @@
 """From a found job and its changed form to the changed files, in memory."""
 
+import posixpath
+import re
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from sizing.base.values import Value
 from sizing.checking.check import Gate
-from sizing.checking.files import File
+from sizing.checking.files import File, Neighbours
 from sizing.checking.rendering.edits import Carrier
-from sizing.checking.rendering.recipe import Recipe, canonical
+from sizing.checking.rendering.recipe import Recipe, canonical, text_of
 from sizing.checking.rendering.rendered import RenderedFile, survey
 from sizing.core.findings import cannot_export
 from sizing.core.job import Job
 from sizing.core.job.placeholders import keeps_placeholders
+from sizing.formats.editing import with_other_files_edited
 from sizing.formats.exporting import SOURCE, export
 from sizing.formats.source import Source, Unreadable, source_of
 
@@ -38,10 +41,31 @@ class Editor:
     def change(self, file: File, source: Source, job: Job) -> None:
         """Make the files say `job`, or change nothing and raise JobRejected with the reason."""
         now = self.current(file, source)
-        text = export(job, SOURCE, now).text
+        after = with_other_files_edited(now, job) if now.options.files else now
+        others = [
+            (self._own_file(file, name), text)
+            for name, text in after.options.files.items()
+            if text != now.options.files[name]
+        ]
+        text = export(job, SOURCE, after).text
         if not keeps_placeholders(now.text, text):
             raise cannot_export("A variable gives that value.", "Change it where it is set.")
         self.rewrite(file, now, text)
+        for other, edited in others:
+            self._keep(other, source_of(other.path, other.read(), source.options), edited)
+
+    def _own_file(self, asker: File, name: str) -> File:
+        """Find a file that a job names, or raise JobRejected if another job may name it too."""
+        checkout, path = self._gate.checkout, name.removeprefix("file://")
+        files = checkout.under(checkout.root) if checkout else []
+        file = Neighbours(files, self._gate.elsewhere).locate(asker, path)
+        base_name = posixpath.basename(path)
+        naming = re.compile(rf"file://(?:\S*/)?{re.escape(base_name)}\b")
+        uses = sum(len(naming.findall(text_of(each))) for each in files if each.may_hold_jobs)
+        if not file or uses != 1:
+            message = f"Nothing was changed: the value is in {path}, which other jobs may share."
+            raise cannot_export(message, "Change it there, or give this job a file of its own.")
+        return file
 
     def current(self, file: File, source: Source) -> Source:
         """Return a file's source as it reads, or renders, after the edits so far."""

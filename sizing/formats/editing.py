@@ -9,16 +9,17 @@ from sizing.core.edits.changes import apply, difference
 from sizing.core.findings import JobRejected, cannot_export
 from sizing.core.job import ROLES, VOLCANO, Job
 from sizing.core.job.names import namespace_of
+from sizing.core.job.placeholders import keeps_placeholders
 from sizing.core.schedulers.gang import exact_gang, scheduler_of, states_own_gang
 from sizing.core.spark import keys
-from sizing.formats import flat, pod_group
+from sizing.formats import emr, flat, pod_group
 from sizing.formats.flat import differences
 from sizing.formats.format import Written
 from sizing.formats.found_job import Edit, Reading
 from sizing.formats.held_values import rewritten, what_to_set
 from sizing.formats.reading import read_strictly
 from sizing.formats.registry import REGISTRY
-from sizing.formats.source import Source, Unreadable, newline_of
+from sizing.formats.source import EditOfOtherFile, HeldElsewhere, Source, Unreadable, newline_of
 
 # One edit can change what a format says by itself, which the next then corrects.
 _MAX_ROUNDS = 5
@@ -57,6 +58,27 @@ def _with_fallbacks(source: Source, job: Job) -> Source:
     """A version or language that the file never had is no change to it."""
     options = replace(source.options, spark_version=job.spark_version, language=job.language)
     return replace(source, options=options)
+
+
+def with_other_files_edited(source: Source, job: Job) -> Source:
+    """Make the part of an edit that belongs in the files which the job names, and no other."""
+    trial = source
+    for _ in range(_MAX_ROUNDS):
+        reading, files = reading_of(trial, job), trial.options.files
+        if reading.format != emr.FORMAT:
+            break
+        kept = job.declared.remarks.overridden
+        stale = [place for name, place, _ in reading.builder.overridden() if name not in kept]
+        edit = Edit(differences(reading.job, job), stale, job, False, True)
+        try:
+            trial = replace(trial, text=reading.rewrite(edit))
+        except EditOfOtherFile as other:
+            if keeps_placeholders(files[other.name], other.text):
+                options = replace(trial.options, files=files | {other.name: other.text})
+                trial = replace(trial, options=options)
+        except HeldElsewhere:
+            break
+    return replace(source, options=trial.options)
 
 
 def edit_in_place(source: Source, job: Job) -> Written:

@@ -100,6 +100,14 @@ class HeldElsewhere(Unreadable):
         self.holder = holder
 
 
+class EditOfOtherFile(HeldElsewhere):
+    """The file that the job names as `name` would have to read `text`."""
+
+    def __init__(self, name: str, text: str, line: int) -> None:
+        super().__init__(name.removeprefix("file://"), line)
+        self.name, self.text = name, text
+
+
 class InOtherFile(UnreadJob):
     """A task runs the manifest in the file `name`, which a check may be able to find."""
 

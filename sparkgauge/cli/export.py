@@ -10,14 +10,13 @@ import click
 
 from sizing.checking.diff import beyond
 from sizing.checking.editor import Editor
-from sizing.checking.files import File
 from sizing.checking.rendering.rendered import RenderedFile
 from sizing.checking.reports.inert import one_line
 from sizing.checking.reports.table import finding_lines
 from sizing.core.findings import JobRejected
 from sizing.core.job import Job
 from sizing.core.size import size
-from sizing.formats import exporting
+from sizing.formats import emr, exporting
 from sizing.formats.source import Source
 from sparkgauge.cli import disk, options
 
@@ -61,8 +60,8 @@ def export(path: str, format_name: str, out: Path | None, fresh: bool, **given: 
 
 
 def write_edit(chosen: options.OneJob, job: Job, out: Path | None) -> None:
-    """Write the changed file. Written over itself, a chart or an overlay has its values changed."""
-    if not (out and _is_rendered_from(chosen.file, out)):
+    """Write the changed file. Written over itself, a job is changed wherever its values live."""
+    if not (out and _is_spread_over(chosen, out)):
         write_export(job, exporting.SOURCE, chosen.source, chosen.reading.job, out)
         return
     editor = Editor(chosen.gate)
@@ -73,10 +72,13 @@ def write_edit(chosen: options.OneJob, job: Job, out: Path | None) -> None:
         click.echo(one_line(f"Changed {edit.file.path}."), err=True)
 
 
-def _is_rendered_from(file: File, path: Path) -> bool:
-    if not isinstance(file, RenderedFile):
-        return False
-    own = [file.path, *(file.recipe.read_files if file.recipe else ())]
+def _is_spread_over(chosen: options.OneJob, path: Path) -> bool:
+    """Whether the job is in several files, and this is one that stands for it."""
+    file, own = chosen.file, []
+    if isinstance(file, RenderedFile):
+        own = [file.path, *(file.recipe.read_files if file.recipe else ())]
+    elif any(name.startswith("file://") for name in chosen.source.options.files):
+        own = [file.path] if chosen.reading.format == emr.FORMAT else []
     return any(Path(each).resolve() == path.resolve() for each in own)
 
 

@@ -1,4 +1,5 @@
 import json
+from textwrap import indent
 
 import pytest
 
@@ -39,6 +40,7 @@ def capitalised(data):
     return [capitalised(each) for each in data] if isinstance(data, list) else data
 
 
+PARAMETERS = DRIVER["sparkSubmitJobDriver"]["sparkSubmitParameters"]
 FILE = json.dumps(request(), indent=2) + "\n"
 START = "aws --region x emr-containers start-job-run"
 NAMED = f"{START} --name=etl --release-label emr-7.5.0-latest"
@@ -53,6 +55,15 @@ WRITINGS = {
         {"States": {"a": {"Parameters": capitalised(request())}}}, indent=1
     ),
     "inline": INLINE,
+    "shorthand": (
+        f"{NAMED} --job-driver 'sparkSubmitJobDriver={{entryPoint=s3://code/etl.py,"
+        f'sparkSubmitParameters="{PARAMETERS}"}}\' \\\n'
+        " --configuration-overrides 'applicationConfiguration=[{classification=spark-defaults,"
+        "properties={spark.executor.memory=4g,spark.api.token=t0k}}]'\n"
+    ),
+    "overrides_as_text": render.dump({k: v for k, v in request().items() if "Over" not in k})
+    + "configurationOverrides: |\n"
+    + indent(render.dump(capitalised(overrides())), "  "),
     "with_variables": "B=code\n" + INLINE.replace("s3://code", "s3://'$B'"),
     "double_quoted": f"ID=$({START} --cli-input-json {json.dumps(json.dumps(request()))})\n",
     "here_document": f"cat > r.json <<EOF\n{FILE}EOF\n{START} --cli-input-json file://./r.json\n",
@@ -155,8 +166,8 @@ def test_another_operator_gets_none_of_emrs_containers():
     ("options", "cause"),
     **cases(
         template=("--job-template-id 1", "not in this command"),
-        variable=('--job-driver "$DRIVER"', "not given as JSON"),
-        shorthand=("--job-driver sparkSubmitJobDriver={entryPoint=a.py}", "not given as JSON"),
+        variable=('--job-driver "$DRIVER"', "neither JSON nor shorthand"),
+        shorthand=("--job-driver sparkSubmitJobDriver={entryPoint=a.py", "nor shorthand"),
         missing_file=("--cli-input-json file://r.json", "was not found"),
         broken=("""--job-driver '{"a": 1 "b": 2}'""", "not valid"),
     ),

@@ -1,19 +1,21 @@
 """`aws emr-containers start-job-run`, whose options are the request's fields."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 
 from sizing.base.values import Json, Value, quoted
+from sizing.formats.emr import shorthand
 from sizing.formats.emr.request import Request
 from sizing.formats.excerpt import Excerpt
-from sizing.formats.source import HeldElsewhere, Unreadable, UnreadJob
+from sizing.formats.source import EditOfOtherFile, Unreadable, UnreadJob
 from sizing.formats.span import Outcome, Span
 from sizing.formats.syntax.shell.commands import Command, Script
 from sizing.formats.syntax.shell.submit_call import MENTIONERS
 from sizing.formats.syntax.shell.variables import Word
 from sizing.formats.syntax.yaml.patch import patched
-from sizing.formats.syntax.yaml.tree import Document, Path, parse
+from sizing.formats.syntax.yaml.tree import Path, parse
 
 _TEXT_FIELDS = {"--name": "name", "--release-label": "releaseLabel"}
 _JSON_FIELDS = {"--job-driver": "jobDriver", "--configuration-overrides": "configurationOverrides"}
@@ -21,20 +23,12 @@ _WHOLE_REQUEST = ("--cli-input-json", "--cli-input-yaml")
 
 
 class _Option(Value):
-    """The JSON that one option gives. `excerpt` is None where that stands in another file."""
+    """What one option gives: JSON, YAML or shorthand, in the script or in another file."""
 
-    word: Word
-    document: Document
-    excerpt: Excerpt | None
-
-    def line_of(self, path: Path) -> int:
-        line = self.document.line_of(path)
-        return self.excerpt.host_line(line) if self.excerpt else self.word.line
-
-    def written(self, data: object) -> str:
-        if not self.excerpt:
-            raise HeldElsewhere(self.word.text.rpartition("file://")[2], self.word.line)
-        return self.excerpt.put_back(patched(self.excerpt.text, self.document, data))
+    data: Json
+    line_of: Callable[[Path], int]
+    # Gives the script's text for other data.
+    written: Callable[[Json], str]
 
 
 def read(span: Span, script: Script) -> Iterator[Outcome]:
@@ -72,8 +66,8 @@ class _Call:
         if not (self._whole or self._fields) or "--job-template-id" in self._words:
             message = "The job's settings are not in this command: EMR has them, or a variable."
             raise UnreadJob(message, "Check the job template, or the whole command.", self._line)
-        data: Json = self._whole.document.root.data() if self._whole else {}
-        data |= {field: each.document.root.data() for field, each in self._fields.items()}
+        data: Json = dict(self._whole.data) if self._whole else {}
+        data |= {field: each.data for field, each in self._fields.items()}
         data |= {
             field: self._value(flag) for flag, field in _TEXT_FIELDS.items() if flag in self._words
         }
@@ -96,14 +90,22 @@ class _Call:
         else:
             text = found
         try:
-            documents = parse(self._span.inner(excerpt).code if excerpt else text)
+            data, line_of, spell = _parsed(self._span.inner(excerpt).code if excerpt else text)
+        except ValueError:
+            message = f"{flag} is neither JSON nor shorthand here, and the pods depend on it."
+            fix = "Write it out as JSON, or give its variable a value with --var."
+            raise UnreadJob(message, fix, word.line) from None
         except Unreadable as error:
             raise UnreadJob(f"In {flag}: {error.message}", error.fix, word.line) from None
-        if not documents or documents[0].root.pairs is None:
-            message = f"{flag} is not given as JSON here, and the pods depend on it."
-            fix = "Write it out as JSON, or give its variable a value with --var."
-            raise UnreadJob(message, fix, word.line)
-        return _Option(word, documents[0], excerpt)
+
+        def written(changed: Json) -> str:
+            if not excerpt:
+                raise EditOfOtherFile(self._value(flag), spell(changed), word.line)
+            return excerpt.put_back(spell(changed))
+
+        return _Option(
+            data, lambda path: excerpt.host_line(line_of(path)) if excerpt else word.line, written
+        )
 
     def _line_of(self, path: Path) -> int:
         if path and (option := self._fields.get(str(path[0]))):
@@ -113,12 +115,23 @@ class _Call:
     def _write(self, data: Json) -> str:
         """Change one option. The edit is repeated, and so reaches the others."""
         for field, option in self._fields.items():
-            if data.get(field, {}) != option.document.root.data():
+            if data.get(field, {}) != option.data:
                 return option.written(data.get(field, {}))
         if self._whole:
             given = {*self._fields, *(f for flag, f in _TEXT_FIELDS.items() if flag in self._words)}
-            stated = self._whole.document.root.data()
+            stated = self._whole.data
             wanted = stated | {field: value for field, value in data.items() if field not in given}
             if wanted != stated:
                 return self._whole.written(wanted)
         return self._span.source.text
+
+
+def _parsed(text: str) -> tuple[Json, Callable[[Path], int], Callable[[Json], str]]:
+    """The data, the line of each path in it, and how other data is spelt in its place."""
+    if shorthand.KEY.match(text):
+        short = shorthand.Shorthand(text)
+        return short.data, lambda path: 1, short.written
+    documents = parse(text)
+    if not documents or documents[0].root.pairs is None:
+        raise ValueError(text)
+    return documents[0].root.data(), documents[0].line_of, partial(patched, text, documents[0])
