@@ -185,6 +185,14 @@ def test_a_chart_that_gives_no_job_says_why(folder, template, reason):
     assert "hunter22" not in message and "sparkgauge-" not in message
 
 
+def test_a_chart_without_values_takes_the_one_file_that_sizes_it(folder):
+    files = {name.replace("/values.yaml", "/prod-values.yaml"): e for name, e in CHART.items()}
+    write(folder, files, {"chart/base-values.yaml": "account: etl"})
+    assert executors(results_of(folder)) == [(2, 4096)]
+    folder.write("chart/dev-values.yaml", "executor: {instances: 1}")
+    assert "chart/prod-values.yaml" in unread(results_of(folder))
+
+
 def test_only_what_may_hold_a_job_needs_a_program(folder, monkeypatch):
     monkeypatch.setenv("PATH", str(folder.path / "empty"))
     definition = "kind: CustomResourceDefinition\nspec:\n  names:\n    kind: SparkApplication\n"

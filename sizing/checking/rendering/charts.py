@@ -39,6 +39,7 @@ _OTHER_VALUES = re.compile(r"(?!charts/|templates/|ci/|tests/).*values.*\.ya?ml"
 _PART = re.compile(r"templates/|charts/|crds/|ci/|Chart\.|[^/]*values")
 _INCLUDED_FILE = re.compile(r"\.Files\.(?:Get|Glob|Lines) +\"([^\"*{]+)")
 _ROLE = re.compile(r"(?i)executor|driver")
+_SIZE = re.compile(r"(?i)executor|driver|memory|cores|instances|spark\.")
 # A chart that is named for Spark may hold a job, unless it is one of these.
 _SPARK_CHART = re.compile(r"spark(?!.*(operator|history))")
 
@@ -57,7 +58,7 @@ def survey(
         named = [each for each in releases if posixpath.normpath(each.path) == folder]
         if not named and canonical(chart.file.path) in included:
             continue
-        own = [chart.recipe(each, namespace) for each in named or [Release(folder)]]
+        own = [chart.recipe(each, namespace) for each in named or [chart.own_release(folder)]]
         layers = [file for recipe in own for file in recipe.layers]
         if chart.holds_job() or any(mentions_job(text_of(file)) for file in layers):
             recipes += [*own, *chart.unnamed_values(layers)]
@@ -132,6 +133,13 @@ class _Chart:
             e for name, e in self.files.items() if _PART.match(name) or _OTHER_VALUES.match(name)
         ]
         return named + self._included_files()
+
+    def own_release(self, folder: str) -> Release:
+        """With no values.yaml, that of the one value file which says anything of sizes."""
+        names = [] if VALUES_NAME in self.files else filter(_OTHER_VALUES.fullmatch, self.files)
+        sizing = [name for name in names if _SIZE.search(text_of(self.files[name]))]
+        values = (beside(self.file.pattern_path, sizing[0]),) if len(sizing) == 1 else ()
+        return Release(folder, values)
 
     def recipe(self, release: Release, namespace: str | None) -> Recipe:
         paths = [
