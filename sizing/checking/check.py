@@ -20,6 +20,8 @@ from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.core.snapshot.definitions import Schemas
 from sizing.formats.found_job import Reading
+from sizing.formats.hosts.changes import changes_in
+from sizing.formats.hosts.embedded import holds_command, holds_object, holds_settings
 from sizing.formats.marks import may_hold_job
 from sizing.formats.not_jobs import ChartTemplate, lookalike_in
 from sizing.formats.reading import Contents, is_about_spark, no_job, read_source
@@ -196,15 +198,37 @@ class FileScanner:
             message = f"The file cannot be opened: {error.strerror}."
             failure = Unreadable(message, "Check its rights.")
         except Unreadable as error:
-            if not (
+            if file.is_sample or not (
                 file.is_named
                 or is_about_spark(source_of(file.path, data[:MAX_FILE_BYTES], options))
             ):
                 return None
             failure = UnreadJob(error.message, error.fix, 1) if file.is_program else error
         else:
-            return read_source(source, self._neighbours.finder(file), is_named=file.is_named)
+            if file.is_sample:
+                return self._read_sample(file, source)
+            contents = read_source(source, self._neighbours.finder(file), is_named=file.is_named)
+            return self._with_changes(file, contents)
         return Contents(Source(file.path, ""), [], [failure])
+
+    def _read_sample(self, file: File, source: Source) -> Contents | None:
+        """Only a job on Kubernetes counts, and what cannot be read only warns."""
+        text = source.text
+        is_command = holds_command(text) and ("k8s://" in text or "emr-containers" in text)
+        if not (is_command or holds_object(text) or holds_settings(text)):
+            return None
+        contents = read_source(source, self._neighbours.finder(file), is_named=False)
+        failures: list[Unreadable] = [
+            UnreadJob(e.message, e.fix, e.line) for e in contents.failures
+        ]
+        return replace(contents, failures=failures)
+
+    def _with_changes(self, file: File, contents: Contents) -> Contents:
+        """Add the commands that may resize another file's job."""
+        if file.is_program or contents.is_chart_template:
+            return contents
+        changes = changes_in(contents.source.text, self._neighbours.finder(file, is_part=False))
+        return replace(contents, failures=[*contents.failures, *changes])
 
     def nothing_found(self) -> Result:
         is_one = len(self._files) == 1

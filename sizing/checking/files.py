@@ -16,6 +16,7 @@ _PIPELINE_FOLDERS = (
     *(".github", ".gitlab", ".circleci", ".buildkite", ".tekton", ".argo", ".ci"),
     *(".helm", ".k8s", ".deploy"),
 )
+_SAMPLE_ENDINGS = (".txt", ".example", ".sample", ".dist", ".default")
 
 
 class File(Value):
@@ -33,7 +34,14 @@ class File(Value):
 
     @property
     def may_hold_jobs(self) -> bool:
-        return self.is_named or posixpath.splitext(self.path)[1].lower() in ENDINGS
+        return (
+            self.is_named or self.is_sample or posixpath.splitext(self.path)[1].lower() in ENDINGS
+        )
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether its ending leaves open what it is, so that it may as well be prose."""
+        return not self.is_named and self.path.lower().endswith(_SAMPLE_ENDINGS)
 
     @property
     def is_program(self) -> bool:
@@ -76,12 +84,14 @@ class Neighbours:
         for path, file in self._by_path.items():
             self._by_name[posixpath.basename(path)].append(file)
 
-    def finder(self, asker: File) -> FindFile:
+    def finder(self, asker: File, *, is_part: bool = True) -> FindFile:
+        """`is_part` says whether what is found becomes a part of the asker's job."""
+
         def find(name: str) -> str | None:
             if file := self.locate(asker, name.removeprefix("file://")):
                 with suppress(Unreadable, OSError):
                     text = decode(file.read())
-                    self.used[file.path] = file
+                    self.used |= {file.path: file} if is_part else {}
                     return text
             return None
 

@@ -6,6 +6,8 @@ import re
 _WORDS = (
     *(b"executor", b"driver", b"deploy_mode", b"request_mode", b"k8s://"),
     *(b"emr", b"start_job_run", b"livy", b"flyte", b"%%configure"),
+    # These may change a job in another file.
+    *(b"kubectl", b"oc apply", b"oc create", b"sed -i", b"yq "),
     # A chart's templates are counted, and UTF-16 has zeros.
     *(b"{{", b"\0"),
 )

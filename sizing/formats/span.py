@@ -40,6 +40,11 @@ class Span(Value):
         options = replace(options, variables={**variables, **options.variables})
         return replace(self, source=replace(self.source, options=options))
 
+    def file_line(self, line: int) -> int:
+        for excerpt in self.excerpts:
+            line = excerpt.host_line(line)
+        return line
+
     def inner(self, excerpt: Excerpt) -> "Span":
         if len(self.excerpts) == MAX_HOSTS:
             raise Unreadable(f"Text is nested more than {MAX_HOSTS} deep.", "Flatten it.")

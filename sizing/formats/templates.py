@@ -14,6 +14,7 @@ from sizing.core.job.annotating import started_on, with_remarks
 from sizing.core.job.names import as_label
 from sizing.core.job.placeholders import is_open
 from sizing.core.spark import keys
+from sizing.formats.default_names import excusing_defaults
 from sizing.formats.excerpt import Excerpt
 from sizing.formats.found_job import Edit, Reading
 from sizing.formats.source import (
@@ -99,10 +100,11 @@ def _filled(span: Span, task: Task | None, read_plain: Reader) -> Iterator[Outco
     by_line, breaks = defaultdict(list), [each.start() for each in re.finditer("\n", text)]
     for each in filled.defaults:
         by_line[0 if each.is_test else bisect_right(breaks, each.position - 1) + 1].append(each)
+    names = {each.text: each.name for each in filled.defaults if not each.is_test}
     for outcome in span.read_embedded(excerpt, read_whole):
         if isinstance(outcome, Reading):
             outcome = _naming_params(_naming_defaults(outcome, by_line), task)
-        yield outcome
+        yield excusing_defaults(outcome, {} if task else names)  # Airflow mends any name.
     for error in refusals:  # It is about the whole file, which may not be meant for us.
         error.line = excerpt.host_line(error.line or 1)
         raise error

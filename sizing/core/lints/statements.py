@@ -46,7 +46,7 @@ def on_file(job: Job) -> Iterator[Finding]:
         yield finding(Code.IGNORED_SETTING, message, "Move it to podOverrides.", place)
     for place, missing in remarks.unresolved.items():
         message = f"{place} brings in {missing}, so the real pods may differ from these."
-        fix = "Pass the file that it names, give its variable a value with --var, or render it."
+        fix = "Pass its file, give its variable a value with --var, or check the job as it is sent."
         yield finding(Code.INCOMPLETE_JOB, message, fix, place)
     if missing := ", ".join(remarks.missing_fields):
         message = f"The manifest has no {missing}, so the API server refuses it as it stands."

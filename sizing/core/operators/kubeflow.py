@@ -63,6 +63,7 @@ def _denied_name(job: Job) -> Iterator[Finding]:
     if (
         not job.name
         or awaits_value(job.name)
+        or quoted(job.name) in job.declared.remarks.assumed.get("name", "")
         or (is_label(job.name) and len(job.name) <= most_chars)
     ):
         return

@@ -41,6 +41,12 @@ def parameters_of(spec: Json) -> dict[int, dict[str, str]]:
     return found
 
 
+def defaults_of(spec: Json) -> dict[str, str]:
+    """The values that whoever submits or calls the workflow may replace, with their parameters."""
+    inputs = (each for template in spec["templates"] for each in _stated(template, "inputs"))
+    return {value: name for name, value in (*inputs, *_stated(spec, "arguments"))}
+
+
 def as_triggered(outcome: Outcome, trigger: Json) -> Outcome:
     """Name the sizes that a sensor's trigger overwrites with an event's data."""
     fields = (str(each.get("dest")) for each in _mappings_in(trigger.get("parameters")))

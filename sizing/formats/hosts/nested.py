@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from sizing.base.values import Json
+from sizing.formats.default_names import excusing_defaults
 from sizing.formats.excerpt import Excerpt
 from sizing.formats.format import Shape
 from sizing.formats.hosts import argo, containers
@@ -60,14 +61,19 @@ class _Search:
             return
         for name, value in data.items():
             if name == "templates" and isinstance(value, list):
-                for index, parameters in argo.parameters_of(data).items():
-                    inner = span.with_defaults(parameters)
-                    yield from self.in_value(inner, (*path, name, index), value[index])
+                yield from self._in_workflow(span, (*path, name), data)
             elif name == "source":
                 outcomes = self.in_value(span, (*path, name), value)
                 yield from (argo.as_triggered(each, data) for each in outcomes)
             elif name not in _NO_JOBS:
                 yield from self.in_value(span, (*path, name), value)
+
+    def _in_workflow(self, span: Span, path: Path, spec: Json) -> Iterator[Outcome]:
+        defaults = argo.defaults_of(spec)
+        for index, parameters in argo.parameters_of(spec).items():
+            inner = span.with_defaults(parameters)
+            for outcome in self.in_value(inner, (*path, index), spec["templates"][index]):
+                yield excusing_defaults(outcome, defaults)
 
     def _in_text(self, span: Span, path: Path) -> Iterator[Outcome]:
         pieces = pieces_of(span.code, self._document.node_at(path))

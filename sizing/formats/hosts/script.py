@@ -1,11 +1,17 @@
 """A shell script: the commands in it that start a job, and the manifests that it passes on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
+from msgspec.structs import replace
+
+from sizing.core.job.annotating import with_remarks
 from sizing.formats import spark_submit
+from sizing.formats.default_names import excusing_defaults
 from sizing.formats.emr import command as emr_command
 from sizing.formats.excerpt import Excerpt, Piece
 from sizing.formats.format import Format, Syntax
+from sizing.formats.found_job import Reading
 from sizing.formats.hosts.embedded import (
     holds_command,
     holds_object,
@@ -16,8 +22,17 @@ from sizing.formats.source import check_script_size
 from sizing.formats.span import Outcome, Span
 from sizing.formats.syntax import masks
 from sizing.formats.syntax.languages import STARTS_JOB, is_script
-from sizing.formats.syntax.shell.commands import Script
+from sizing.formats.syntax.shell.commands import Command, HereDocument, Script
 from sizing.formats.syntax.shell.dialects import dialect_of
+from sizing.formats.syntax.shell.filters import (
+    files_of,
+    is_applied,
+    program_of,
+    resizers,
+    with_filters,
+)
+
+_KEEPERS = ("cat", "read")
 
 
 def read(span: Span) -> Iterator[Outcome]:
@@ -31,24 +46,59 @@ def read(span: Span) -> Iterator[Outcome]:
     yield from commands if span.is_named else without_wrappers(commands)
     yield from emr_command.read(span, script)
     seen = {document.text.strip() for document in script.documents if document.is_taken}
-    for pieces in _embedded(script):
+    pipelines = with_filters(script)
+    for pieces, document in _embedded(script):
         # A variable may carry one text from a here-document to several commands.
         excerpt = Excerpt(text, pieces)
         is_carried = all(piece.escape is None for piece in excerpt.pieces)
         if not (is_carried and excerpt.text.strip() in seen):
             seen.add(excerpt.text.strip())
-            yield from on_kubernetes(span.read_embedded(excerpt))
+            for outcome in on_kubernetes(span.read_embedded(excerpt)):
+                ways = _ways(pipelines, excerpt, document)
+                outcome = excusing_defaults(outcome, script.defaults)
+                yield _naming_filters(span, outcome, excerpt.text, ways)
 
 
-def _embedded(script: Script) -> Iterator[list[Piece]]:
+def _embedded(script: Script) -> Iterator[tuple[list[Piece], HereDocument | None]]:
     for document in script.documents:
         # What is only printed may be a help text.
         is_script_too = (document.target or document.is_run) and holds_command(document.text)
         if not document.is_taken and (is_script_too or holds_object(document.text)):
-            yield document.pieces
+            yield document.pieces, document
     for command in script.commands:
         if not any(word.text == "emr-containers" for word in command.words):
-            yield from (script.pieces_of(e) for e in command.words if holds_object(e.text))
+            yield from ((script.pieces_of(e), None) for e in command.words if holds_object(e.text))
+
+
+def _ways(
+    pipelines: list[list[Command]], excerpt: Excerpt, document: HereDocument | None
+) -> Iterator[list[Command]]:
+    """The pipelines that a text may pass through, each from the command that is given it."""
+    # One that is neither applied nor written goes into a variable, or is a function's output.
+    is_kept = False
+    if document and not document.is_run:
+        yield document.pipeline
+        is_kept = not document.target and all(program_of(e) in _KEEPERS for e in document.pipeline)
+    for pipeline in pipelines:
+        for at, command in enumerate(pipeline):
+            if {excerpt.text, document and document.target}.intersection(files_of(command)):
+                yield pipeline[at:]
+        if is_kept and is_applied(pipeline):
+            yield pipeline
+
+
+def _naming_filters(
+    span: Span, outcome: Outcome, text: str, ways: Iterable[list[Command]]
+) -> Outcome:
+    if not isinstance(outcome, Reading):
+        return outcome
+    places = (
+        f"The {program_of(each)}, on line {span.file_line(each.words[0].line)},"
+        for way in ways
+        for each in resizers(way, text)
+    )
+    unseen = dict.fromkeys(islice(places, 5), "changes that are not followed")
+    return replace(outcome, job=with_remarks(outcome.job, unresolved=unseen))
 
 
 ENTRY = Format(

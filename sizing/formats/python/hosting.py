@@ -1,6 +1,7 @@
 """Handing a Python string, dict or list to the other formats, and their edits back to it."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from sizing.base.values import MAX_DEPTH
 from sizing.core.job.annotating import with_remarks
 from sizing.core.job.placeholders import is_open
 from sizing.core.spark import keys
+from sizing.formats.default_names import excusing_defaults
 from sizing.formats.excerpt import Excerpt, Piece
 from sizing.formats.found_job import Reading
 from sizing.formats.python.module import Module
@@ -25,6 +27,8 @@ from sizing.formats.syntax.python.values import (
     as_scalar,
 )
 from sizing.formats.syntax.yaml.tree import parse
+
+_WITHOUT_BEARING = re.compile(r'"(?:labels|annotations|hadoopConf|envVars|tags)": ')
 
 
 def read(
@@ -45,15 +49,20 @@ def read(
         options = replace(source.options, tasks=(task,))
         span = replace(span, source=replace(source, options=options))
     module.users.update(data.nodes if data else filter(None, [as_scalar(value).literal]))
-    remarks = dict.fromkeys(data.unseen if data else (), "settings that cannot be seen")
-    defaults = data.defaults if data else [as_scalar(value)]
+    unseen, scalars = (data.unseen, data.scalars) if data else ([], [as_scalar(value)])
+    defaults = {
+        piece.text: each.defaults[0]
+        for each in scalars
+        for piece in each.pieces
+        if each.defaults and piece.escape is None
+    }
     outcomes = list(span.read_embedded(excerpt))
     if (data or is_job) and not outcomes:
         yield module.not_read(value.at)
     for outcome in outcomes:
         if isinstance(outcome, Reading):
-            outcome = _unless_open(module, outcome) or _remarked(outcome, remarks, defaults)
-        yield outcome
+            outcome = _unless_open(module, outcome) or _remarked(module, outcome, unseen, scalars)
+        yield excusing_defaults(outcome, defaults)
 
 
 def _unless_open(module: Module, reading: Reading) -> UnreadJob | None:
@@ -65,7 +74,7 @@ def _unless_open(module: Module, reading: Reading) -> UnreadJob | None:
     return None
 
 
-def _remarked(reading: Reading, unresolved: dict[str, str], values: list[Scalar]) -> Reading:
+def _remarked(module: Module, reading: Reading, unseen: list[str], values: list[Scalar]) -> Reading:
     sizes = [str(value) for key, value in reading.builder.values.items() if key in keys.SIZING_KEYS]
     names = (
         name
@@ -75,6 +84,17 @@ def _remarked(reading: Reading, unresolved: dict[str, str], values: list[Scalar]
         if piece.escape is None and any(piece.text in size for size in sizes)
     )
     assumed = dict.fromkeys(names, "is left at its default")
+    changers = (
+        name
+        for value in values
+        for name in value.changers
+        if any(
+            piece.text in size or f"={size}" in piece.text
+            for piece in value.pieces
+            for size in sizes
+        )
+    )
+    unresolved = dict(map(module.unseen, (*unseen, *changers)))
     return replace(reading, job=with_remarks(reading.job, unresolved=unresolved, assumed=assumed))
 
 
@@ -84,14 +104,15 @@ class _Data(Excerpt):
     def __init__(self, module: Module, table: Table, branch: Branch) -> None:
         self._module, self._table, self._branch = module, table, branch
         self.unseen: list[str] = []
-        self.defaults: list[Scalar] = []
+        self.scalars: list[Scalar] = []
         self.nodes: list[Any] = []
         super().__init__(module.code.text, list(self._pieces(table, "", 0)))
 
     def _pieces(self, value: Known, lead: str, depth: int) -> Iterator[Piece]:
         self._module.program.counted(value)
         if isinstance(value, Table | Items) and depth < MAX_DEPTH - 1:
-            self.unseen += value.unseen if isinstance(value, Table) else ()
+            bears_on_size = isinstance(value, Table) and not _WITHOUT_BEARING.match(lead)
+            self.unseen += value.unseen if bears_on_size else ()
             self.nodes += filter(None, [value.node])
             opening, closing = "{}" if isinstance(value, Table) else "[]"
             yield Piece(value.at, value.at, lead + opening, None)
@@ -102,7 +123,7 @@ class _Data(Excerpt):
             yield Piece(value.at, value.at, closing, None)
         else:
             scalar = as_scalar(value)
-            self.defaults += [scalar] if scalar.defaults else []
+            self.scalars += [scalar] if scalar.defaults or scalar.changers else []
             self.nodes += filter(None, [scalar.literal])
             is_json = isinstance(scalar.value, str | int | float | None)
             text = json.dumps(scalar.value if is_json else "")

@@ -51,12 +51,16 @@ class Module:
         fix = "Check the manifest or the command that comes of it."
         return UnreadJob(message, fix, self.code.line_at(at))
 
+    def unseen(self, name: str) -> tuple[str, str]:
+        """What it is that `name` stands for, and what that brings into a job."""
+        if name not in self.program.changers:
+            return name, "settings that cannot be seen"
+        what, at = self.program.changers[name]
+        return f"{what}, on line {self.file_line(at)},", "changes that are not followed"
+
     def file_line(self, at: int) -> int:
         """In a notebook, that is not the line of the code."""
-        line = self.code.line_at(at)
-        for excerpt in self.span.excerpts:
-            line = excerpt.host_line(line)
-        return line
+        return self.span.file_line(self.code.line_at(at))
 
 
 def is_elsewhere(master: str | None) -> bool:

@@ -66,6 +66,7 @@ class Settings:
         if key in _BEARING and value.defaults:
             said = f"is {quoted(value.text)}, by the default of {value.defaults[0]}"
             self.builder.remark("assumed", place, said)
+        self._unseen += value.changers if key in _BEARING else ()
         is_flag = isinstance(value.value, bool)
         self.builder.set(key, value.text.lower() if is_flag else value.text, place)
         self._entries.append(entry)
@@ -83,7 +84,7 @@ class Settings:
             return value
         self._module.program.spend(len(text) // 8 + 20)
         return replace(
-            Scalar.computed(text, value.at),
+            Scalar.computed(text, value.at, value),
             defaults=(*value.defaults, *(e.name for e in (filled.defaults if filled else ()))),
             unknowns=tuple(name for name in value.unknowns if name not in variables),
         )
@@ -103,8 +104,8 @@ class Settings:
             yield module.unknown("The job's configuration", self._unseen[0], self._at)
             return
         builder.values = {**self.defaults, **builder.values}
-        for name in self._unseen:
-            builder.remark("unresolved", Place(name, builder.line), "settings that cannot be seen")
+        for what, brought in map(module.unseen, self._unseen):
+            builder.remark("unresolved", Place(what, builder.line), brought)
         if language := language_of_file(builder.values.get(flat.MAIN_FILE)) or language:
             builder.set(flat.LANGUAGE, language)
         try:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from sizing.formats.syntax.python import library
+from sizing.formats.syntax.python import changers, library
 from sizing.formats.syntax.python.code import Code
 from sizing.formats.syntax.python.expressions import Expressions
 from sizing.formats.syntax.python.values import (
@@ -16,6 +16,7 @@ from sizing.formats.syntax.python.values import (
     Instance,
     Items,
     Known,
+    Scalar,
     Session,
     Table,
     Unknown,
@@ -31,6 +32,12 @@ MAX_CALLS_OF_ONE = 300
 _STEPS_OF_CALL = 15
 # Under this name, a class's methods see the class that it extends.
 PARENT = "<parent>"
+# The methods of a dict or a list whose changes are not followed, or not with every argument.
+_REMOVERS = ("clear", "pop", "popitem", "setdefault", "insert", "remove")
+
+
+def _arguments(args: list[Known], kwargs: Table) -> list[Known]:
+    return [*args, *(each.value for each in kwargs.entries(kwargs.branch))]
 
 
 class Calls(Expressions):
@@ -95,9 +102,29 @@ class Calls(Expressions):
             self._add_option(call)
         elif call.callee == "parse_args":
             return self._options
-        if isinstance(owner, Unknown):
-            return library.function(self, call) or call
-        return library.method(self, owner, call) or call
+        is_function = isinstance(owner, Unknown)
+        result = library.function(self, call) if is_function else library.method(self, owner, call)
+        if result is None:
+            self._note_changes(owner, call)
+        return result or call
+
+    def _note_changes(self, owner: Known, call: Call) -> None:
+        if changers.may_rebind_names(call):
+            name = "%run" if self.code.text.startswith("%", call.at) else call.name
+            self.rebind_names(call.name, f"The call of {name}", call.at)
+        elif isinstance(owner, Table | Items) and call.callee in _REMOVERS:
+            self._pass_unseen([owner], call.callee, call.at)
+        elif isinstance(owner, Unknown | Instance) and changers.may_change_arguments(call):
+            self._pass_unseen(_arguments(call.args, call.kwargs), call.name, call.at)
+
+    def _pass_unseen(self, values: list[Known], name: str, at: int) -> None:
+        mutable = [e for e in values if not isinstance(e, Scalar) and e is not self._options]
+        if any(isinstance(e, Table | Items) for each in mutable for e in options_of(each)):
+            self.hand_over(mutable, name, f"The call of {name}", at)
+
+    def rebind_names(self, name: str, what: str, at: int) -> None:
+        """Note that code which is not followed may give any of the module's names another value."""
+        self.hand_over([self.scopes[0]], name, what, at)
 
     def _record(self, callee: Unknown, node: ast.Call, args: list[Known], kwargs: Table) -> Call:
         call = Call(
@@ -114,6 +141,8 @@ class Calls(Expressions):
     def _configure(self, owner: Known, call: Call) -> Known:
         """What is set after a session has started does not count, so a start takes a copy."""
         is_start = call.callee in ("getOrCreate", "create", "SparkContext")
+        if isinstance(owner, Call):  # As in `tuned(builder).config(...)`.
+            owner = next((each for each in owner.args if isinstance(each, Session)), owner)
         if isinstance(owner, Session) and not is_start:
             session = owner
         else:
@@ -121,6 +150,8 @@ class Calls(Expressions):
             if isinstance(owner, Session):
                 session.merge(self.counted(owner), self.branch)
                 session.at, owner.is_handed_on = owner.at, True
+            elif isinstance(owner, Unknown) and library.is_others_builder(call):
+                self.hand_over([session], owner.name, f"The builder from {owner.name}", call.at)
         library.configure(session, call)
         if call.callee == "getAll":
             session.is_handed_on = True
@@ -165,6 +196,9 @@ class Calls(Expressions):
         is_recursive = any(each.node is node for each, _ in self._stack)
         is_too_deep = is_recursive or len(self._stack) >= MAX_CALL_DEPTH
         if is_too_deep or self._call_counts[node] >= MAX_CALLS_OF_ONE:
+            self._pass_unseen(
+                [] if is_recursive else _arguments(args, kwargs), node.name, kwargs.at
+            )
             return self.unknown(node.name, function.at)
         self._call_counts[node] += 1
         outer = self.scopes, self.branch, self._within

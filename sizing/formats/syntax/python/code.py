@@ -30,10 +30,15 @@ def without_magics(text: str) -> str:
     try:
         parsed(text)
     except SyntaxError:
-        # A statement stays in each one's place, as a block may have no other.
-        text = MAGIC.sub(lambda each: f"{each[1]}0{blanked(each[2][1:])}", text)
+        text = MAGIC.sub(_as_statement, text)
         parsed(text)
     return text
+
+
+def _as_statement(magic: re.Match[str]) -> str:
+    """A block may have no other. `%run` does as `exec` does."""
+    statement = "exec()" if re.match(r"%run +\S", magic[2]) else "0"
+    return magic[1] + statement + blanked(magic[2][len(statement) :])
 
 
 def blanked(text: str) -> str:

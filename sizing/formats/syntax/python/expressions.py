@@ -58,6 +58,8 @@ class Expressions(ABC):
         self.dicts: list[Table] = []
         # The texts that stand under names which say that they are secrets.
         self.secrets: set[str] = set()
+        # By the name of each that may have changed a value unseen: what it is, and where.
+        self.changers: dict[str, tuple[str, int]] = {}
         self._steps = 0
         self._is_in_f_string = False
 
@@ -91,6 +93,32 @@ class Expressions(ABC):
         """Note a value if its name makes it a secret."""
         if isinstance(value, Scalar) and (text := text_of(value)) and is_secret_name(name, text):
             self.secrets.add(text)
+        return value
+
+    def hand_over(self, values: list[Known], name: str, what: str, at: int) -> None:
+        """Note that code which is not followed may change all that can be reached from these."""
+        if name not in self.given:
+            self.changers.setdefault(name, (what, at))
+            seen: set[Table | Items] = set()
+            for each in values:
+                self._doubted(each, name, seen)
+
+    def _doubted(self, value: Known, name: str, seen: set[Table | Items]) -> Known:
+        self.spend(1)
+        if isinstance(value, Scalar):
+            return replace(value, changers=value.changers or (name,))
+        for each in options_of(value):
+            if not isinstance(each, Table | Items) or each in seen:
+                continue
+            seen.add(each)
+            if isinstance(each, Items):
+                each.values = [self._doubted(item, name, seen) for item in each.values]
+                continue
+            each.unseen = list(dict.fromkeys([*each.unseen, name]))[:8]
+            each.history = {
+                key: [replace(e, value=self._doubted(e.value, name, seen)) for e in entries]
+                for key, entries in each.history.items()
+            }
         return value
 
     def truth(self, node: ast.expr) -> bool | None:
@@ -157,6 +185,8 @@ class Expressions(ABC):
         if found is None:
             is_variable = isinstance(owner, Unknown) and owner.path.endswith("environ")
             return self.unknown(name, at) if is_variable else self.attribute(owner, name, at)
+        if key.changers:
+            found = self._doubted(found, key.changers[0], set())
         return self._chosen_by(found, key.defaults[0]) if key.defaults else found
 
     def _chosen_by(self, value: Known, name: str) -> Known:
@@ -318,7 +348,7 @@ class Expressions(ABC):
 def _truth_of(value: Known) -> bool | None:
     """None where a run may decide otherwise, as it does with anything that has a default."""
     if isinstance(value, Scalar):
-        return None if value.defaults or value.unknowns else bool(value.value)
+        return None if value.defaults or value.unknowns or value.changers else bool(value.value)
     if isinstance(value, Table | Items) and not isinstance(value, Instance):
         is_filled = value.history if isinstance(value, Table) else value.values
         return True if is_filled else None if value.unseen else False
@@ -327,7 +357,8 @@ def _truth_of(value: Known) -> bool | None:
 
 def _origin_of(*values: Known) -> str:
     """The name by which --var would decide them."""
-    names = (name for each in map(as_scalar, values) for name in (*each.unknowns, *each.defaults))
+    scalars = map(as_scalar, values)
+    names = (name for e in scalars for name in (*e.unknowns, *e.defaults, *e.changers))
     return next(names, "expression")
 
 

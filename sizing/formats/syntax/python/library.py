@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sizing.core.spark import keys
-from sizing.formats.syntax.python import strings
+from sizing.formats.syntax.python import changers, strings
 from sizing.formats.syntax.python.expressions import Expressions
 from sizing.formats.syntax.python.values import (
     Call,
@@ -27,7 +27,11 @@ _EXTREMES = {"min": min, "max": max}
 # In `config.get("spark", "memory")`, the second word names an option, and is no default.
 _OPTION_NAME = re.compile(r"(?i)(?=.*(?:mem|core|executor|instance|overhead|mode))[a-z_.-]++")
 # For our purposes, these give back what they are given.
-_PASSING = ("dedent", "dumps", "dump", "safe_dump", "quote", "list", "tuple", "sorted", "Path")
+_PASSING = (
+    *("dedent", "dumps", "dump", "safe_dump", "quote", "list", "tuple", "sorted", "Path"),
+    "configure_spark_with_delta_pip",
+)
+_NEW_BUILDER = re.compile(r"(?:Session|Context|\bspark)\.[bB]uilder\b")
 _TEXT_METHODS = {"lower": str.lower, "upper": str.upper, "title": str.title}
 _SETTERS = {
     "master": keys.MASTER,
@@ -204,6 +208,12 @@ def begins_session(call: Call) -> bool:
     )
     is_builders = call.callee in ("config", *_SETTERS) and "builder" in call.path.lower()
     return is_setting or is_builders
+
+
+def is_others_builder(call: Call) -> bool:
+    """Whether it is made on a builder that another module has begun, and may have sized."""
+    is_new = call.callee == "SparkConf" or "SparkContext" in call.path
+    return not (is_new or changers.is_library(call.path) or _NEW_BUILDER.search(call.path))
 
 
 def configure(session: Session, call: Call) -> None:

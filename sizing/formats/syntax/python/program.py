@@ -7,7 +7,7 @@ followed once, with its defaults, if it may bear on a job.
 import ast
 from collections.abc import Iterator, Mapping
 
-from sizing.formats.syntax.python import library
+from sizing.formats.syntax.python import changers, library
 from sizing.formats.syntax.python.calls import PARENT, Calls
 from sizing.formats.syntax.python.code import Code
 from sizing.formats.syntax.python.relevance import Relevance
@@ -22,6 +22,7 @@ from sizing.formats.syntax.python.values import (
     Unknown,
     as_scalar,
     options_of,
+    text_of,
 )
 
 
@@ -96,6 +97,8 @@ class Program(Calls):
                         self._run(case.body)
             case ast.Try():  # Its handlers are not the usual way.
                 return self._run([*node.body, *node.orelse, *node.finalbody])
+            case ast.Delete():
+                self._delete(node)
             case ast.With() | ast.AsyncWith():
                 return self._with(node)
         return isinstance(node, ast.Continue | ast.Break)
@@ -168,9 +171,22 @@ class Program(Calls):
                         self.stores.append(Entry(path, value, target, self.branch))
                         _mark_changed(owner)
 
+    def _delete(self, node: ast.Delete) -> None:
+        for target in (each for each in node.targets if isinstance(each, ast.Subscript)):
+            owner, key = self.value(target.value), text_of(self.value(target.slice))
+            if isinstance(owner, Table) and key and self.branch <= owner.branch:
+                owner.history.pop(key, None)
+            else:
+                self.hand_over([owner], "del", "The del", self.code.start(target))
+
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
-        package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        package = f"{'.' * node.level}{node.module}." if isinstance(node, ast.ImportFrom) else ""
         for each in node.names:
+            if each.name == "*" and isinstance(node, ast.ImportFrom):
+                if not changers.is_library(package):
+                    name = node.module or "package"
+                    self.rebind_names(name, f"The import of * from {name}", self.code.start(node))
+                continue
             name = each.asname or each.name
             self.define(name, self.unknown(name, self.code.start(node), package + each.name))
 

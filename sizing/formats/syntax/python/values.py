@@ -23,6 +23,8 @@ class Scalar:
     defaults: tuple[str, ...] = ()
     # What it is made from that is not known. Each stands in it as a placeholder.
     unknowns: tuple[str, ...] = ()
+    # The functions and modules that were not followed, and may have put another in its place.
+    changers: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
@@ -33,7 +35,9 @@ class Scalar:
         """A value with no literal of its own, and so nowhere to be edited."""
         defaults = tuple(dict.fromkeys(name for each in sources for name in each.defaults))
         unknowns = tuple(dict.fromkeys(name for each in sources for name in each.unknowns))
-        return cls(value, at, (Piece(at, at, str(value), None),), None, defaults, unknowns)
+        changers = tuple(dict.fromkeys(name for each in sources for name in each.changers))
+        pieces = (Piece(at, at, str(value), None),)
+        return cls(value, at, pieces, None, defaults, unknowns, changers)
 
     @classmethod
     def joined(cls, parts: list["Scalar"], at: int) -> "Scalar":

@@ -48,11 +48,17 @@ class Command(Value):
     environment: Environment = {}
     # The quoted word of another command that this one stands in. Its spans then count from there.
     holder: Word | None = None
+    # The file that `<` gives it.
+    input_file: str | None = None
 
 
 class HereDocument:
-    def __init__(self, pieces: list[Piece], target: str | None, is_run: bool) -> None:
+    def __init__(
+        self, pieces: list[Piece], pipeline: list[Command], target: str | None, is_run: bool
+    ) -> None:
         self.pieces = pieces
+        # The commands that it passes through.
+        self.pipeline = pipeline
         self.text = "".join(each.text for each in pieces)
         # The file that it is written to.
         self.target = target
@@ -60,6 +66,15 @@ class HereDocument:
         self.is_run = is_run
         # Whether a command has made it a part of its job.
         self.is_taken = False
+
+
+class _Streams:
+    """Where a command reads and writes. It is filled in as the command is read."""
+
+    def __init__(self, pipeline: list[Command]) -> None:
+        self.pipeline = pipeline
+        self.input_file: str | None = None
+        self.target: str | None = None
 
 
 class Script:
@@ -75,6 +90,8 @@ class Script:
     ) -> None:
         text = dialect.as_posix(text)
         self.commands: list[Command] = []
+        # The same commands, with those together that `|` joins.
+        self.pipelines: list[list[Command]] = []
         self.documents: list[HereDocument] = []
         self._find_file = find_file
         self._sourced_chars = 0
@@ -85,12 +102,11 @@ class Script:
             filled = value and re.sub(EXPRESSION, lambda tag: fill(tag[0], given), value)
             self._variables.assign(name, filled)
             self._variables.export(name)
-        self.secrets = self._variables.secrets
+        self.secrets, self.defaults = self._variables.secrets, self._variables.defaults
         self._reader = WordReader(text, self._variables, dialect)
         self._text = text
-        # Here-documents that start after this line: the redirection, its delimiter, and the files
-        # that the command writes.
-        self._pending: list[tuple[re.Match[str], str, list[str]]] = []
+        # Here-documents that start after this line: the redirection, its delimiter and its command.
+        self._pending: list[tuple[re.Match[str], str, _Streams]] = []
         self._sourced_at = -1
         self._functions_at = [-1]
         # The depth of the variables' scopes inside each open parenthesis.
@@ -136,9 +152,13 @@ class Script:
         if depth > MAX_DEPTH:
             raise too_deep(reader.line_at(start))
         reader.position = start
+        pipeline: list[Command] = []
         while reader.position < end:
-            reader.end = end
-            separator = self._command(end)
+            reader.end, length = end, len(pipeline)
+            separator = self._command(end, _Streams(pipeline))
+            if separator != "|" and len(pipeline) > length:
+                self.pipelines.append(pipeline)
+                pipeline = []
             resume, inner, reader.substitutions = reader.position, reader.substitutions, []
             for span in inner:
                 variables.enter_scope()
@@ -170,17 +190,16 @@ class Script:
             self._subshells.pop()
             variables.leave_subshell()
 
-    def _command(self, end: int) -> str:
+    def _command(self, end: int, streams: _Streams) -> str:
         """Reads one command, and returns the separator after it."""
         reader, text = self._reader, self._text
         words: list[Word] = []
-        targets: list[str] = []
         assigned: list[str] = []
         prefixed: Environment = {}
         separator, broken_line = "", None
         while not separator and self._skip(_GAP) < end:
             if match := _REDIRECTION.match(text, reader.position):
-                self._redirection(match, targets)
+                self._redirection(match, streams)
             elif match := _ARITHMETIC.match(text, reader.position):
                 reader.position = match.end()
             elif match := _SEPARATOR.match(text, reader.position):
@@ -198,7 +217,10 @@ class Script:
                 words = self._with_next_word(words)
         if words:
             scope = self._sourced_at, self._functions_at[-1]
-            self.commands.append(Command(words, broken_line, *scope, self._exported() | prefixed))
+            environment = self._exported() | prefixed
+            command = Command(words, broken_line, *scope, environment, None, streams.input_file)
+            self.commands.append(command)
+            streams.pipeline.append(command)
             run_builtin(self._variables, words, assigned)
             self._note_scope(words)
         elif assigned:
@@ -241,7 +263,7 @@ class Script:
         if not text or self._sourced_chars > MAX_SCRIPT_CHARS:
             return False
         own = self._text, self._reader, self._pending, self._sourcing_line
-        commands, documents = len(self.commands), len(self.documents)
+        commands, pipelines, documents = map(len, (self.commands, self.pipelines, self.documents))
         self._text, self._pending, self._sourcing_line = text, [], self._sourcing_line or name.line
         self._reader = WordReader(text, self._variables, Dialect.POSIX)
         try:
@@ -251,7 +273,7 @@ class Script:
         finally:
             self._text, self._reader, self._pending, self._sourcing_line = own
             # Its own jobs are found when that file is checked.
-            del self.commands[commands:], self.documents[documents:]
+            del self.commands[commands:], self.pipelines[pipelines:], self.documents[documents:]
         return True
 
     def _skip(self, gap: re.Pattern[str]) -> int:
@@ -294,7 +316,7 @@ class Script:
             return ""
         return self._reader.read_value()
 
-    def _redirection(self, match: re.Match[str], targets: list[str]) -> None:
+    def _redirection(self, match: re.Match[str], streams: _Streams) -> None:
         self._reader.position = match.end()
         operand = reveal(self._operand())
         if match[1] in (">", ">>") and operand.startswith("--"):
@@ -305,16 +327,18 @@ class Script:
             raise Unreadable(message, fix, self._reader.line_at(match.start()))
         self._variables.take_uses()
         if match[1] in ("<<", "<<-"):
-            self._pending.append((match, operand, targets))
+            self._pending.append((match, operand, streams))
         elif match[1] == "<<<":
             word = Word(operand, 0, (match.end(), self._reader.position))
-            self.documents.append(HereDocument(self.pieces_of(word), None, is_run=False))
+            self.documents.append(HereDocument(self.pieces_of(word), streams.pipeline, None, False))
         elif match[1] == ">":
-            targets.append(operand)
+            streams.target = operand
+        elif match[1] == "<":
+            streams.input_file = operand
 
     def _read_here_documents(self) -> None:
         reader, text = self._reader, self._text
-        for redirection, delimiter, targets in self._pending:
+        for redirection, delimiter, streams in self._pending:
             lines = _LINE.finditer(text, reader.position)
             match = next((line for line in lines if line[0].strip() == delimiter), None)
             start, end = reader.position, match.start() if match else len(text)
@@ -324,7 +348,7 @@ class Script:
             pieces = list(document_pieces(text, start, end, expand, redirection[1] == "<<-"))
             command = text[text.rfind("\n", 0, redirection.start()) + 1 : start]
             is_run = _SHELL.search(command) is not None
-            self.documents.append(HereDocument(pieces, targets[-1] if targets else None, is_run))
+            self.documents.append(HereDocument(pieces, streams.pipeline, streams.target, is_run))
         self._pending = []
         self._variables.take_uses()
 

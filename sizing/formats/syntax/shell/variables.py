@@ -75,6 +75,8 @@ class Variables:
         self.exports_all = False
         # What was assigned to names that say that they hold secrets.
         self.secrets: set[str] = set()
+        # The defaults that were used, each with its variable.
+        self.defaults: dict[str, str] = {}
         self._bindings: dict[str, Binding] = {}
         # For each open branch, loop or subshell: how it found the variables that it has changed.
         self._scopes: list[dict[str, Binding]] = []
@@ -193,6 +195,7 @@ class Variables:
         is_set = bool(value) if match[3] else value is not None
         if operator in ("-", "=") and not is_set:
             value = self._default(operand.strip("\"'"), depth + 1)
+            self.defaults[reveal(value)] = f"${name}"
             if operator == "=":
                 self.assign(name, value)
         elif operator == "+":
