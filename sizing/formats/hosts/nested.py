@@ -41,7 +41,8 @@ class _Search:
     def in_value(self, span: Span, path: Path, data: object) -> Iterator[Outcome]:
         """`span` gains the variables of each mapping on the way down."""
         if isinstance(data, dict):
-            yield from self._in_mapping(span, path, data)
+            for each in self._in_mapping(span, path, data):
+                yield containers.with_mounted_defaults(each, data)
         elif isinstance(data, list):
             for index, item in enumerate(data):
                 yield from self.in_value(span, (*path, index), item)

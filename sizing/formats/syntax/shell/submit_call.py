@@ -21,6 +21,11 @@ PROGRAM_WORD = re.compile(
     r"(?:.*[/\\!])?spark[23]?-submit(?:\.sh|\.cmd)?|\$\{?SPARK_SUBMIT(?:_BIN|_CMD)?\}?"
 )
 _LAUNCHER_WORD = re.compile(rf"(?:\S*/)?(?:{LAUNCHER.pattern})")
+# Their own options may stand among Spark's: specialClasses, in SparkSubmitCommandBuilder.java.
+_MIXING_CLASSES = (
+    *("org.apache.spark.repl.Main", ".thriftserver.SparkSQLCLIDriver"),
+    *(".thriftserver.HiveThriftServer2", ".connect.service.SparkConnectServer"),
+)
 # Commands that mention a program without running it.
 MENTIONERS = frozenset({"echo", "printf", "which", "type", "test", "[", "[[", "ls", "ln", "chmod"})
 MENTIONERS |= {"cp", "mv", "grep", "pgrep", "pkill", "command", "hash", "man", "cat", "log"}
@@ -136,7 +141,9 @@ def _call(command: Command) -> Call | None:
     if at is None or words[0].text in MENTIONERS or at + 1 == len(words):
         return None
     environment = passed_through(command.environment, words[:at])
-    own = words[at:] if PROGRAM_WORD.fullmatch(words[at].text) else only_options(words[at:])
+    is_mixed = any(word.text.endswith(_MIXING_CLASSES) for word in words)
+    is_plain = PROGRAM_WORD.fullmatch(words[at].text) and not is_mixed
+    own = words[at:] if is_plain else only_options(words[at:])
     call, rest = Call(command, words[at], [], [], [], environment), own[:0:-1]
     while rest:
         word = rest.pop()

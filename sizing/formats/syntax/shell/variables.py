@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from sizing.base.secrets import is_secret_name
 from sizing.base.values import MAX_DEPTH, Value
 from sizing.formats.source import MAX_FILE_BYTES, Unreadable
+from sizing.formats.syntax.shell.arithmetic import worked_out
 from sizing.formats.syntax.yaml.jinja import conceal, reveal
 
 _EXPANSION = re.compile(r"\$(?:(\w+)|\{(\w+)(?:(:?)([-=?+])(.*))?\})", re.DOTALL)
 _EXPANSION_IN_DEFAULT = re.compile(r"\$\w+|\$\{[^{}$]*+\}|\$[{(].*|`.*", re.DOTALL)
+_ARGUMENT = re.compile(r"\$(?:\d|\{\d++\})")
 _COMMAND_OUTPUT = re.compile(r"\$\(.*\)|`.*`")
 
 
@@ -181,6 +183,8 @@ class Variables:
         """None where the value is not known."""
         if depth > MAX_DEPTH:
             raise too_deep(None)
+        if expansion.startswith("$((") and expansion.endswith("))"):
+            return worked_out(expansion[3:-2], lambda name: self.expand(name, depth + 1))
         if not (match := _EXPANSION.fullmatch(expansion)):
             return None
         name, operator, operand = match[1] or match[2], match[4], match[5]
@@ -193,7 +197,9 @@ class Variables:
         if isinstance(value, list) or (value is None and binding.is_undecided):
             return None
         is_set = bool(value) if match[3] else value is not None
-        if operator in ("-", "=") and not is_set:
+        # `N=$1` and then `${N:-4}` is `${1:-4}`.
+        is_argument = value and is_unknown(value) and _ARGUMENT.fullmatch(reveal(value))
+        if operator in ("-", "=") and (not is_set or (match[3] and is_argument)):
             value = self._default(operand.strip("\"'"), depth + 1)
             self.defaults[reveal(value)] = f"${name}"
             if operator == "=":
