@@ -26,6 +26,17 @@ BATCH_SIZE = 1000
 CHECKS = {1: (15, 15), 1000: (3, 150), 10_000: (1, 1500)}
 REPOSITORY_FILES, PYTHON_FILES, JOBS, REPOSITORY_TARGET = 20_000, 5000, 400, 250
 CHECK = ["-c", "from sparkgauge.cli import main; main()", "check"]
+MANIFEST = (ROOT / "tests/samples/kubeflow.yaml").read_text("utf-8")
+DAG = """from airflow import DAG
+from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
+
+with DAG("nightly", schedule="@daily"):
+    SparkSubmitOperator(task_id="etl", application="etl.py", conn_id="k8s", executor_memory="4g")
+"""
+ONE_FILE = {
+    "Python DAG": ("dag.py", DAG),
+    "Jinja template": ("job.yaml", MANIFEST.replace("4g", "{{ heap | default('4g') }}")),
+}
 
 
 def median_seconds(action: Callable[[], object], runs: int) -> float:
@@ -45,9 +56,8 @@ def process_seconds(arguments: list[str], runs: int) -> float:
 
 
 def write_manifests(folder: Path, count: int) -> None:
-    sample = (ROOT / "tests/samples/kubeflow.yaml").read_text("utf-8")
     for number in range(count):
-        text = sample.replace("nightly-etl", f"job-{number}").replace("4g", f"{1024 + number}m")
+        text = MANIFEST.replace("nightly-etl", f"job-{number}").replace("4g", f"{1024 + number}m")
         (folder / f"job-{number}.yaml").write_text(text, "utf-8")
 
 
@@ -107,6 +117,12 @@ def main() -> None:
             seconds = process_seconds([*CHECK, folder], runs)
         ratio = f"{seconds / bare_seconds:.0f} times (target {target})"
         print(f"check, {count:,} files: {seconds:.3f} s, {ratio}")
+    for kind, (name, text) in ONE_FILE.items():
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, name).write_text(text, "utf-8")
+            seconds = process_seconds([*CHECK, folder], CHECKS[1][0])
+        ratio = f"{seconds / bare_seconds:.0f} times (target {CHECKS[1][1]})"
+        print(f"check, one {kind}: {seconds:.3f} s, {ratio}")
     seconds = repository_seconds()
     ratio = f"{seconds / bare_seconds:.0f} times (target {REPOSITORY_TARGET})"
     contents = f"{REPOSITORY_FILES:,} files, {PYTHON_FILES:,} of them Python, with {JOBS} jobs"

@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -95,7 +95,7 @@ class Expressions(ABC):
             self.secrets.add(text)
         return value
 
-    def hand_over(self, values: list[Known], name: str, what: str, at: int) -> None:
+    def hand_over(self, values: Sequence[Known], name: str, what: str, at: int) -> None:
         """Note that code which is not followed may change all that can be reached from these."""
         if name not in self.given:
             self.changers.setdefault(name, (what, at))

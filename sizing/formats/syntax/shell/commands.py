@@ -263,7 +263,8 @@ class Script:
         if not text or self._sourced_chars > MAX_SCRIPT_CHARS:
             return False
         own = self._text, self._reader, self._pending, self._sourcing_line
-        commands, pipelines, documents = map(len, (self.commands, self.pipelines, self.documents))
+        commands, documents = len(self.commands), len(self.documents)
+        pipelines = len(self.pipelines)
         self._text, self._pending, self._sourcing_line = text, [], self._sourcing_line or name.line
         self._reader = WordReader(text, self._variables, Dialect.POSIX)
         try:
