@@ -5,6 +5,9 @@ from typing import Any
 
 from django import template
 from django.core.paginator import Page
+from django.forms.utils import flatatt
+from django.template.defaulttags import CsrfTokenNode
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from msgspec.structs import asdict
@@ -55,6 +58,28 @@ def scrolling_table(content: str, *, label: str, kind: str = "", tall: bool = Fa
         kind and f"table-{kind}",
         content,
     )
+
+
+@register.simple_block_tag(takes_context=True)
+def post_form(
+    context: template.Context, content: str, route: str, *arguments: object, **attributes: object
+) -> SafeString:
+    """A form around `content` that posts to a route, named as `url` takes it, with its token."""
+    if 'type="file"' in content:
+        attributes["enctype"] = "multipart/form-data"
+    return format_html(
+        '<form method="post" action="{}"{}>{}{}</form>',
+        reverse(route, args=arguments),
+        flatatt(attributes),
+        CsrfTokenNode().render(context),
+        content,
+    )
+
+
+@register.inclusion_tag("parts/hidden_fields.html")
+def hidden(**values: object) -> Values:
+    """A hidden input for each name."""
+    return {"fields": values.items()}
 
 
 @register.inclusion_tag("parts/differences.html")
