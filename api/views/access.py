@@ -4,15 +4,16 @@ from datetime import datetime
 from functools import partial
 
 from django.contrib.auth.models import User
-from rest_framework.views import APIView
 
 from api.http import Listing
-from api.schema import operation
+from api.routes import Routes
 from sizing.base.values import Value
 from sizing.models import Actor, AuditEvent, Team, Token
 from sizing.services import demo
 from sizing.services.access import accounts, teams, tokens
 from sizing.services.access.actors import one
+
+routes = Routes()
 
 
 class TeamView(Value):
@@ -30,42 +31,40 @@ def _team_view(team: Team) -> TeamView:
     return TeamView(team.name, members, sorted(map(str, team.grants.select_related("cluster"))))
 
 
-class Teams(APIView):
-    @operation("teams_list")
-    def get(self, actor: Actor) -> Listing[TeamView]:
-        """Your teams."""
-        return Listing(Team.visible_to(actor), _team_view)
-
-    @operation("teams_create", 201)
-    def post(self, actor: Actor, body: teams.TeamFields) -> TeamView:
-        """Add a team."""
-        return _team_view(teams.create(actor, body))
+@routes.get("teams/")
+def teams_list(actor: Actor) -> Listing[TeamView]:
+    """Your teams."""
+    return Listing(Team.visible_to(actor), _team_view)
 
 
-class OneTeam(APIView):
-    @operation("teams_get")
-    def get(self, actor: Actor, name: str) -> TeamView:
-        """A team's members and namespaces."""
-        return _team_view(one(Team.visible_to(actor), name=name))
-
-    @operation("teams_delete")
-    def delete(self, actor: Actor, name: str) -> None:
-        """Delete a team that owns nothing."""
-        teams.delete(actor, name)
+@routes.post("teams/", 201)
+def teams_create(actor: Actor, body: teams.TeamFields) -> TeamView:
+    """Add a team."""
+    return _team_view(teams.create(actor, body))
 
 
-class Members(APIView):
-    @operation("teams_set_member")
-    def post(self, actor: Actor, name: str, body: teams.MemberFields) -> TeamView:
-        """Give someone a role in the team, or take it away."""
-        return _team_view(teams.set_member(actor, name, body))
+@routes.get("teams/<str:name>/")
+def teams_get(actor: Actor, name: str) -> TeamView:
+    """A team's members and namespaces."""
+    return _team_view(one(Team.visible_to(actor), name=name))
 
 
-class Grants(APIView):
-    @operation("teams_set_grant")
-    def post(self, actor: Actor, name: str, body: teams.GrantFields) -> TeamView:
-        """Let the team see a namespace, or no longer."""
-        return _team_view(teams.set_grant(actor, name, body))
+@routes.delete("teams/<str:name>/")
+def teams_delete(actor: Actor, name: str) -> None:
+    """Delete a team that owns nothing."""
+    teams.delete(actor, name)
+
+
+@routes.post("teams/<str:name>/members/")
+def teams_set_member(actor: Actor, name: str, body: teams.MemberFields) -> TeamView:
+    """Give someone a role in the team, or take it away."""
+    return _team_view(teams.set_member(actor, name, body))
+
+
+@routes.post("teams/<str:name>/grants/")
+def teams_set_grant(actor: Actor, name: str, body: teams.GrantFields) -> TeamView:
+    """Let the team see a namespace, or no longer."""
+    return _team_view(teams.set_grant(actor, name, body))
 
 
 class UserView(Value):
@@ -78,16 +77,16 @@ def _user_view(user: User) -> UserView:
     return UserView(user.username, user.is_active, user.is_superuser)
 
 
-class Users(APIView):
-    @operation("users_list")
-    def get(self, actor: Actor) -> Listing[UserView]:
-        """The installation's accounts."""
-        return Listing(accounts.users(actor), _user_view)
+@routes.get("users/")
+def users_list(actor: Actor) -> Listing[UserView]:
+    """The installation's accounts."""
+    return Listing(accounts.users(actor), _user_view)
 
-    @operation("users_save")
-    def post(self, actor: Actor, body: accounts.UserFields) -> UserView:
-        """Add an account, or change one."""
-        return _user_view(accounts.save_user(actor, body))
+
+@routes.post("users/")
+def users_save(actor: Actor, body: accounts.UserFields) -> UserView:
+    """Add an account, or change one."""
+    return _user_view(accounts.save_user(actor, body))
 
 
 class TokenView(Value):
@@ -125,23 +124,22 @@ def _token_view(actor: Actor, token: Token, secret: str | None = None) -> TokenV
     )
 
 
-class Tokens(APIView):
-    @operation("tokens_list")
-    def get(self, actor: Actor) -> Listing[TokenView]:
-        """Your tokens, and those that reach a team which you administer."""
-        return Listing(tokens.visible_to(actor), partial(_token_view, actor))
-
-    @operation("tokens_create", 201)
-    def post(self, actor: Actor, body: tokens.TokenFields) -> TokenView:
-        """Make a token. This needs a login: a token cannot make another."""
-        return _token_view(actor, *tokens.create(actor, body))
+@routes.get("tokens/")
+def tokens_list(actor: Actor) -> Listing[TokenView]:
+    """Your tokens, and those that reach a team which you administer."""
+    return Listing(tokens.visible_to(actor), partial(_token_view, actor))
 
 
-class OneToken(APIView):
-    @operation("tokens_revoke")
-    def delete(self, actor: Actor, id: int) -> None:
-        """Revoke a token. Another's token for all their teams ends only in those you administer."""
-        tokens.revoke(actor, id)
+@routes.post("tokens/", 201)
+def tokens_create(actor: Actor, body: tokens.TokenFields) -> TokenView:
+    """Make a token. This needs a login: a token cannot make another."""
+    return _token_view(actor, *tokens.create(actor, body))
+
+
+@routes.delete("tokens/<int:id>/")
+def tokens_revoke(actor: Actor, id: int) -> None:
+    """Revoke a token. Another's token for all their teams ends only in those you administer."""
+    tokens.revoke(actor, id)
 
 
 class EventView(Value):
@@ -158,24 +156,23 @@ def _event_view(event: AuditEvent) -> EventView:
     return EventView(event.at, event.actor, team, event.action, event.subject, event.detail)
 
 
-class Audit(APIView):
-    @operation("audit_list")
-    def get(self, actor: Actor) -> Listing[EventView]:
-        """Who changed what, newest first."""
-        return Listing(teams.audit_trail(actor), _event_view)
+@routes.get("audit/")
+def audit_list(actor: Actor) -> Listing[EventView]:
+    """Who changed what, newest first."""
+    return Listing(teams.audit_trail(actor), _event_view)
 
 
 class DemoQuery(Value):
     team: str | None = None
 
 
-class Demo(APIView):
-    @operation("demo_add")
-    def post(self, actor: Actor, query: DemoQuery) -> None:
-        """Add made-up jobs, a cluster and a plan."""
-        demo.add(actor, query.team)
+@routes.post("demo/")
+def demo_add(actor: Actor, query: DemoQuery) -> None:
+    """Add made-up jobs, a cluster and a plan."""
+    demo.add(actor, query.team)
 
-    @operation("demo_remove")
-    def delete(self, actor: Actor) -> None:
-        """Remove the demo data."""
-        demo.remove(actor)
+
+@routes.delete("demo/")
+def demo_remove(actor: Actor) -> None:
+    """Remove the demo data."""
+    demo.remove(actor)

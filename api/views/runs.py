@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from api.http import Listing, parts_of
 from api.job_requests import GoalFields
 from api.representations import UploadView, upload_view
-from api.schema import files, operation
+from api.routes import Routes
+from api.schema import files
 from sizing.base.values import Value
 from sizing.core.job.redaction import masked_job
 from sizing.eventlog.advice.advising import Advised, advise
@@ -27,6 +27,8 @@ from sizing.services.runs import predictions, run_store, uploaded_logs
 from sizing.services.work import uploads
 from sparkgauge.web.errors import HttpError
 
+routes = Routes()
+
 
 class RunView(Value):
     id: int
@@ -37,44 +39,41 @@ def _run_view(run: Run) -> RunView:
     return RunView(run.pk, run_store.summary_of(run))
 
 
-class Runs(APIView):
-    max_body_bytes = uploads.MAX_UPLOAD_BYTES
-
-    @operation("runs_list")
-    def get(self, actor: Actor, id: int) -> Listing[RunView]:
-        """A profile's runs, newest first."""
-        return Listing(profile_store.find(actor, id).runs.all(), _run_view)
-
-    @operation("runs_add", 202, body=files())
-    def post(self, request: Request, actor: Actor, id: int) -> UploadView:
-        """Send event logs. A worker reads them; follow it at uploads/ID/."""
-        profile = profile_store.find(actor, id)
-        actor.require(Role.EDITOR, profile.team_id)
-        options = uploaded_logs.RunOptions(profile=profile.pk)
-        return upload_view(uploads.accept(actor, profile.team, parts_of(request)["file"], options))
+@routes.get("profiles/<int:id>/runs/")
+def runs_list(actor: Actor, id: int) -> Listing[RunView]:
+    """A profile's runs, newest first."""
+    return Listing(profile_store.find(actor, id).runs.all(), _run_view)
 
 
-class OneRun(APIView):
-    @operation("runs_get")
-    def get(self, actor: Actor, id: int, run: int) -> RunView:
-        """One run's summary."""
-        return _run_view(one(profile_store.find(actor, id).runs.all(), pk=run))
-
-    @operation("runs_delete")
-    def delete(self, actor: Actor, id: int, run: int) -> None:
-        """Forget a run."""
-        run_store.delete(actor, id, run)
+@routes.post("profiles/<int:id>/runs/", 202, body=files(), max_body_bytes=uploads.MAX_UPLOAD_BYTES)
+def runs_add(request: Request, actor: Actor, id: int) -> UploadView:
+    """Send event logs. A worker reads them; follow it at uploads/ID/."""
+    profile = profile_store.find(actor, id)
+    actor.require(Role.EDITOR, profile.team_id)
+    options = uploaded_logs.RunOptions(profile=profile.pk)
+    return upload_view(uploads.accept(actor, profile.team, parts_of(request)["file"], options))
 
 
-class Advice(APIView):
-    @operation("profiles_advice")
-    def get(self, actor: Actor, query: GoalFields, id: int) -> Advised:
-        """Advice from the profile's recent runs, judged against its cluster."""
-        profile = profile_store.find(actor, id)
-        if not (recent := run_store.recent(profile)):
-            raise NotFound("run to advise from")
-        model, goal = predictions.model_of(profile), query.over(predictions.goal_of(profile))
-        return advise(recent, profile.head.job, Judge().target(profile), model=model, goal=goal)
+@routes.get("profiles/<int:id>/runs/<int:run>/")
+def runs_get(actor: Actor, id: int, run: int) -> RunView:
+    """One run's summary."""
+    return _run_view(one(profile_store.find(actor, id).runs.all(), pk=run))
+
+
+@routes.delete("profiles/<int:id>/runs/<int:run>/")
+def runs_delete(actor: Actor, id: int, run: int) -> None:
+    """Forget a run."""
+    run_store.delete(actor, id, run)
+
+
+@routes.get("profiles/<int:id>/advice/")
+def profiles_advice(actor: Actor, query: GoalFields, id: int) -> Advised:
+    """Advice from the profile's recent runs, judged against its cluster."""
+    profile = profile_store.find(actor, id)
+    if not (recent := run_store.recent(profile)):
+        raise NotFound("run to advise from")
+    model, goal = predictions.model_of(profile), query.over(predictions.goal_of(profile))
+    return advise(recent, profile.head.job, Judge().target(profile), model=model, goal=goal)
 
 
 class SizeQuery(Value):
@@ -84,16 +83,15 @@ class SizeQuery(Value):
     cores: Annotated[int, Meta(ge=1, le=MAX_CORES)] | None = None
 
 
-class Prediction(APIView):
-    @operation("profiles_prediction")
-    def get(self, actor: Actor, query: SizeQuery, id: int) -> Forecast:
-        """Time and cost of a run, from the profile's recent runs. 422 says why there is none."""
-        profile = profile_store.find(actor, id)
-        try:
-            workload = resized(masked_job(profile.head.job), query.executors, query.cores)
-            return forecast(predictions.model_of(profile), workload, Judge().target(profile))
-        except Unpredictable as error:
-            raise HttpError(422, "no-prediction", str(error)) from None
+@routes.get("profiles/<int:id>/prediction/")
+def profiles_prediction(actor: Actor, query: SizeQuery, id: int) -> Forecast:
+    """Time and cost of a run, from the profile's recent runs. 422 says why there is none."""
+    profile = profile_store.find(actor, id)
+    try:
+        workload = resized(masked_job(profile.head.job), query.executors, query.cores)
+        return forecast(predictions.model_of(profile), workload, Judge().target(profile))
+    except Unpredictable as error:
+        raise HttpError(422, "no-prediction", str(error)) from None
 
 
 class BulkQuery(Value):
@@ -101,21 +99,17 @@ class BulkQuery(Value):
     pattern: Pattern | None = None
 
 
-class BulkRuns(APIView):
-    max_body_bytes = uploads.MAX_UPLOAD_BYTES
-
-    @operation("runs_import", 202, body=files())
-    def post(self, request: Request, actor: Actor, query: BulkQuery) -> UploadView:
-        """Send many logs, to be matched by evidence, and else by `pattern`, a glob with {name}."""
-        team, options = (
-            team_to_write(actor, query.team),
-            uploaded_logs.RunOptions(pattern=query.pattern),
-        )
-        return upload_view(uploads.accept(actor, team, parts_of(request)["file"], options))
+@routes.post("runs/import/", 202, body=files(), max_body_bytes=uploads.MAX_UPLOAD_BYTES)
+def runs_import(request: Request, actor: Actor, query: BulkQuery) -> UploadView:
+    """Send many logs, to be matched by evidence, and else by `pattern`, a glob with {name}."""
+    team, options = (
+        team_to_write(actor, query.team),
+        uploaded_logs.RunOptions(pattern=query.pattern),
+    )
+    return upload_view(uploads.accept(actor, team, parts_of(request)["file"], options))
 
 
-class OneUpload(APIView):
-    @operation("uploads_get")
-    def get(self, actor: Actor, id: int) -> UploadView:
-        """The progress and the results of an upload, for a week after it ends."""
-        return upload_view(one(Upload.visible_to(actor), pk=id))
+@routes.get("uploads/<int:id>/")
+def uploads_get(actor: Actor, id: int) -> UploadView:
+    """The progress and the results of an upload, for a week after it ends."""
+    return upload_view(one(Upload.visible_to(actor), pk=id))

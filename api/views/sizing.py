@@ -7,11 +7,11 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from api import job_requests as jobs
 from api.http import json_body, parts_of
-from api.schema import files, operation
+from api.routes import Routes
+from api.schema import files
 from sizing.base.values import InvalidInput, Value, convert, text_like
 from sizing.checking.check import Gate, Report, check
 from sizing.checking.policy import FailOn, Policy, parse_policy
@@ -37,28 +37,30 @@ from sizing.services.work.uploaded_files import Sent, files_and_policy
 from sparkgauge.web import downloads
 from sparkgauge.web.errors import HttpError
 
+routes = Routes()
+
 MAX_BATCH = 1000
 
 
-class Size(APIView):
-    @operation(
-        "size",
-        body=jobs.SizeRequest | Annotated[list[jobs.SizeRequest], Meta(max_length=MAX_BATCH)],
-    )
-    def post(self, request: Request, actor: Actor) -> Result | list[Result]:
-        """Size a job, or an array of them. The answer is 200 whether or not a job is `ok`."""
-        data, targets = json_body(request), jobs.Targets(actor)
-        if not isinstance(data, list):
-            return _sized(data, targets)
-        if len(data) > MAX_BATCH:
-            raise InvalidInput(None, f"More than {MAX_BATCH:,} jobs.", "too-large")
-        results = []
-        for index, each in enumerate(data):
-            try:
-                results.append(_sized(each, targets))
-            except InvalidInput as error:
-                raise error.under(f"[{index}]") from None
-        return results
+@routes.post(
+    "size/",
+    body=jobs.SizeRequest | Annotated[list[jobs.SizeRequest], Meta(max_length=MAX_BATCH)],
+    name="size",
+)
+def size_jobs(request: Request, actor: Actor) -> Result | list[Result]:
+    """Size a job, or an array of them. The answer is 200 whether or not a job is `ok`."""
+    data, targets = json_body(request), jobs.Targets(actor)
+    if not isinstance(data, list):
+        return _sized(data, targets)
+    if len(data) > MAX_BATCH:
+        raise InvalidInput(None, f"More than {MAX_BATCH:,} jobs.", "too-large")
+    results = []
+    for index, each in enumerate(data):
+        try:
+            results.append(_sized(each, targets))
+        except InvalidInput as error:
+            raise error.under(f"[{index}]") from None
+    return results
 
 
 def _sized(data: object, targets: jobs.Targets) -> Result:
@@ -86,24 +88,24 @@ class CheckQuery(Value):
     fail_on: FailOn | None = None
 
 
-class Check(APIView):
-    @operation(
-        "check", answers={200: Report, 422: Report}, body=files("snapshot", "policy", "defaults")
-    )
-    def post(
-        self, request: Request, actor: Actor, query: CheckQuery, reading: ReadingQuery
-    ) -> Response:
-        """Size every job in some files or one archive. The answer is 422 unless it is `ok`."""
-        parts = parts_of(request, "snapshot", "policy", "defaults")
-        sent, policy = files_and_policy([(path, stream.read()) for path, stream in parts["file"]])
-        if "policy" in parts:
-            policy = parse_policy(parts["policy"][0][1].read())
-        policy = replace(policy or Policy(), fail_on=query.fail_on or (policy or Policy()).fail_on)
-        options = replace(reading.options(), defaults=_site_defaults(parts.get("defaults", [])))
-        report = check(
-            sent, Gate(policy, options, _target(actor, query, parts.get("snapshot", [])))
-        )
-        return Response(report, 200 if report.ok else 422)
+@routes.post(
+    "check/",
+    answers={200: Report, 422: Report},
+    body=files("snapshot", "policy", "defaults"),
+    name="check",
+)
+def check_files(
+    request: Request, actor: Actor, query: CheckQuery, reading: ReadingQuery
+) -> Response:
+    """Size every job in some files or one archive. The answer is 422 unless it is `ok`."""
+    parts = parts_of(request, "snapshot", "policy", "defaults")
+    sent, policy = files_and_policy([(path, stream.read()) for path, stream in parts["file"]])
+    if "policy" in parts:
+        policy = parse_policy(parts["policy"][0][1].read())
+    policy = replace(policy or Policy(), fail_on=query.fail_on or (policy or Policy()).fail_on)
+    options = replace(reading.options(), defaults=_site_defaults(parts.get("defaults", [])))
+    report = check(sent, Gate(policy, options, _target(actor, query, parts.get("snapshot", []))))
+    return Response(report, 200 if report.ok else 422)
 
 
 def _site_defaults(sent: list[Sent]) -> dict[str, str]:
@@ -132,15 +134,14 @@ def check_format(name: str) -> None:
         )
 
 
-class Export(APIView):
-    @operation("export", may_refuse=True, body=jobs.ExportRequest)
-    def post(self, request: Request, actor: Actor, format_name: str) -> HttpResponse:
-        """Write a job as a file. The Sparkgauge-Not-Carried header lists what it could not hold."""
-        check_format(format_name)
-        data = json_body(request)
-        source = _take_source(data)
-        original, job, _ = jobs.split(data)
-        return downloads.exported(exporting.export(job, format_name, source, original))
+@routes.post("export/<str:format_name>/", may_refuse=True, body=jobs.ExportRequest, name="export")
+def export_job(request: Request, actor: Actor, format_name: str) -> HttpResponse:
+    """Write a job as a file. The Sparkgauge-Not-Carried header lists what it could not hold."""
+    check_format(format_name)
+    data = json_body(request)
+    source = _take_source(data)
+    original, job, _ = jobs.split(data)
+    return downloads.exported(exporting.export(job, format_name, source, original))
 
 
 def _take_source(data: object) -> Source | None:
@@ -155,22 +156,21 @@ def _take_source(data: object) -> Source | None:
     return source
 
 
-class Propose(APIView):
-    @operation("propose", body=jobs.ProposeRequest)
-    def post(self, request: Request, actor: Actor) -> Proposals:
-        """Changes that fit a job to its target or a budget, and the quota that it would need."""
-        _, job, extras = jobs.split(json_body(request), "target", "budget", "runs")
-        stated = asdict(convert(extras["budget"] or {}, jobs.Budget, "budget"))
-        budget = {name: amount for name, amount in stated.items() if amount is not None}
-        target = jobs.Targets(actor).of(extras["target"])
-        if extras["runs"] is not None:
-            runs = convert(extras["runs"], jobs.RunsFields, "runs")
-            profile = profile_store.find(actor, runs.profile)
-            goal = runs.over(predictions.goal_of(profile))
-            return proposing.proposals(profile, job, target, budget, goal)
-        if not budget and target is None:
-            raise InvalidInput("target", "Give a target, a budget or runs.", "required")
-        return proposals_for(job, target, budget)
+@routes.post("propose/", body=jobs.ProposeRequest, name="propose")
+def propose_changes(request: Request, actor: Actor) -> Proposals:
+    """Changes that fit a job to its target or a budget, and the quota that it would need."""
+    _, job, extras = jobs.split(json_body(request), "target", "budget", "runs")
+    stated = asdict(convert(extras["budget"] or {}, jobs.Budget, "budget"))
+    budget = {name: amount for name, amount in stated.items() if amount is not None}
+    target = jobs.Targets(actor).of(extras["target"])
+    if extras["runs"] is not None:
+        runs = convert(extras["runs"], jobs.RunsFields, "runs")
+        profile = profile_store.find(actor, runs.profile)
+        goal = runs.over(predictions.goal_of(profile))
+        return proposing.proposals(profile, job, target, budget, goal)
+    if not budget and target is None:
+        raise InvalidInput("target", "Give a target, a budget or runs.", "required")
+    return proposals_for(job, target, budget)
 
 
 class Symptom(Value):
@@ -184,10 +184,9 @@ class Diagnosed(Value):
     diagnosis: Diagnosis | None
 
 
-class Diagnose(APIView):
-    @operation("diagnose", may_refuse=True, body=jobs.DiagnoseRequest)
-    def post(self, request: Request, actor: Actor) -> Diagnosed:
-        """Name the pod and the pool behind a failed job's error, and a change that answers it."""
-        _, job, extras = jobs.split(json_body(request), "error", "pod")
-        symptom = convert(extras, Symptom)
-        return Diagnosed(diagnose(symptom.error, build_workload(masked_job(job)), symptom.pod))
+@routes.post("diagnose/", may_refuse=True, body=jobs.DiagnoseRequest, name="diagnose")
+def diagnose_error(request: Request, actor: Actor) -> Diagnosed:
+    """Name the pod and the pool behind a failed job's error, and a change that answers it."""
+    _, job, extras = jobs.split(json_body(request), "error", "pod")
+    symptom = convert(extras, Symptom)
+    return Diagnosed(diagnose(symptom.error, build_workload(masked_job(job)), symptom.pod))
