@@ -3,15 +3,16 @@
 from datetime import datetime
 
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from api.http import Listing, body_as
 from api.representations import RefreshError
-from api.schema import operation
+from api.routes import Routes
 from sizing.base.values import Value
 from sizing.models import Actor, LogSource
 from sizing.services.log_sources import source_store
 from sizing.services.log_sources.source_store import Counts, NewSource, SourceChanges
+
+routes = Routes()
 
 
 class LogSourceView(Value):
@@ -44,45 +45,45 @@ def _view(source: LogSource) -> LogSourceView:
     )
 
 
-class LogSources(APIView):
-    @operation("log_sources_list")
-    def get(self, actor: Actor) -> Listing[LogSourceView]:
-        """Where event logs are pulled from. Only for whoever runs the installation."""
-        return Listing(source_store.listed(actor), _view)
-
-    @operation("log_sources_add", 201, body=NewSource)
-    def post(self, request: Request, actor: Actor) -> LogSourceView:
-        """Have workers poll a folder, a bucket or a History Server."""
-        actor.require_installation()
-        return _view(source_store.add(actor, body_as(request, NewSource)))
+@routes.get("log-sources/")
+def log_sources_list(actor: Actor) -> Listing[LogSourceView]:
+    """Where event logs are pulled from. Only for whoever runs the installation."""
+    return Listing(source_store.listed(actor), _view)
 
 
-class OneLogSource(APIView):
-    @operation("log_sources_get")
-    def get(self, actor: Actor, name: str) -> LogSourceView:
-        """A source's state, its last error and its counts."""
-        return _view(source_store.find(actor, name))
+@routes.post("log-sources/", 201, body=NewSource)
+def log_sources_add(request: Request, actor: Actor) -> LogSourceView:
+    """Have workers poll a folder, a bucket or a History Server."""
+    actor.require_installation()
+    return _view(source_store.add(actor, body_as(request, NewSource)))
 
-    @operation("log_sources_patch")
-    def patch(self, actor: Actor, name: str, body: SourceChanges) -> LogSourceView:
-        """Change how it is polled and matched. For another address, add another source."""
-        return _view(source_store.update(actor, name, body))
 
-    @operation("log_sources_remove")
-    def delete(self, actor: Actor, name: str) -> None:
-        """Stop polling it. Its runs stay."""
-        source_store.remove(actor, name)
+@routes.get("log-sources/<str:name>/")
+def log_sources_get(actor: Actor, name: str) -> LogSourceView:
+    """A source's state, its last error and its counts."""
+    return _view(source_store.find(actor, name))
+
+
+@routes.patch("log-sources/<str:name>/")
+def log_sources_patch(actor: Actor, name: str, body: SourceChanges) -> LogSourceView:
+    """Change how it is polled and matched. For another address, add another source."""
+    return _view(source_store.update(actor, name, body))
+
+
+@routes.delete("log-sources/<str:name>/")
+def log_sources_remove(actor: Actor, name: str) -> None:
+    """Stop polling it. Its runs stay."""
+    source_store.remove(actor, name)
 
 
 class RetryQuery(Value):
     retry: bool = False
 
 
-class Refresh(APIView):
-    @operation("log_sources_refresh", 202)
-    def post(self, actor: Actor, query: RetryQuery, name: str) -> LogSourceView:
-        """Poll it now. With `retry`, the logs that were unreadable are read again too."""
-        return _view(source_store.request_refresh(actor, name, retries=query.retry))
+@routes.post("log-sources/<str:name>/refresh/", 202)
+def log_sources_refresh(actor: Actor, query: RetryQuery, name: str) -> LogSourceView:
+    """Poll it now. With `retry`, the logs that were unreadable are read again too."""
+    return _view(source_store.request_refresh(actor, name, retries=query.retry))
 
 
 class UnreadLogView(Value):
@@ -93,9 +94,8 @@ class UnreadLogView(Value):
     reason: str
 
 
-class UnreadLogs(APIView):
-    @operation("log_sources_unread")
-    def get(self, actor: Actor, name: str) -> Listing[UnreadLogView]:
-        """The logs that could not be read and why, and those of runs in progress."""
-        logs = source_store.unread_logs(source_store.find(actor, name))
-        return Listing(logs, lambda e: UnreadLogView(e.name, e.state, e.reason))
+@routes.get("log-sources/<str:name>/unread/")
+def log_sources_unread(actor: Actor, name: str) -> Listing[UnreadLogView]:
+    """The logs that could not be read and why, and those of runs in progress."""
+    logs = source_store.unread_logs(source_store.find(actor, name))
+    return Listing(logs, lambda e: UnreadLogView(e.name, e.state, e.reason))

@@ -1,38 +1,40 @@
 """A cluster's pools."""
 
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from api.http import body_as
-from api.schema import operation
+from api.routes import Routes
 from sizing.base.values import InvalidInput, Value
 from sizing.core.snapshot.described_pools import PoolDescription
 from sizing.models import Actor
 from sizing.services.clusters import cluster_store, pools
 from sizing.services.clusters.pools import ClusterPools
 
+routes = Routes()
+
 
 class PoolName(Value):
     pool: str = ""
 
 
-class Pools(APIView):
-    @operation("pools_list")
-    def get(self, actor: Actor, name: str) -> ClusterPools:
-        """The pools that an autoscaler may grow, with their types and limits."""
-        return pools.pools_of(actor, cluster_store.find(actor, name))
+@routes.get("clusters/<str:name>/pools/")
+def pools_list(actor: Actor, name: str) -> ClusterPools:
+    """The pools that an autoscaler may grow, with their types and limits."""
+    return pools.pools_of(actor, cluster_store.find(actor, name))
 
-    @operation("pools_describe", body=PoolDescription)
-    def post(self, request: Request, actor: Actor, name: str) -> ClusterPools:
-        """Describe or correct a pool, in place of any earlier description of that name."""
-        cluster_store.find_to_manage(actor, name, locks=False)
-        cluster = pools.describe(actor, name, body_as(request, PoolDescription))
-        return pools.pools_of(actor, cluster)
 
-    @operation("pools_forget")
-    def delete(self, actor: Actor, query: PoolName, name: str) -> None:
-        """Remove a pool's description. What the snapshot shows of the pool stays."""
-        cluster_store.find_to_manage(actor, name, locks=False)
-        if not query.pool:
-            raise InvalidInput("pool", "This field is required.", "required")
-        pools.forget(actor, name, query.pool)
+@routes.post("clusters/<str:name>/pools/", body=PoolDescription)
+def pools_describe(request: Request, actor: Actor, name: str) -> ClusterPools:
+    """Describe or correct a pool, in place of any earlier description of that name."""
+    cluster_store.find_to_manage(actor, name, locks=False)
+    cluster = pools.describe(actor, name, body_as(request, PoolDescription))
+    return pools.pools_of(actor, cluster)
+
+
+@routes.delete("clusters/<str:name>/pools/")
+def pools_forget(actor: Actor, query: PoolName, name: str) -> None:
+    """Remove a pool's description. What the snapshot shows of the pool stays."""
+    cluster_store.find_to_manage(actor, name, locks=False)
+    if not query.pool:
+        raise InvalidInput("pool", "This field is required.", "required")
+    pools.forget(actor, name, query.pool)

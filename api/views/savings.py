@@ -6,10 +6,9 @@ from typing import Annotated
 from django.http import HttpResponse
 from msgspec import Meta
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from api.http import Listing, body_as
-from api.schema import operation
+from api.routes import Routes
 from sizing.base.values import Value
 from sizing.fleet.rightsizing import Rightsizing
 from sizing.models import Actor, Estimate, Rollout
@@ -18,16 +17,17 @@ from sizing.services.savings.estimating import Standing, saved_a_month
 from sizing.services.savings.overview import Overview, Owner, Scope
 from sparkgauge.web import downloads
 
+routes = Routes()
+
 
 class Grouping(Value):
     by: Owner = "namespace"
 
 
-class Savings(APIView):
-    @operation("savings_get")
-    def get(self, actor: Actor, scope: Scope, grouping: Grouping) -> Overview:
-        """What the jobs cost a month, how much of that is unused, and by whom."""
-        return overview.overview(actor, scope, grouping.by)
+@routes.get("savings/")
+def savings_get(actor: Actor, scope: Scope, grouping: Grouping) -> Overview:
+    """What the jobs cost a month, how much of that is unused, and by whom."""
+    return overview.overview(actor, scope, grouping.by)
 
 
 class JobFilter(Value):
@@ -63,13 +63,12 @@ def _estimate_view(row: Estimate) -> EstimateView:
     )
 
 
-class Jobs(APIView):
-    @operation("savings_jobs")
-    def get(self, actor: Actor, scope: Scope, only: JobFilter) -> Listing[EstimateView]:
-        """The jobs that have runs, the largest saving first; or those that a cut has `harmed`."""
-        rows = overview.harmed(actor, scope) if only.harmed else overview.ranked(actor, scope)
-        rows = rows.filter(standing=only.standing) if only.standing else rows
-        return Listing(rows, _estimate_view)
+@routes.get("savings/jobs/")
+def savings_jobs(actor: Actor, scope: Scope, only: JobFilter) -> Listing[EstimateView]:
+    """The jobs that have runs, the largest saving first; or those that a cut has `harmed`."""
+    rows = overview.harmed(actor, scope) if only.harmed else overview.ranked(actor, scope)
+    rows = rows.filter(standing=only.standing) if only.standing else rows
+    return Listing(rows, _estimate_view)
 
 
 class Chosen(Value):
@@ -92,24 +91,22 @@ class SavingsDiff(Value):
     by_hand: list[patches.ByHand]
 
 
-class Diff(APIView):
-    @operation("savings_diff")
-    def get(self, actor: Actor, chosen: Chosen) -> SavingsDiff:
-        """The advice for some profiles as of now, and what it changes in their files."""
-        found = proposals.proposals(actor, chosen.id)
-        patch = patches.of_advice(found, chosen.root)
-        return SavingsDiff(
-            [ProposalView(e.profile.pk, e.profile.key, e.version, e.found) for e in found],
-            "".join(each.masked_diff for each in patch.edits),
-            patch.by_hand,
-        )
+@routes.get("savings/diff/")
+def savings_diff(actor: Actor, chosen: Chosen) -> SavingsDiff:
+    """The advice for some profiles as of now, and what it changes in their files."""
+    found = proposals.proposals(actor, chosen.id)
+    patch = patches.of_advice(found, chosen.root)
+    return SavingsDiff(
+        [ProposalView(e.profile.pk, e.profile.key, e.version, e.found) for e in found],
+        "".join(each.masked_diff for each in patch.edits),
+        patch.by_hand,
+    )
 
 
-class Patch(APIView):
-    @operation("savings_patch")
-    def get(self, actor: Actor, wanted: patches.Wanted) -> HttpResponse:
-        """For `git apply`: the advice for some profiles, or the jobs of a rollout as they are."""
-        return downloads.patch(patches.patch_of(actor, wanted).content_for(actor))
+@routes.get("savings/patch/")
+def savings_patch(actor: Actor, wanted: patches.Wanted) -> HttpResponse:
+    """For `git apply`: the advice for some profiles, or the jobs of a rollout as they are."""
+    return downloads.patch(patches.patch_of(actor, wanted).content_for(actor))
 
 
 class RolloutView(Value):
@@ -130,29 +127,27 @@ def _rollout_view(actor: Actor, rollout: Rollout) -> RolloutView:
     return RolloutView(**rollouts.visible_to(actor).values(*_SHOWN).get(pk=rollout.pk))
 
 
-class Rollouts(APIView):
-    @operation("savings_rollouts")
-    def get(self, actor: Actor) -> Listing[RolloutView]:
-        """The steps that were applied, newest first."""
-        rows = rollouts.visible_to(actor).values(*_SHOWN)
-        return Listing(rows, lambda row: RolloutView(**row))
-
-    @operation("savings_apply", 201, body=rollouts.Ticks)
-    def post(self, request: Request, actor: Actor) -> RolloutView:
-        """Save the advice for some profiles, as one step: for all of them, or none."""
-        actor.require_editor()
-        return _rollout_view(actor, rollouts.apply_advice(actor, body_as(request, rollouts.Ticks)))
+@routes.get("savings/rollouts/")
+def savings_rollouts(actor: Actor) -> Listing[RolloutView]:
+    """The steps that were applied, newest first."""
+    rows = rollouts.visible_to(actor).values(*_SHOWN)
+    return Listing(rows, lambda row: RolloutView(**row))
 
 
-class Undo(APIView):
-    @operation("savings_undo")
-    def post(self, actor: Actor, id: int) -> rollouts.Undone:
-        """Take a step back, except for jobs whose size has been changed since."""
-        return rollouts.undo(actor, id)
+@routes.post("savings/rollouts/", 201, body=rollouts.Ticks)
+def savings_apply(request: Request, actor: Actor) -> RolloutView:
+    """Save the advice for some profiles, as one step: for all of them, or none."""
+    actor.require_editor()
+    return _rollout_view(actor, rollouts.apply_advice(actor, body_as(request, rollouts.Ticks)))
 
 
-class WayBack(APIView):
-    @operation("savings_way_back", 201)
-    def post(self, actor: Actor, id: int) -> RolloutView:
-        """Give a job that a cut has harmed its earlier size."""
-        return _rollout_view(actor, rollouts.go_back(actor, id))
+@routes.post("savings/rollouts/<int:id>/undo/")
+def savings_undo(actor: Actor, id: int) -> rollouts.Undone:
+    """Take a step back, except for jobs whose size has been changed since."""
+    return rollouts.undo(actor, id)
+
+
+@routes.post("profiles/<int:id>/go-back/", 201)
+def savings_way_back(actor: Actor, id: int) -> RolloutView:
+    """Give a job that a cut has harmed its earlier size."""
+    return _rollout_view(actor, rollouts.go_back(actor, id))
