@@ -11,7 +11,6 @@ from frontend.views import (
     log_sources,
     login,
     namespaces,
-    plans,
     pools,
     queues,
     savings,
@@ -20,6 +19,8 @@ from frontend.views import (
     uploads,
     workbench,
 )
+from frontend.views.plans import edits as plan_edits
+from frontend.views.plans import pages as plan_pages
 
 urlpatterns = [
     path("", workbench.page, name="workbench"),
@@ -74,16 +75,16 @@ urlpatterns = [
     path("clusters/<str:name>/remove/", clusters.disconnect, name="cluster-remove"),
     path("namespaces/", namespaces.listing, name="namespaces"),
     path("namespaces/<str:name>/<path:namespace>/", namespaces.details, name="namespace"),
-    path("plans/", plans.listing, name="plans"),
-    path("plans/create/", plans.create, name="plan-create"),
-    path("plans/<int:id>/", plans.details, name="plan"),
-    path("plans/<int:id>/quota/", plans.quota, name="plan-quota"),
-    path("plans/<int:id>/update/", plans.update, name="plan-update"),
-    path("plans/<int:id>/items/", plans.update_items, name="plan-items"),
-    path("plans/<int:id>/add/", plans.add_items, name="plan-add"),
-    path("plans/<int:id>/stagger/", plans.stagger, name="plan-stagger"),
-    path("plans/<int:id>/nodes/", plans.update_nodes, name="plan-nodes"),
-    path("plans/<int:id>/delete/", plans.delete, name="plan-delete"),
+    path("plans/", plan_pages.listing, name="plans"),
+    path("plans/create/", plan_pages.create, name="plan-create"),
+    path("plans/<int:id>/", plan_pages.details, name="plan"),
+    path("plans/<int:id>/quota/", plan_pages.quota, name="plan-quota"),
+    path("plans/<int:id>/update/", plan_edits.update, name="plan-update"),
+    path("plans/<int:id>/items/", plan_edits.update_items, name="plan-items"),
+    path("plans/<int:id>/add/", plan_edits.add_items, name="plan-add"),
+    path("plans/<int:id>/stagger/", plan_edits.stagger, name="plan-stagger"),
+    path("plans/<int:id>/nodes/", plan_edits.update_nodes, name="plan-nodes"),
+    path("plans/<int:id>/delete/", plan_edits.delete, name="plan-delete"),
     path("findings/", guide.listing, name="findings"),
     path("findings/<str:code>/", guide.details, name="finding"),
     path("activity/", team.activity, name="activity"),

@@ -23,9 +23,6 @@ class SourceText(TeamOwned):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "digest"], name="one_source_text")]
 
-    def __str__(self) -> str:
-        return self.digest
-
 
 class Profile(TeamOwned):
     team = models.ForeignKey(Team, models.PROTECT, related_name="profiles")
@@ -124,9 +121,6 @@ class Revision(StoredJob):
             models.UniqueConstraint(fields=["profile", "number"], name="one_revision_number")
         ]
 
-    def __str__(self) -> str:
-        return f"{self.profile} r{self.number}"
-
 
 class Origin(StoredJob):
     """What the last import read for a profile, whatever has been saved since."""
@@ -137,6 +131,3 @@ class Origin(StoredJob):
     # What a patch has to know of the file. A rendered text is not what the file itself holds.
     encoding = models.CharField(max_length=16, default="utf_8")
     is_rendered = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return f"{self.key} in {self.source_path}"

@@ -72,9 +72,6 @@ class Upload(Leased):
     class Meta:
         ordering = ["-id"]
 
-    def __str__(self) -> str:
-        return f"{self.kind} upload {self.pk}"
-
     @property
     def state(self) -> str:
         if self.finished_at:
@@ -88,13 +85,7 @@ class UploadChunk(models.Model):
     path = models.TextField()
     data = models.BinaryField()
 
-    def __str__(self) -> str:
-        return self.path
-
 
 class TaskFailures(models.Model):
     task = models.CharField(max_length=50, unique=True)
     count = models.PositiveBigIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return self.task
