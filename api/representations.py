@@ -1,7 +1,9 @@
 """Stored rows as the API shows them, with secrets masked."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
+
+from msgspec.structs import asdict
 
 from sizing.base.values import Value
 from sizing.core.cost import Prices
@@ -13,7 +15,16 @@ from sizing.models import Actor, Cluster, Profile, Revision, Upload
 from sizing.models.clusters import ALL_NAMESPACES
 from sizing.services.clusters import snapshots
 from sizing.services.discovery import sightings, switch
+from sizing.services.profiles.revisions import Settings
 from sizing.services.profiles.saving import Batch, origin_of
+
+V = TypeVar("V", bound=Value)
+
+
+def view_of(kind: type[V], row: object, **stated: object) -> V:
+    """A row as `kind`. A field that is not stated is the row's attribute of the same name."""
+    own = {name: getattr(row, name) for name in kind.__struct_fields__ if name not in stated}
+    return kind(**own, **stated)
 
 
 class OriginView(Value):
@@ -75,36 +86,21 @@ class ProfileViews:
         return masked_text(revision.source) if revision.source else None
 
     def profile(self, profile: Profile) -> ProfileView:
-        return ProfileView(
-            id=profile.pk,
-            key=profile.key,
+        return view_of(
+            ProfileView,
+            profile,
             team=profile.team.name,
-            cluster=profile.cluster.name if profile.cluster else None,
-            tags=profile.tags,
-            schedule=profile.schedule or None,
-            time_zone=profile.time_zone or None,
-            duration_minutes=profile.duration_minutes,
-            deadline_minutes=profile.deadline_minutes,
-            slowdown_percent=profile.slowdown_percent,
-            revision=profile.revision,
+            **asdict(Settings.of(profile)),
             job=masked_job(profile.head.job),
             source=self._source(profile.head),
             origin=_origin_view(profile),
             in_cluster=sightings.in_cluster(profile),
             result=self._batch.judge.result(profile),
-            is_demo=profile.is_demo,
-            updated_at=profile.updated_at,
-            run_minutes=profile.run_minutes,
-            predicted_minutes=profile.predicted_minutes,
-            reserved_gib_hours=profile.reserved_gib_hours,
-            unused_gib_hours=profile.unused_gib_hours,
         )
 
     def revision(self, each: Revision) -> RevisionView:
-        job = masked_job(each.job)
-        return RevisionView(
-            each.number, each.author, each.note, each.created_at, job, self._source(each)
-        )
+        job, source = masked_job(each.job), self._source(each)
+        return view_of(RevisionView, each, revision=each.number, job=job, source=source)
 
 
 def _origin_view(profile: Profile) -> OriginView | None:
@@ -139,20 +135,16 @@ class ClusterView(Value):
 
 def cluster_view(actor: Actor, cluster: Cluster) -> ClusterView:
     granted, discovery = snapshots.granted_to(actor, cluster), switch.state_of(actor, cluster)
-    return ClusterView(
-        name=cluster.name,
+    return view_of(
+        ClusterView,
+        cluster,
         team=cluster.team.name,
         context=cluster.context or None,
         namespaces=cluster.namespaces if ALL_NAMESPACES in granted else sorted(granted),
-        refresh_minutes=cluster.refresh_minutes,
-        prices=cluster.prices,
-        state=cluster.state,
         error=RefreshError(cluster.error_code, snapshots.trouble_of(cluster, granted))
         if cluster.error_code
         else None,
-        taken_at=cluster.taken_at,
         is_stale=snapshots.is_stale(cluster),
-        is_demo=cluster.is_demo,
         discover=discovery is not None,
         discovery=discovery,
     )
@@ -170,6 +162,4 @@ class UploadView(Value):
 
 
 def upload_view(upload: Upload) -> UploadView:
-    return UploadView(
-        upload.pk, upload.kind, upload.state, upload.percent, upload.error or None, upload.results
-    )
+    return view_of(UploadView, upload, error=upload.error or None)

@@ -6,6 +6,7 @@ from functools import partial
 from django.contrib.auth.models import User
 
 from api.http import Listing
+from api.representations import view_of
 from api.routes import Routes
 from sizing.base.values import Value
 from sizing.models import Actor, AuditEvent, Team, Token
@@ -110,17 +111,14 @@ class TokenView(Value):
 
 def _token_view(actor: Actor, token: Token, secret: str | None = None) -> TokenView:
     standing = tokens.standing(actor, token)
-    names = (token.name, token.user.username, token.team.name if token.team else None)
-    return TokenView(
-        token.pk,
-        *names,
-        token.scope,
-        token.prefix,
-        standing.state,
-        token.expires_at,
-        token.last_used_at,
-        secret,
-        [team.name for team in standing.cut_off_from],
+    return view_of(
+        TokenView,
+        token,
+        owner=token.user.username,
+        team=token.team and token.team.name,
+        state=standing.state,
+        token=secret,
+        cut_off_from=[team.name for team in standing.cut_off_from],
     )
 
 
@@ -152,8 +150,7 @@ class EventView(Value):
 
 
 def _event_view(event: AuditEvent) -> EventView:
-    team = event.team.name if event.team else None
-    return EventView(event.at, event.actor, team, event.action, event.subject, event.detail)
+    return view_of(EventView, event, team=event.team and event.team.name)
 
 
 @routes.get("audit/")

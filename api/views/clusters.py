@@ -99,7 +99,7 @@ class UploadQuery(Value):
 def snapshots_list(actor: Actor, name: str) -> Listing[SnapshotView]:
     """The snapshots that are kept, newest first."""
     rows = cluster_store.find(actor, name).snapshots.values("id", "taken_at")
-    return Listing(rows, lambda row: SnapshotView(**row))
+    return Listing(rows)
 
 
 @routes.post("clusters/<str:name>/snapshots/", 201, body=files(), max_body_bytes=MAX_JSON_BYTES)
@@ -120,8 +120,7 @@ def namespaces_list(actor: Actor, name: str) -> Listing[NamespaceState]:
 @routes.get("clusters/<str:name>/queues/")
 def queues_list(actor: Actor, name: str) -> Listing[QueueState]:
     """The batch queues that your namespaces reach, each after its parent, with their use."""
-    states = queues.states(actor, cluster_store.find(actor, name))
-    return Listing(states)
+    return Listing(queues.states(actor, cluster_store.find(actor, name)))
 
 
 class HistoryQuery(Value):

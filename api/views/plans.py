@@ -5,6 +5,7 @@ from datetime import datetime
 from django.http import HttpResponse
 
 from api.http import Listing
+from api.representations import view_of
 from api.routes import Routes
 from sizing.base.values import Value
 from sizing.models import Actor, Plan
@@ -36,16 +37,13 @@ class PlanView(Value):
 def _view(plan: Plan, *, with_result: bool = True) -> PlanView:
     settings = plan_store.settings_of(plan)
     cluster = plan.cluster.name if plan.cluster else None
-    return PlanView(
-        id=plan.pk,
-        name=plan.name,
+    return view_of(
+        PlanView,
+        plan,
         team=plan.team.name,
-        revision=plan.revision,
         items=plan_store.items_of(plan),
         target=PlanTarget(cluster, settings.namespace, {**settings.quota}, settings.queue),
         settings=settings,
-        is_demo=plan.is_demo,
-        updated_at=plan.updated_at,
         result=plan_results.result_of(plan) if with_result else None,
     )
 

@@ -19,7 +19,7 @@ from sizing.services.clusters import snapshots
 from sizing.services.profiles import catalogue, exports, import_files, importing, profile_store
 from sizing.services.profiles.catalogue import Selection
 from sizing.services.profiles.comparing import Difference, between_revisions
-from sizing.services.profiles.fields import ProfileFields, Tag
+from sizing.services.profiles.fields import ProfileFields, Tags
 from sizing.services.profiles.list_columns import Judge
 from sizing.services.work import uploads
 from sparkgauge.web import downloads
@@ -158,7 +158,7 @@ def profiles_aim(actor: Actor, selection: Selection, body: AimFields) -> Aimed:
 class ImportQuery(Value):
     team: str | None = None
     cluster: str | None = None
-    tag: Annotated[list[Tag], Meta(max_length=30)] = []
+    tag: Tags = []
     background: bool = False
 
 

@@ -1,6 +1,6 @@
 """The routes that store nothing."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from django.http import HttpResponse
 from msgspec import Meta
@@ -19,7 +19,7 @@ from sizing.checking.proposing import Proposals, proposals_for
 from sizing.core.build import build_workload
 from sizing.core.diagnosis import MAX_ERROR_CHARS, Diagnosis, diagnose
 from sizing.core.fit.target import Basis, Target
-from sizing.core.job import Language, RoleName
+from sizing.core.job import Language, RoleName, language_named
 from sizing.core.job.parsing import parse_job
 from sizing.core.job.redaction import masked_job, unmasked
 from sizing.core.result import Result
@@ -75,7 +75,7 @@ class ReadingQuery(Value):
     var: list[Annotated[str, text_like("^[^=]+=", "NAME=VALUE")]] = []
 
     def options(self) -> ReadOptions:
-        language = "jvm" if self.language == "java" or self.language == "scala" else self.language
+        language: Any = self.language and language_named(self.language)
         variables = {name: value for name, _, value in (each.partition("=") for each in self.var)}
         return ReadOptions(self.namespace, self.spark_version, language, variables)
 
@@ -102,7 +102,8 @@ def check_files(
     sent, policy = files_and_policy([(path, stream.read()) for path, stream in parts["file"]])
     if "policy" in parts:
         policy = parse_policy(parts["policy"][0][1].read())
-    policy = replace(policy or Policy(), fail_on=query.fail_on or (policy or Policy()).fail_on)
+    policy = policy or Policy()
+    policy = replace(policy, fail_on=query.fail_on or policy.fail_on)
     options = replace(reading.options(), defaults=_site_defaults(parts.get("defaults", [])))
     report = check(sent, Gate(policy, options, _target(actor, query, parts.get("snapshot", []))))
     return Response(report, 200 if report.ok else 422)

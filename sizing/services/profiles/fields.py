@@ -23,6 +23,8 @@ Tag = Annotated[
         "one line of up to 63 characters, with no comma and no blank at either end",
     ),
 ]
+Tags = Annotated[list[Tag], Meta(max_length=30)]
+Minutes = Annotated[int, Meta(ge=1, le=WEEK_MINUTES)]
 
 
 class ProfileFields(Value):
@@ -31,11 +33,11 @@ class ProfileFields(Value):
     key: Key | UnsetType | None = UNSET
     team: str | None = None
     cluster: str | UnsetType | None = UNSET
-    tags: Annotated[list[Tag], Meta(max_length=30)] | UnsetType = UNSET
+    tags: Tags | UnsetType = UNSET
     schedule: Annotated[str, Meta(max_length=200)] | UnsetType | None = UNSET
     time_zone: Annotated[str, Meta(max_length=64)] | UnsetType | None = UNSET
-    duration_minutes: Annotated[int, Meta(ge=1, le=WEEK_MINUTES)] | UnsetType | None = UNSET
-    deadline_minutes: Annotated[int, Meta(ge=1, le=WEEK_MINUTES)] | UnsetType | None = UNSET
+    duration_minutes: Minutes | UnsetType | None = UNSET
+    deadline_minutes: Minutes | UnsetType | None = UNSET
     slowdown_percent: Slowdown | UnsetType | None = UNSET
     # The revision that the change was made to; any but the newest is refused.
     revision: int | None = None

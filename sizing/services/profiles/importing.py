@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Annotated
 
 from django.db import transaction
-from msgspec import UNSET, Meta
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput, Value
@@ -15,7 +14,7 @@ from sizing.models import Actor, Origin, Profile, StoredJob, Team
 from sizing.services.discovery import sightings
 from sizing.services.profiles import origins, saving
 from sizing.services.profiles.content import Content
-from sizing.services.profiles.fields import ProfileFields, Tag
+from sizing.services.profiles.fields import ProfileFields, Tags
 from sizing.services.profiles.import_files import Imported, Status, place_key
 from sizing.services.profiles.origins import Found
 from sizing.services.profiles.saving import Batch, changes_to, origin_of, pinned
@@ -25,7 +24,7 @@ from sizing.services.work.turns import in_lock_order, in_turns
 
 class ImportOptions(Value):
     cluster: str | None = None
-    tags: Annotated[list[Tag], Meta(max_length=30)] = []
+    tags: Tags = []
     reading: ReadOptions = ReadOptions()
 
 
