@@ -102,7 +102,7 @@ class Differences(Value):
 def profiles_diff(actor: Actor, query: DiffQuery, id: int) -> Differences:
     """What differs from another profile or revision; by default, from the revision before."""
     profile = profile_store.find(actor, id)
-    new = one(profile.revisions.all(), number=query.revision or profile.revision)
+    new = profile_store.revision_of(profile, query.revision)
     other = profile_store.find(actor, query.other_profile) if query.other_profile else profile
     number = other.revision if query.other_profile else max(new.number - 1, 1)
     old = one(other.revisions.all(), number=query.other_revision or number)
@@ -119,7 +119,7 @@ def profiles_export(actor: Actor, query: ExportQuery, id: int, format_name: str)
     """The job as a file, with its secrets. In its source's format, only the changes differ."""
     profile = profile_store.find(actor, id)
     check_format(format_name)
-    revision = one(profile.revisions.all(), number=query.revision or profile.revision)
+    revision = profile_store.revision_of(profile, query.revision)
     source = None if query.fresh else revision.source
     export = exports.export_revision(actor, revision, format_name, source, Judge())
     return downloads.exported(export)

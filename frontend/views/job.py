@@ -11,7 +11,6 @@ from frontend.views.common import choices, done, page_of
 from sizing.base.values import Value
 from sizing.formats.masking import masked_text
 from sizing.models import Profile, Role
-from sizing.services.access.actors import one
 from sizing.services.discovery import sightings
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.comparing import Difference, between_revisions
@@ -33,7 +32,7 @@ class Compared(Value):
 def details(request: HttpRequest, id: int) -> HttpResponse:
     actor, query = actor_of(request), query_as(request.GET, Compared)
     profile = profile_store.find(actor, id)
-    shown = one(profile.revisions.all(), number=query.revision or profile.revision)
+    shown = profile_store.revision_of(profile, query.revision)
     earlier = profile.revisions.filter(number=query.against or shown.number - 1).first()
     run_page = page_of(request, profile.runs.all(), key="runs")
     figures = [run_store.figures_of(run) for run in run_page]

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from django.db.models import Case, Count, Q, When
+from django.db.models import Case, Count, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -14,10 +14,9 @@ from frontend.views.common import page_of
 from sizing.base.values import Value
 from sizing.models import Actor, Cluster, Profile
 from sizing.services.clusters import cluster_store, namespaces, snapshots
+from sizing.services.profiles.catalogue import NOT_FITTING
 from sparkgauge.web.queries import query_as
 from sparkgauge.web.requester import actor_of
-
-_NOT_FITTING = Q(verdict__in=("partial", "refused"))
 
 
 class Period(Value):
@@ -36,7 +35,7 @@ def _rows(actor: Actor, cluster: Cluster) -> list[_Row]:
     aimed = Profile.visible_to(actor).filter(cluster=cluster).order_by().values_list("namespace")
     jobs, failing = Counter[str](), Counter[str]()
     for namespace, total, unfit in aimed.annotate(
-        Count("pk"), unfit=Count("pk", filter=_NOT_FITTING)
+        Count("pk"), unfit=Count("pk", filter=NOT_FITTING)
     ):
         name = namespaces.listed_under(namespace, states)
         jobs[name] += total
@@ -73,7 +72,7 @@ def details(request: HttpRequest, name: str, namespace: str) -> HttpResponse:
     state = namespaces.state_of(actor, cluster, namespace)
     history = namespaces.history_of(cluster, state, days)
     aimed = namespaces.profiles_aimed_at(actor, cluster, state)
-    ranked = aimed.order_by(Case(When(_NOT_FITTING, then=0), default=1), "key")
+    ranked = aimed.order_by(Case(When(NOT_FITTING, then=0), default=1), "key")
     context = {
         "cluster": cluster,
         "state": state,
@@ -89,7 +88,7 @@ def details(request: HttpRequest, name: str, namespace: str) -> HttpResponse:
             for use, series in zip(state.quotas, history, strict=True)
         ],
         "page": page_of(request, ranked),
-        "failing": aimed.filter(_NOT_FITTING).count(),
+        "failing": aimed.filter(NOT_FITTING).count(),
         "is_waiting": aimed.filter(judged_at=None).exists(),
     }
     return render(request, "clusters/namespace.html", context)

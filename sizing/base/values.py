@@ -54,9 +54,9 @@ class InvalidInput(Exception):
         return InvalidInput(field, self.message, self.code)
 
 
-def convert(data: object, kind: type[T], field: str = "") -> T:
+def convert(data: object, kind: type[T], field: str = "", *, strict: bool = True) -> T:
     try:
-        return msgspec.convert(data, kind)
+        return msgspec.convert(data, kind, strict=strict)
     except msgspec.ValidationError as error:
         raise invalid_input(error, field) from None
 
@@ -64,10 +64,7 @@ def convert(data: object, kind: type[T], field: str = "") -> T:
 def fields_as(texts: Json, kind: type[T]) -> T:
     """A form's or a query's texts as typed values."""
     check_storable(texts)
-    try:
-        return msgspec.convert(texts, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise invalid_input(error) from None
+    return convert(texts, kind, strict=False)
 
 
 def invalid_input(error: msgspec.ValidationError, field: str = "") -> InvalidInput:

@@ -50,12 +50,17 @@ def writable_teams(actor: Actor) -> list[Team]:
     return [team for team in Team.visible_to(actor) if actor.has(Role.EDITOR, team.pk)]
 
 
+def team_named(actor: Actor, name: str) -> Team:
+    if (team := Team.visible_to(actor).filter(name=name).first()) is None:
+        raise InvalidInput("team", f"You are in no team {quoted(name)}.")
+    return team
+
+
 def team_to_write(actor: Actor, name: str | None) -> Team:
     """With no name, the actor's only team. A new installation gets its first here."""
     actor.require_editor()
     if name:
-        if (team := Team.visible_to(actor).filter(name=name).first()) is None:
-            raise InvalidInput("team", f"You are in no team {quoted(name)}.")
+        team = team_named(actor, name)
         actor.require(Role.EDITOR, team.pk)
         return team
     teams = writable_teams(actor) or [Team.objects.get_or_create(name=DEFAULT_TEAM)[0]]

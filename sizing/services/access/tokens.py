@@ -12,9 +12,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec import Meta
 
-from sizing.base.values import InvalidInput, Value, not_blank, quoted
+from sizing.base.values import Value, not_blank
 from sizing.models import Actor, Membership, Role, Team, Token, TokenCutOff
-from sizing.services.access.actors import one, record
+from sizing.services.access.actors import one, record, team_named
 from sizing.services.errors import Conflict
 
 PREFIX = "sg_"
@@ -77,9 +77,7 @@ def create(actor: Actor, fields: TokenFields, *, needs_new_name: bool = False) -
     """The secret is returned this once, and never stored."""
     if actor.user_id is None or actor.is_token:
         raise PermissionDenied("Only someone who is logged in can make a token.")
-    team = Team.visible_to(actor).filter(name=fields.team).first()
-    if fields.team and team is None:
-        raise InvalidInput("team", f"You are in no team {quoted(fields.team)}.")
+    team = team_named(actor, fields.team) if fields.team else None
     if needs_new_name:
         _refuse_namesake(actor.user_id, team, fields.name)
     secret = PREFIX + secrets.token_urlsafe(32)

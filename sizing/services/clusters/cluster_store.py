@@ -85,10 +85,6 @@ def why_not_manage(actor: Actor, cluster: Cluster) -> str | None:
     return None
 
 
-def may_manage(actor: Actor, cluster: Cluster) -> bool:
-    return why_not_manage(actor, cluster) is None
-
-
 def find_to_manage(actor: Actor, name: str, *, locks: bool = True) -> Cluster:
     """The lock keeps a grant from slipping in, and lasts until the transaction ends."""
     rows = Cluster.visible_to(actor)

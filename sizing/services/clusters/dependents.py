@@ -36,5 +36,5 @@ def dependents_of(actor: Actor, cluster: Cluster) -> Dependents:
         profiles=[Dependent(*row) for row in jobs[:MOST_LISTED]],
         plan_count=plan_count,
         profile_count=profile_count,
-        other_teams_count=others if cluster_store.may_manage(actor, cluster) else None,
+        other_teams_count=None if cluster_store.why_not_manage(actor, cluster) else others,
     )

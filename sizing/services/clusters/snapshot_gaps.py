@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from sizing.base.wording import counted
 from sizing.core.snapshot import ANY_NAMESPACE, Namespace, Nodes, RunningPods, Snapshot
 
 _MOST_NAMED = 8
@@ -22,10 +23,10 @@ def gaps(older: Snapshot, newer: Snapshot, may_name: Callable[[str], bool]) -> l
         elif rules:
             unnamed += 1
     if unnamed:
-        named.append(f"quotas or LimitRanges of {_counted(unnamed, 'other namespace')}")
+        named.append(f"quotas or LimitRanges of {counted(unnamed, 'other namespace')}")
     if older.nodes and not newer.nodes:
         with_pods = " with their pods" if _has_pods(older) else ""
-        named.append(_counted(len(older.nodes.names), "node") + with_pods)
+        named.append(counted(len(older.nodes.names), "node") + with_pods)
     elif _has_pods(older) and not _has_pods(newer):
         named.append("the pods on the nodes")
     if _has_pools(older) and not _has_pools(newer):
@@ -75,10 +76,6 @@ def filled(older: Snapshot, newer: Snapshot) -> Snapshot:
         priority_classes=classes.priority_classes,
         default_priority_class=classes.default_priority_class,
     )
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _in(snapshot: Snapshot, name: str) -> Namespace:

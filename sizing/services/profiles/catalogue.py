@@ -16,6 +16,7 @@ from sizing.services.profiles import list_columns
 from sizing.services.runs import waiting
 
 MAX_SELECTED = 1000
+NOT_FITTING = Q(verdict__in=("partial", "refused"))
 
 _SORT_COLUMNS = {
     "key": "key",
@@ -73,9 +74,7 @@ def select(actor: Actor, selection: Selection) -> QuerySet[Profile]:
     for word in (selection.q or "").split()[:10]:
         rows = rows.filter(Q(key__icontains=word) | Q(tag_lines__icontains=word))
     if verdict := selection.verdict:
-        rows = rows.filter(
-            verdict__in=("partial", "refused") if verdict == "not-fitting" else [verdict]
-        )
+        rows = rows.filter(NOT_FITTING if verdict == "not-fitting" else Q(verdict=verdict))
     if selection.findings:
         clean = Q(errors=0, warnings=0)
         rows = rows.filter(

@@ -6,7 +6,7 @@ from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from sizing.base.values import InvalidInput
-from sizing.models import Actor, Cluster, Profile, Role, Sighting
+from sizing.models import Actor, Cluster, Profile, Revision, Role, Sighting
 from sizing.services.access.actors import one, record, team_to_write
 from sizing.services.errors import Conflict
 from sizing.services.profiles import revisions
@@ -24,6 +24,11 @@ def visible_to(actor: Actor) -> QuerySet[Profile]:
 
 def find(actor: Actor, profile_id: int) -> Profile:
     return one(visible_to(actor), pk=profile_id)
+
+
+def revision_of(profile: Profile, number: int | None) -> Revision:
+    """The revision of that number or, with none, the newest."""
+    return one(profile.revisions.all(), number=number or profile.revision)
 
 
 def find_to_edit(actor: Actor, profile_id: int) -> Profile:
