@@ -40,18 +40,17 @@ class _Stated(Value):
 
 @click.command()
 @log_files.arguments
-@click.option(
-    "-o",
-    "--output",
-    type=click.Choice(["table", "json", "manifest"]),
+@flags.output(
+    "table",
+    "json",
+    "manifest",
+    default=None,
     help="[default: table, or with --manifest the changed file]",
 )
 @click.option(
     "--manifest", type=flags.EXISTING_FILE, help="The job's file. Only the advised lines change."
 )
-@click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write the changed file here."
-)
+@click.option("--out", type=flags.NEW_FILE, help="Write the changed file here.")
 @click.option("--job", "job_name", help="The job's name, in a manifest or a store of several.")
 @flags.filling
 @flags.namespace

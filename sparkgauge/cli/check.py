@@ -15,16 +15,10 @@ from sparkgauge.cli import disk, flags, options
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=options.INPUT_PATH, metavar="PATH...")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Choice(["table", "json", "github", "junit", "markdown"]),
-    default="table",
-    show_default=True,
-)
+@flags.output("table", "json", "github", "junit", "markdown", show_default=True)
 @click.option(
     "--report",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=flags.NEW_FILE,
     help="Write the output here, and print the table.",
 )
 @click.option("-v", "--verbose", is_flag=True, help="Show notes and skipped files too.")

@@ -23,13 +23,7 @@ from sparkgauge.cli.checkouts import Revision
 @click.option(
     "--git", "is_revision", is_flag=True, help="OLD is a revision, even if a path has its name."
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Choice(["markdown", "json", "github"]),
-    default="markdown",
-    show_default=True,
-)
+@flags.output("markdown", "json", "github", show_default=True)
 @click.option(
     "--logs", metavar="ADDRESS", help="A folder or store of event logs, for time and cost a run."
 )

@@ -9,6 +9,7 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 _PERCENT = click.FloatRange(0, 100, max_open=True)
 
 
@@ -28,6 +29,13 @@ def pairs(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict
     return {name: value for name, _, value in split}
 
 
+def output(*choices: str, **settings: Any) -> Callable[[F], F]:
+    """The kind of output: the first of `choices`, unless `settings` say otherwise."""
+    settings.setdefault("default", choices[0])
+    return click.option("-o", "--output", type=click.Choice(choices), **settings)
+
+
+out = click.option("--out", type=NEW_FILE, help="[default: standard output]")
 namespace = click.option("-n", "--namespace", help="For a job that names none.")
 filling = together(
     click.option(

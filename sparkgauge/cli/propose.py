@@ -24,12 +24,8 @@ from sparkgauge.cli import disk, flags, goals, log_files, options
 @click.argument("path", type=options.INPUT_FILE)
 @click.option("--cpu", metavar="QUANTITY", help="A budget of cores for the whole job.")
 @click.option("--memory", metavar="QUANTITY", help="A budget of memory, such as 200Gi.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Choice(["table", "json", "quota"]),
-    default="table",
-    help="quota prints only the ResourceQuota that the job would need.",
+@flags.output(
+    "table", "json", "quota", help="quota prints only the ResourceQuota that the job would need."
 )
 @click.option(
     "--logs", metavar="ADDRESS", help="An event log, or a folder or store that has the job's runs."

@@ -58,13 +58,10 @@ def _role_options(role: str) -> list[Callable[[Any], Any]]:
 @options.targeting
 @flags.pricing
 @click.option("--explain", is_flag=True, help="Give the rule behind each number.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Choice(
-        ["table", "json", *(name for name in FORMATS if name not in (SOURCE, "json"))]
-    ),
-    default="table",
+@flags.output(
+    "table",
+    "json",
+    *(name for name in FORMATS if name not in (SOURCE, "json")),
     metavar="FORMAT",
     help="table, json, or a format of `export`.",
 )

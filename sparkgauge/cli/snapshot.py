@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from sparkgauge.cli import disk
+from sparkgauge.cli import disk, flags
 
 
 @click.command()
@@ -15,9 +15,7 @@ from sparkgauge.cli import disk
 @click.option(
     "-n", "--namespace", "namespaces", multiple=True, help="[default: all that may be read]"
 )
-@click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]"
-)
+@flags.out
 def snapshot(
     kubeconfig: str, context: str | None, namespaces: tuple[str, ...], out: Path | None
 ) -> None:
