@@ -6,14 +6,14 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
+from sizing.base.garbage import collect_seldom
 from sparkgauge.celery import start_in_process
 
 application = get_wsgi_application()
 reverse("workbench")  # imports every view
 # What is loaded by now lives for good, and walking it would make each full collection a pause.
 gc.freeze()
-# A request makes many thousands of objects that die with it, and need not be walked meanwhile.
-gc.set_threshold(20_000)
+collect_seldom()
 
 if not settings.ENVIRONMENT.redis_url:
     start_in_process()

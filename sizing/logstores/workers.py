@@ -1,6 +1,5 @@
 """Spreads batches of work over the machine's cores."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -8,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
+
+from sizing.base.garbage import collect_seldom
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -19,7 +20,7 @@ def usable_cores() -> int:
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(50_000)  # Reading and advising leave few cycles to collect.
+    collect_seldom()
 
 
 def spread(

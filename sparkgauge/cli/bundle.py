@@ -6,14 +6,12 @@ from typing import Any
 import click
 
 from sizing.checking import bundle as bundling
-from sparkgauge.cli import disk, options
+from sparkgauge.cli import disk, flags, options
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True), metavar="PATH...")
-@click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]"
-)
+@flags.out
 @options.reading
 def bundle(paths: tuple[str, ...], out: Path | None, **given: Any) -> None:
     """Pack the jobs' files, with charts and overlays rendered, for a server to check or import."""

@@ -1,12 +1,12 @@
 """`sparkgauge check`."""
 
-import gc
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
+from sizing.base.garbage import collect_seldom
 from sizing.checking import check as checking
 from sizing.checking.policy import Policy
 from sizing.checking.reports import as_json, table, wording
@@ -34,7 +34,7 @@ def check(
 
     Exits with 0 if all is well, 1 on findings, and 2 on wrong usage.
     """
-    gc.set_threshold(50_000)  # At the usual 700, a sixth of a large check is spent collecting.
+    collect_seldom()
     gate, files, _ = options.gate_and_files(paths, given)
     outcome = checking.check(files, gate)
     with_notes = verbose or gate.policy.fail_on == "info"

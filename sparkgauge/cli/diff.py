@@ -27,7 +27,7 @@ from sparkgauge.cli.checkouts import Revision
 @click.option(
     "--logs", metavar="ADDRESS", help="A folder or store of event logs, for time and cost a run."
 )
-@click.option("--since", metavar="AGE", help="With --logs: such as 12h or a date. [default: 30d]")
+@flags.since
 @click.option("--pattern", help="With --logs: also match applications by name, as '{name}_*'.")
 @options.fail_on
 @options.reading

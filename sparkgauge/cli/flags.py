@@ -36,6 +36,9 @@ def output(*choices: str, **settings: Any) -> Callable[[F], F]:
 
 
 out = click.option("--out", type=NEW_FILE, help="[default: standard output]")
+since = click.option(
+    "--since", metavar="AGE", help="With --logs: such as 12h or a date. [default: 30d]"
+)
 namespace = click.option("-n", "--namespace", help="For a job that names none.")
 filling = together(
     click.option(

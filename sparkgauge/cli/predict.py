@@ -35,8 +35,11 @@ from sparkgauge.cli import disk, flags, log_files, options
 @click.option(
     "--cores", type=click.IntRange(1, MAX_CORES), help="Of each. [default: the newest run's]"
 )
-@click.option("-o", "--output", type=click.Choice(["table", "json"]), default="table")
-@click.option("-n", "--namespace", help="For a job that names none.")
+@flags.output(
+    "table",
+    "json",
+)
+@flags.namespace
 @options.targeting
 @flags.pricing
 def predict(

@@ -30,7 +30,7 @@ from sparkgauge.cli import disk, flags, goals, log_files, options
 @click.option(
     "--logs", metavar="ADDRESS", help="An event log, or a folder or store that has the job's runs."
 )
-@click.option("--since", metavar="AGE", help="With --logs: such as 12h or a date. [default: 30d]")
+@flags.since
 @goals.deadline
 @goals.slowdown
 @options.job_choice

@@ -47,13 +47,7 @@ class _Place(Value):
 )
 @click.option("--since", metavar="AGE", help="Such as 12h, 8w or a date. [default: 30d]")
 @click.option("--write", is_flag=True, help="Change the files. Only the advised lines change.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Choice(["table", "json", "markdown"]),
-    default="table",
-    show_default=True,
-)
+@flags.output("table", "json", "markdown", show_default=True)
 @click.option("--pattern", help="Also match applications by name, such as '{name}_*'.")
 @click.option("--workers", type=click.IntRange(1, 256), help="[default: one for each core]")
 @click.option(
