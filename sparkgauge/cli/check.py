@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from sizing.base.garbage import collect_seldom
+from sizing.base import collect_seldom
 from sizing.checking import check as checking
 from sizing.checking.policy import Policy
 from sizing.checking.reports import as_json, table, wording

@@ -35,10 +35,7 @@ from sparkgauge.cli import disk, flags, log_files, options
 @click.option(
     "--cores", type=click.IntRange(1, MAX_CORES), help="Of each. [default: the newest run's]"
 )
-@flags.output(
-    "table",
-    "json",
-)
+@flags.output("table", "json")
 @flags.namespace
 @options.targeting
 @flags.pricing
