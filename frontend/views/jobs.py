@@ -20,6 +20,13 @@ from sparkgauge.web import downloads
 from sparkgauge.web.queries import query_as
 from sparkgauge.web.requester import actor_of
 
+# By the field of a Selection, the values that its filter offers, with their labels.
+_FILTERS = {
+    "verdict": {"not-fitting": "Does not fit", "fits": "Fits", "unknown": "Unknown"},
+    "findings": {"error": "Errors", "warning": "Warnings or errors", "none": "None"},
+    "drift": {"true": "Drifted", "false": "None"},
+}
+
 
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
@@ -30,6 +37,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": rows,
         "selection": selection,
+        "filters": [(name, each, getattr(selection, name)) for name, each in _FILTERS.items()],
         "has_any": bool(rows) or Profile.visible_to(actor).exists(),
         "has_runs": Profile.visible_to(actor).filter(reserved_gib_hours__isnull=False).exists(),
         "is_waiting": any(row.judged_at is None for row in rows),
