@@ -60,6 +60,22 @@ def scrolling_table(content: str, *, label: str, kind: str = "", tall: bool = Fa
     )
 
 
+class _Numeric(str):
+    is_numeric = True
+
+
+@register.filter
+def numeric(label: str) -> str:
+    """Marks a heading as that of a column of figures, which are set to the right."""
+    return _Numeric(label)
+
+
+@register.inclusion_tag("parts/headings.html")
+def headings(*labels: str, actions: bool = False) -> Values:
+    """A table's head. With `actions`, a last column is named only to a screen reader."""
+    return {"labels": labels, "has_actions": actions}
+
+
 @register.simple_block_tag(takes_context=True)
 def post_form(
     context: template.Context, content: str, route: str, *arguments: object, **attributes: object
