@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest
 from msgspec import to_builtins
 from msgspec.structs import replace
 
@@ -51,15 +50,18 @@ def _granted(grant: str | None, named: list[str]) -> list[str]:
     raise InvalidInput("grant", "Choose which namespaces the team may see.", "required")
 
 
-def sent_snapshot(request: HttpRequest) -> Snapshot:
-    """The one snapshot that a form's files and pasted text make."""
-    sent = [(path, content.read()) for path, content in sent_files(request.FILES.getlist("file"))]
-    field = "file" if sent else "text"
-    if (text := request.POST.get("text", "")).strip():
-        sent.append(("The pasted text", text.encode()))
-    if not sent:
-        raise InvalidInput("file", "Choose a file, or paste its text.")
-    return read_snapshots(sent, field)
+class SnapshotForm(Form):
+    text = Text(strip=False)
+
+    def snapshot(self) -> Snapshot:
+        """The one snapshot that the files and the pasted text make."""
+        sent = [(path, content.read()) for path, content in sent_files(self.files.getlist("file"))]
+        field = "file" if sent else "text"
+        if (text := self["text"].data or "").strip():
+            sent.append(("The pasted text", text.encode()))
+        if not sent:
+            raise InvalidInput("file", "Choose a file, or paste its text.")
+        return read_snapshots(sent, field)
 
 
 class ClusterForm(EditingForm):

@@ -22,6 +22,12 @@ class ProfileForm(Form):
         return self.cleaned_data
 
 
+class AimForm(Form):
+    """The cluster that some jobs of the list are to be judged against."""
+
+    aim = Text()
+
+
 class ImportForm(Form):
     cluster = Text()
     tags = Words()

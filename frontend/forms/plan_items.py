@@ -1,4 +1,4 @@
-"""The form for a plan's table of jobs."""
+"""The forms for a plan's table of jobs, and for staggering them."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from frontend.forms.editing import EditForm, Texts, as_input
-from frontend.forms.posting import Text
+from frontend.forms.posting import Form, Text
 from sizing.planning.schedules import WEEK_MINUTES
 from sizing.planning.settings import MAX_COPIES, PlannedJob
 from sizing.services.errors import Conflict
@@ -31,6 +31,16 @@ class ItemForm(EditForm):
 
     def about(self, message: str) -> str:
         return f"{self.job.key}: {message}"
+
+
+class StaggerForm(Form):
+    """Each `shift` that the page offered is a profile's id and its minutes, as in 7:30."""
+
+    shift = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+
+    def agrees_with(self, shifts: dict[int, int]) -> bool:
+        offered = set(self.checked()["shift"])
+        return not offered or offered == {f"{id}:{minutes}" for id, minutes in shifts.items()}
 
 
 def texts_of(jobs: list[PlannedJob]) -> Texts:

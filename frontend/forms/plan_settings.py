@@ -8,9 +8,10 @@ from msgspec.structs import asdict
 
 from frontend.forms.editing import EditForm, Texts
 from frontend.forms.posting import Form, Text, Tick
-from sizing.base.values import Json
+from sizing.base.values import Json, quoted
 from sizing.models import Plan
-from sizing.planning.settings import PlanPrices, PlanSettings
+from sizing.planning.settings import PlanPrices, PlanSettings, TypedNode
+from sizing.services.errors import Conflict
 from sizing.services.plans.plan_store import settings_of
 
 # A key's label and placeholder. Any other key that a plan has is labelled by its name.
@@ -85,6 +86,12 @@ class SettingsForm(TargetForm):
         return {"name": name, "target": self.target_with(edits), "settings": settings}
 
 
+class RevisionForm(Form):
+    """The revision of the plan that a page was opened at."""
+
+    revision = Text()
+
+
 class RelationForm(Form):
     """Makes one job wait for another or, with `remove`, no longer."""
 
@@ -108,3 +115,26 @@ class NodeForm(Form):
 
     def clean(self) -> Json:
         return self.without_empty()
+
+    def changes(self, settings: PlanSettings) -> Json:
+        node = self.read(TypedNode)
+        others = [each for each in settings.nodes if each != node]
+        if any(each.name == node.name for each in others):
+            raise Conflict("name", f"There is a shape {quoted(node.name)}. Remove it first.")
+        return {"nodes": [*others, node]}
+
+
+class NodeChoiceForm(Form):
+    """The buttons of the table of node types, each of which sends a type's name."""
+
+    pick = Text(strip=False)
+    remove = Text(strip=False)
+
+    def changes(self, settings: PlanSettings) -> Json:
+        pressed = self.checked()
+        if "pick" in self.data:
+            return {"node_type": pressed["pick"]}
+        changes: Json = {"nodes": [e for e in settings.nodes if e.name != pressed["remove"]]}
+        if settings.node_type == pressed["remove"]:
+            changes["node_type"] = None
+        return changes

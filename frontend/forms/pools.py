@@ -1,15 +1,20 @@
 """The form that describes or corrects a pool."""
 
+from django import forms
 from django.http import QueryDict
 from msgspec.structs import asdict
 
 from frontend.forms.editing import EditForm, Texts
-from frontend.forms.posting import Text, Words
+from frontend.forms.posting import Form, Text, Words
 from sizing.base.values import InvalidInput, Json, fields_as, quoted
 from sizing.core.snapshot.described_pools import PoolDescription
 
 # Typed in place of taints, to take away those that the cluster shows.
 _NO_TAINTS = "none"
+
+
+class PoolNameForm(Form):
+    name = forms.CharField(required=False)
 
 
 class PoolForm(EditForm):

@@ -28,7 +28,3 @@ class AttachForm(Form):
         if not self.cleaned_data.get("profile"):
             raise InvalidInput("profile", "Choose the job that these are runs of.", "required")
         return self.cleaned_data
-
-
-class MakeProfileForm(Form):
-    team = Text()

@@ -8,6 +8,16 @@ class TeamForm(Form):
     name = Text()
 
 
+class TeamChoiceForm(Form):
+    """The team that is to own what a form makes. It is left out where there is only one."""
+
+    team = Text()
+
+    def chosen(self) -> str | None:
+        name: str | None = self.checked()["team"]
+        return name
+
+
 class MemberForm(Form):
     username = Text()
     role = Text()

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from frontend.forms.clusters import ClusterForm, NewClusterForm, sent_snapshot
+from frontend.forms.clusters import ClusterForm, NewClusterForm, SnapshotForm
 from frontend.views.common import choices, done
 from sizing.base.values import Value
 from sizing.base.wording import counted
@@ -69,7 +69,9 @@ def connect(request: HttpRequest) -> HttpResponse:
     fields = NewClusterForm(request.POST).read(cluster_store.NewCluster)
     cluster = cluster_store.connect(actor, fields)
     if not cluster.context:
-        cluster_store.upload_snapshot(actor, cluster, sent_snapshot(request))
+        cluster_store.upload_snapshot(
+            actor, cluster, SnapshotForm(request.POST, request.FILES).snapshot()
+        )
     if "adopts" in request.POST and fields.granted:
         _adopt_jobs(actor, cluster, fields.granted)
     grant = f" The team {cluster.team} sees {cluster_store.in_words(fields.granted)} in it."
@@ -92,7 +94,9 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
     actor = actor_of(request)
     cluster = cluster_store.uploadable(actor, name)
     choice = query_as(request.POST, _UploadChoice)
-    outcome = cluster_store.upload_snapshot(actor, cluster, sent_snapshot(request), choice.missing)
+    outcome = cluster_store.upload_snapshot(
+        actor, cluster, SnapshotForm(request.POST, request.FILES).snapshot(), choice.missing
+    )
     return done(request, "clusters", f"{name} has a new snapshot. {outcome}".strip())
 
 

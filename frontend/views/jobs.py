@@ -5,6 +5,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from frontend.charts.bars import bars_of
+from frontend.forms.jobs import AimForm
+from frontend.forms.team import TeamChoiceForm
 from frontend.views.common import back, choices, done, page_of
 from sizing.base.values import InvalidInput
 from sizing.core.job import ROLES
@@ -64,7 +66,7 @@ def archive(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def set_cluster(request: HttpRequest) -> HttpResponse:
-    actor, cluster = actor_of(request), request.POST.get("aim") or None
+    actor, cluster = actor_of(request), AimForm(request.POST).checked()["aim"]
     selection = query_as(request.POST, Selection)
     if not selection.id and "all" not in request.POST:
         raise InvalidInput(None, "Tick the jobs whose cluster is to be set.", "required")
@@ -103,7 +105,7 @@ def compare(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def add_demo(request: HttpRequest) -> HttpResponse:
-    demo.add(actor_of(request), request.POST.get("team") or None)
+    demo.add(actor_of(request), TeamChoiceForm(request.POST).chosen())
     return done(request, "savings")
 
 

@@ -7,9 +7,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from frontend.figures import readable
 from frontend.forms.editing import shown_in
-from frontend.forms.pools import PoolForm
+from frontend.forms.pools import PoolForm, PoolNameForm
 from frontend.views.common import done
-from sizing.base.values import Json, fields_as
+from sizing.base.values import Json
 from sizing.core.fit.pools.overview import PoolOverview
 from sizing.core.kube.quantity import parse_amounts
 from sizing.core.kube.wording import total_of
@@ -64,7 +64,7 @@ def _stored(cluster: Cluster, name: str) -> PoolDescription:
 def describe(request: HttpRequest, name: str) -> HttpResponse:
     actor, post = actor_of(request), request.POST
     cluster = cluster_store.find_to_manage(actor, name)
-    pool = fields_as({"name": post.get("name", "").strip()}, PoolDescription).name
+    pool = PoolNameForm(post).read(PoolDescription).name
     if "forget" in post:
         pools.forget(actor, name, pool)
         return done(request, "cluster-pools", f"Removed the description of {pool}.", name=name)

@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from frontend.forms.runs import AttachForm, MakeProfileForm
+from frontend.forms.runs import AttachForm
+from frontend.forms.team import TeamChoiceForm
 from frontend.views.common import back, done, page_of
 from sizing.base.values import check_storable
 from sizing.models import RunGroup
@@ -44,7 +45,7 @@ def attach(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def make_profile(request: HttpRequest, id: int) -> HttpResponse:
-    fields = MakeProfileForm(request.POST).read(choices.NewProfile)
+    fields = TeamChoiceForm(request.POST).read(choices.NewProfile)
     group = choices.make_profile(actor_of(request), id, fields)
     message = f"Made the job {group.profile}, with the settings of its newest run."
     return done(request, back(request, "unmatched_runs"), message)

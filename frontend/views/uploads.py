@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from frontend.forms.jobs import ImportForm, LogsForm
+from frontend.forms.team import TeamChoiceForm
 from frontend.views.common import choices, done
 from sizing.models import Role, Upload
 from sizing.services.access.actors import one, team_to_write
@@ -26,7 +27,7 @@ def forms(request: HttpRequest) -> HttpResponse:
 @require_POST
 def send_jobs(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
-    team = team_to_write(actor, request.POST.get("team"))
+    team = team_to_write(actor, TeamChoiceForm(request.POST).chosen())
     options = ImportForm(request.POST).read(importing.ImportOptions)
     if options.cluster:
         snapshots.cluster_named(actor, options.cluster)
@@ -42,7 +43,7 @@ def send_logs(request: HttpRequest) -> HttpResponse:
         team = profile_store.find(actor, options.profile).team
         actor.require(Role.EDITOR, team.pk)
     else:
-        team = team_to_write(actor, request.POST.get("team"))
+        team = team_to_write(actor, TeamChoiceForm(request.POST).chosen())
     upload = uploads.accept(actor, team, sent_files(request.FILES.getlist("file")), options)
     return done(request, "upload", id=upload.pk)
 

@@ -7,12 +7,18 @@ from django.views.decorators.http import require_POST
 from msgspec.structs import replace
 
 from frontend.forms.editing import shown_in
-from frontend.forms.plan_items import edits_by_profile
-from frontend.forms.plan_settings import NodeForm, RelationForm, SettingsForm
+from frontend.forms.plan_items import StaggerForm, edits_by_profile
+from frontend.forms.plan_settings import (
+    NodeChoiceForm,
+    NodeForm,
+    RelationForm,
+    RevisionForm,
+    SettingsForm,
+)
 from frontend.views.common import back, done
-from sizing.base.values import InvalidInput, Json, fields_as, quoted
+from sizing.base.values import InvalidInput, Json, fields_as
 from sizing.models import Actor, Plan
-from sizing.planning.settings import PlannedJob, TypedNode
+from sizing.planning.settings import PlannedJob
 from sizing.services.errors import Conflict
 from sizing.services.plans import plan_results, plan_selection, plan_store
 from sizing.services.plans.plan_store import Item, PlanFields
@@ -27,7 +33,7 @@ _KEPT_IN_THE_PROFILE = ("schedule", "duration_minutes")
 
 def _save(request: HttpRequest, plan: Plan, stated: Json, message: str = "") -> HttpResponse:
     """A post that says what its page showed is merged; any other must be of the newest revision."""
-    revision = None if "shown" in request.POST else request.POST.get("revision")
+    revision = None if "shown" in request.POST else RevisionForm(request.POST).checked()["revision"]
     stated = msgspec.to_builtins(stated) | {"revision": revision or plan.revision}
     plan_store.update(actor_of(request), plan.pk, fields_as(stated, PlanFields))
     return done(request, back(request, f"/plans/{plan.pk}/"), message)
@@ -115,8 +121,7 @@ def stagger(request: HttpRequest, id: int) -> HttpResponse:
     plan = plan_store.find_to_edit(actor_of(request), id)
     suggested = plan_results.result_of(plan).stagger
     shifts = {each.profile: each.shift_minutes for each in suggested.shifts} if suggested else {}
-    offered = request.POST.getlist("shift")
-    if not shifts or (offered and set(offered) != {f"{id}:{n}" for id, n in shifts.items()}):
+    if not (shifts and StaggerForm(request.POST).agrees_with(shifts)):
         raise Conflict("shift", "The jobs have changed since you opened the page. Reload it.")
     items = [
         replace(each, shift_minutes=shifts.get(each.profile, each.shift_minutes))
@@ -128,22 +133,10 @@ def stagger(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def update_nodes(request: HttpRequest, id: int) -> HttpResponse:
-    plan, post = plan_store.find_to_edit(actor_of(request), id), request.POST
-    settings = plan_store.settings_of(plan)
-    changes: Json
-    if "pick" in post:
-        changes = {"node_type": post["pick"] or None}
-    elif "remove" in post:
-        changes = {"nodes": [each for each in settings.nodes if each.name != post["remove"]]}
-        if settings.node_type == post["remove"]:
-            changes["node_type"] = None
-    else:
-        node = NodeForm(post).read(TypedNode)
-        others = [each for each in settings.nodes if each != node]
-        if any(each.name == node.name for each in others):
-            raise Conflict("name", f"There is a shape {quoted(node.name)}. Remove it first.")
-        changes = {"nodes": [*others, node]}
-    return _save(request, plan, {"settings": changes})
+    plan = plan_store.find_to_edit(actor_of(request), id)
+    is_choice = "pick" in request.POST or "remove" in request.POST
+    form = (NodeChoiceForm if is_choice else NodeForm)(request.POST)
+    return _save(request, plan, {"settings": form.changes(plan_store.settings_of(plan))})
 
 
 @require_POST
