@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partialmethod
+from functools import partial
 from typing import Any
 
 from django.urls import URLPattern, path
@@ -16,6 +16,11 @@ class Routes:
 
     def __init__(self) -> None:
         self._views: dict[str, dict[str, object]] = defaultdict(dict)
+        self.get = partial(self._add, "get")
+        self.post = partial(self._add, "post")
+        self.put = partial(self._add, "put")
+        self.patch = partial(self._add, "patch")
+        self.delete = partial(self._add, "delete")
 
     def _add(
         self, method: str, route: str, status: int = 200, *, max_body_bytes: int = 0, **options: Any
@@ -26,12 +31,6 @@ class Routes:
                 self._views[route]["max_body_bytes"] = max_body_bytes
 
         return declare
-
-    get = partialmethod(_add, "get")
-    post = partialmethod(_add, "post")
-    put = partialmethod(_add, "put")
-    patch = partialmethod(_add, "patch")
-    delete = partialmethod(_add, "delete")
 
     def patterns(self) -> list[URLPattern]:
         views: Any = {route: type("Route", (APIView,), own) for route, own in self._views.items()}

@@ -69,9 +69,8 @@ def connect(request: HttpRequest) -> HttpResponse:
     fields = NewClusterForm(request.POST).read(cluster_store.NewCluster)
     cluster = cluster_store.connect(actor, fields)
     if not cluster.context:
-        cluster_store.upload_snapshot(
-            actor, cluster, SnapshotForm(request.POST, request.FILES).snapshot()
-        )
+        snapshot = SnapshotForm(request.POST, request.FILES).snapshot()
+        cluster_store.upload_snapshot(actor, cluster, snapshot)
     if "adopts" in request.POST and fields.granted:
         _adopt_jobs(actor, cluster, fields.granted)
     grant = f" The team {cluster.team} sees {cluster_store.in_words(fields.granted)} in it."
@@ -94,9 +93,8 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
     actor = actor_of(request)
     cluster = cluster_store.uploadable(actor, name)
     choice = query_as(request.POST, _UploadChoice)
-    outcome = cluster_store.upload_snapshot(
-        actor, cluster, SnapshotForm(request.POST, request.FILES).snapshot(), choice.missing
-    )
+    snapshot = SnapshotForm(request.POST, request.FILES).snapshot()
+    outcome = cluster_store.upload_snapshot(actor, cluster, snapshot, choice.missing)
     return done(request, "clusters", f"{name} has a new snapshot. {outcome}".strip())
 
 
