@@ -38,16 +38,19 @@ def view_of(what_if: WhatIf) -> Json:
     result, is_dragging = what_if.result, what_if.state.is_dragging
     diagnosis = _diagnosis(what_if)
     contexts: dict[str, _Context] = {
-        "summary": {"items": job_tiles(result, what_if.baseline, what_if.cluster)},
-        "findings": {"findings": list(_located(what_if))},
-        "conf": {"rows": _conf_rows(what_if), "result": result},
-        "fit": _fit(what_if),
-        "diagnosis": {
-            "diagnosis": diagnosis,
-            "has_error": what_if.state.error.strip(),
-            "result": result,
-        },
+        "summary": {"items": job_tiles(result, what_if.baseline, what_if.cluster)}
     }
+    if not what_if.state.skips_sides:
+        contexts |= {
+            "findings": {"findings": list(_located(what_if))},
+            "conf": {"rows": _conf_rows(what_if), "result": result},
+            "fit": _fit(what_if),
+            "diagnosis": {
+                "diagnosis": diagnosis,
+                "has_error": what_if.state.error.strip(),
+                "result": result,
+            },
+        }
     if not is_dragging:
         contexts |= {
             "origin": {"readings": what_if.readings, "chosen": what_if.base.source_index},

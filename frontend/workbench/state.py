@@ -63,6 +63,8 @@ class State(Value):
     # What the page has in view; in mid-drag the rest is not worked out.
     shows_inside: bool = True
     shows_runs: bool = True
+    # The side columns were drawn a moment ago, and can sit out this move.
+    skips_sides: bool = False
 
     # The profile's, when the page was opened.
     opened_key: str = ""

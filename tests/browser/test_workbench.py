@@ -29,6 +29,13 @@ def pod_size(page):
     return page.locator("#executor .pod-size b")
 
 
+def hold_slider_at(page, pod_mib):
+    page.get_by_label("Executor pod memory, slider").evaluate(
+        "(it, mib) => { it.value = mib; it.dispatchEvent(new Event('input', {bubbles: true})) }",
+        pod_mib,
+    )
+
+
 def test_paste_drag_save_and_download(page):
     paste(page, manifest())
     expect(pod_size(page)).to_have_text("5734Mi")
@@ -88,10 +95,19 @@ def test_the_heaps_regions_follow_a_slider_whether_open_or_not(page):
     page.get_by_label("Executor pod memory, slider").fill("8192")
     page.get_by_text("Inside the heap").first.click()
     expect(page.locator("#executor-inside")).to_contain_text("2221 MiB")
-    page.get_by_label("Executor pod memory, slider").evaluate(
-        "it => { it.value = 16384; it.dispatchEvent(new Event('input', {bubbles: true})) }"
-    )
+    hold_slider_at(page, 16384)
     expect(page.locator("#executor-inside")).to_contain_text("4562 MiB")
+
+
+def test_the_side_columns_catch_up_with_a_slider_that_is_still_held(page):
+    paste(page, manifest())
+    page.evaluate("() => { performance.now = () => 0 }")  # So that every move is a quick one.
+    skipped = []
+    page.on("request", lambda request: skipped.append(request.post_data_json["skips_sides"]))
+    for pod_mib, heap in ((8192, "5852m"), (16384, "11703m")):
+        hold_slider_at(page, pod_mib)
+        expect(page.locator("#conf")).to_contain_text(heap)
+    assert skipped == [False, True, False]
 
 
 def test_a_job_with_no_pods_never_shows_another_jobs_sliders(page):

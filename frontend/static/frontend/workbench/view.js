@@ -6,6 +6,10 @@ import { placeSliders } from "./sliders.js";
 import { WhatIf } from "./what-if.js";
 
 const RETRY_MS = 2000;
+// The side columns cost as much to draw as the pod and the verdict. In a quick drag they follow at
+// this interval, and as soon as the slider has rested for this long.
+const SIDES_EVERY_MS = 300;
+const REST_MS = 80;
 
 export const byId = (id) => document.getElementById(id);
 export const root = byId("workbench");
@@ -18,6 +22,8 @@ export const gesture = { input: null };
 let address = null;
 let isAsking = false;
 let isOutdated = false;
+let sidesDueAt = 0;
+let restTimer = null;
 
 export function post(url, extra = {}) {
   const headers = { "X-CSRFToken": root.dataset.csrf, "Content-Type": "application/json" };
@@ -33,6 +39,7 @@ export function showTrouble(message) {
 export async function refresh() {
   isOutdated = true;
   whatIf.sum = null;
+  clearTimeout(restTimer);
   update(byId("undo"), { disabled: !whatIf.canUndo });
   update(byId("reset"), { disabled: !whatIf.hasSteps });
   if (isAsking) return;
@@ -43,7 +50,7 @@ export async function refresh() {
     const sentSteps = state.steps;
     keep();
     try {
-      show(await (await post(root.dataset.view)).json());
+      await ask();
     } catch (error) {
       if (error instanceof Refused) showRefused(error, sentSteps);
       else isOutdated = await new Promise((retry) => setTimeout(retry, RETRY_MS, true));
@@ -51,6 +58,18 @@ export async function refresh() {
   }
   isAsking = false;
   root.removeAttribute("aria-busy");
+}
+
+async function ask() {
+  const skips_sides = state.is_dragging && performance.now() < sidesDueAt;
+  show(await (await post(root.dataset.view, { skips_sides })).json());
+  if (!skips_sides) sidesDueAt = state.is_dragging ? performance.now() + SIDES_EVERY_MS : 0;
+  else if (!isOutdated) restTimer = setTimeout(refreshSides, REST_MS);
+}
+
+function refreshSides() {
+  sidesDueAt = 0;
+  refresh();
 }
 
 function showRefused({ field, message }, sentSteps) {
@@ -94,7 +113,8 @@ function showInputs({ sliders, fields, format, cluster, job_index, changes }) {
   // The server chooses where the state names no job, or a cluster that is gone.
   state.job_index ??= job_index;
   state.cluster = cluster;
-  for (const select of root.querySelectorAll("[data-state=cluster]")) select.value = cluster;
+  for (const select of root.querySelectorAll("[data-state=cluster]"))
+    update(select, { value: cluster });
 }
 
 // The browser would put back what was in the fields, whether or not the state still says so.
