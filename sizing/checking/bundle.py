@@ -2,17 +2,17 @@
 
 import io
 import posixpath
-import re
 import tarfile
 
 import msgspec
 
+from sizing.base.patterns import deferred
 from sizing.checking.check import FileScanner, Gate
 from sizing.checking.files import File
 from sizing.checking.policy import FILE_NAME
 from sizing.checking.rendering.rendered import BUNDLED_ENDING, RenderedFile
 
-_ABOVE_ROOT = re.compile(r"^(\.\./)+")
+_ABOVE_ROOT = deferred(r"^(\.\./)+")
 
 
 def bundle(files: list[File], gate: Gate, policy_text: bytes | None) -> bytes:

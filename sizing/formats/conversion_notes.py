@@ -1,8 +1,8 @@
 """What the reader of a converted file has to check, since the file alone does not show it."""
 
-import re
 from collections.abc import Iterator
 
+from sizing.base.patterns import deferred
 from sizing.core.job import ROLES, Job
 from sizing.core.job.placeholders import PLACEHOLDER
 from sizing.core.kube.pod import build_pod
@@ -11,7 +11,7 @@ from sizing.core.spark.template import read_template
 from sizing.core.spark.versions import NEWEST, parse_release
 from sizing.formats.pod_templates import PLACEHOLDER_IMAGE
 
-_VERSION_IN_TAG = re.compile(r"v?([234]\.[0-9]{1,2}(?:\.[0-9]{1,3})?)(?![0-9])")
+_VERSION_IN_TAG = deferred(r"v?([234]\.[0-9]{1,2}(?:\.[0-9]{1,3})?)(?![0-9])")
 
 
 def notes_on(job: Job, moved: Job) -> Iterator[str]:

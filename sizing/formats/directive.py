@@ -5,13 +5,14 @@
 
 import re
 
+from sizing.base.patterns import deferred
 from sizing.core.job import Job
 from sizing.formats import flat
 from sizing.formats.builder import Place, SettingsBuilder
 from sizing.formats.found_job import Edit
 from sizing.formats.source import Splice, Unreadable, newline_of
 
-_DIRECTIVE = re.compile(r"^\ufeff?(# *sparkgauge:([^\r\n]{0,200}))", re.MULTILINE)
+_DIRECTIVE = deferred(r"^\ufeff?(# *sparkgauge:([^\r\n]{0,200}))", re.MULTILINE)
 _KEYS = {"spark_version": flat.SPARK_VERSION, "language": flat.LANGUAGE}
 
 

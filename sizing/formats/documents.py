@@ -1,11 +1,11 @@
 """YAML and JSON: each object goes to the format that has its kind, or knows its shape."""
 
-import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Json, quoted
 from sizing.core.job.placeholders import PLACEHOLDER, how_to_fill
 from sizing.formats import kubeflow, pod_group
@@ -28,9 +28,9 @@ _OBJECT_READERS = [each.read_object for each in REGISTRY.values() if each.read_o
 _GROUPS = sorted({group for group, _ in _READERS})
 _KINDS = sorted({kind for _, kind in _READERS})
 _OTHER_KINDS = ("SparkApplicationTemplate",)
-_DOMAIN = re.compile(r"[a-z0-9-]{1,63}+(?:\.[a-z0-9-]{1,63}+){1,5}")
-_FORK = re.compile(r"sparkoperator\.(?!k8s\.io$).+")
-_ABOUT_SPARK = re.compile(
+_DOMAIN = deferred(r"[a-z0-9-]{1,63}+(?:\.[a-z0-9-]{1,63}+){1,5}")
+_FORK = deferred(r"sparkoperator\.(?!k8s\.io$).+")
+_ABOUT_SPARK = deferred(
     rf"{JOB_KIND.pattern}|{EMR_DRIVER.pattern}|pod_memory"
     r"|spark\.(executor|driver)\.[\w.]++[\"']?:[\s\"]"
 )

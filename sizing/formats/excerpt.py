@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.formats.source import HeldElsewhere, Splice, spliced
 
-_LINE = re.compile(r"[^\n]++\n?|\n")
-_TOKEN = re.compile(r"[\w.]++|.", re.DOTALL)
+_LINE = deferred(r"[^\n]++\n?|\n")
+_TOKEN = deferred(r"[\w.]++|.", re.DOTALL)
 
 
 class Piece(Value):

@@ -1,11 +1,11 @@
 """From a job to a file: its own source with the changes made, or a fresh one."""
 
-import re
 import textwrap
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.core.build import pinned_to
 from sizing.core.findings import Code, JobRejected, cannot_export
@@ -26,7 +26,7 @@ from sizing.formats.source import Source, Unreadable
 # The format of whatever file the job came from.
 SOURCE = "source"
 # Two braces begin a template's tag, in YAML.
-_JSON_START = re.compile(r"[\ufeff\s]*(\[|\{(?![{%#]))")
+_JSON_START = deferred(r"[\ufeff\s]*(\[|\{(?![{%#]))")
 
 FORMATS = {name: each for name, each in REGISTRY.items() if each.title}
 FORMATS[SOURCE] = Format(name=SOURCE, title="The job's own file", file_type=TEXT)

@@ -5,6 +5,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.core.findings import JobRejected, cannot_export
 from sizing.core.job.placeholders import PLACEHOLDER, variable_name
 from sizing.core.job.redaction import Redactor
@@ -13,8 +14,8 @@ from sizing.formats.flat import Flat, Key
 from sizing.formats.found_job import Edit, Reading
 from sizing.formats.source import HeldElsewhere
 
-_REFERENCE = re.compile(rf"{PLACEHOLDER.pattern}|\$\((?P<kubelet>[^()\n]{{1,200}}+)\)")
-_PLAIN_VALUE = re.compile(r"[\w.-]+")
+_REFERENCE = deferred(rf"{PLACEHOLDER.pattern}|\$\((?P<kubelet>[^()\n]{{1,200}}+)\)")
+_PLAIN_VALUE = deferred(r"[\w.-]+")
 # What stands before a variable's value: in a script, and in a container's env.
 _ASSIGNMENTS = (
     r"(?m)^([ \t]*+(?:(?:export|readonly|local) ++)?{name}=[\"']?)",

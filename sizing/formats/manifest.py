@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import Json, as_text, boolean
 from sizing.core.job import ROLES, Job
 from sizing.core.job.declared import RemarkKind
@@ -46,8 +47,8 @@ _INTEGER_FIELDS = frozenset(
     {"cores", "instances", "replicas", "minExecutors", "initialExecutors", "maxExecutors"}
 )
 _BOOLEAN_FIELDS = frozenset({"enabled", "shuffleTrackingEnabled"})
-DOCUMENT_START = re.compile(r"(?m)^(?=---\s)")
-_SEPARATOR = re.compile(r"(?m)^---[ \t]*+(?:\r?\n)?")
+DOCUMENT_START = deferred(r"(?m)^(?=---\s)")
+_SEPARATOR = deferred(r"(?m)^---[ \t]*+(?:\r?\n)?")
 _TEXT_MAPS = ("sparkConf", "labels", "annotations", "nodeSelector")
 
 

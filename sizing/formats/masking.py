@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator
 
+from sizing.base.patterns import deferred
 from sizing.base.secrets import MASK, secrets_in
 from sizing.base.values import boolean
 from sizing.core.job import Job
@@ -17,8 +18,8 @@ from sizing.formats.syntax.pasted import without_surroundings
 
 # Each is searched for in the whole text; past this many, the whole text is masked.
 MAX_SECRETS = 2000
-_SECRET_OBJECT = re.compile(r"kind\W++Secret\b")
-_LINE = re.compile(r"[^\r\n]+")
+_SECRET_OBJECT = deferred(r"kind\W++Secret\b")
+_LINE = deferred(r"[^\r\n]+")
 
 
 def masked_text(source: Source) -> str:

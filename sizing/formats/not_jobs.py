@@ -3,6 +3,7 @@
 import re
 from typing import NoReturn
 
+from sizing.base.patterns import deferred
 from sizing.formats.format import Format, Syntax
 from sizing.formats.properties import is_properties
 from sizing.formats.source import Unreadable, UnreadJob
@@ -12,15 +13,15 @@ from sizing.formats.syntax.yaml.jinja import has_chart_tags, has_go_blocks, with
 from sizing.formats.syntax.yaml.tree import is_plain_yaml
 
 # What `helm template` writes above each document.
-CHART_SOURCE = re.compile(r"^# Source: (\S[^\r\n]*)", re.MULTILINE)
+CHART_SOURCE = deferred(r"^# Source: (\S[^\r\n]*)", re.MULTILINE)
 _KUBERNETES = ("k8s://", "spark.kubernetes.container.image")
-_ON_KUBERNETES = re.compile(
+_ON_KUBERNETES = deferred(
     rf"(?m)^(?![ \t]*+(?:#|//|\*|echo ))[^\n]*?\b(?:{'|'.join(map(re.escape, _KUBERNETES))})"
 )
 # As in the values for a chart that is kept elsewhere.
-_MAIN_FILE = re.compile(r"(?m)^[ -]*+mainApplicationFile: ++[^\s#{]")
-_EXECUTOR_SECTION = re.compile(r"(?m)^[ -]*+executor:")
-_EXECUTOR_SIZE = re.compile(
+_MAIN_FILE = deferred(r"(?m)^[ -]*+mainApplicationFile: ++[^\s#{]")
+_EXECUTOR_SECTION = deferred(r"(?m)^[ -]*+executor:")
+_EXECUTOR_SIZE = deferred(
     r"spark\.executor\.(?:memory|cores|instances)|maxExecutors|--executor-|--num-executors"
     r"|executorMemory|numExecutors"
 )

@@ -1,9 +1,9 @@
 """spark-defaults.conf, which Spark reads as Java properties."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from sizing.base.patterns import deferred
 from sizing.core.job import Conf, Job
 from sizing.core.job.placeholders import fill
 from sizing.core.spark import keys
@@ -32,18 +32,18 @@ from sizing.formats.syntax.yaml.jinja import has_chart_tags
 
 FORMAT = "properties"
 
-_SETTING_LINE = re.compile(
+_SETTING_LINE = deferred(
     r"(?m)(?:^\ufeff?|\r)[ \t]*+spark\.[^\s=:]++(?:[ \t]*+=|[ \t]++[^\s:]|:\S)"
 )
-_YAML_LINE = re.compile(r"(?m)^\ufeff?[ \t]*+[\w-]++:(\s|$)")
-_DAEMON_KEY = re.compile(r"spark\.(history|worker|deploy|master)\.")
+_YAML_LINE = deferred(r"(?m)^\ufeff?[ \t]*+[\w-]++:(\s|$)")
+_DAEMON_KEY = deferred(r"spark\.(history|worker|deploy|master)\.")
 # Misspelt ones too, since those are worth a finding.
-_SIZE_KEY = re.compile(
+_SIZE_KEY = deferred(
     r"(?i)spark\.(?!sql\.|hadoop\.).*(mem|core|instance|executors|allocation|podTemplate)"
 )
-_JOB_KEY = re.compile(r"spark\.(app\.name|master|submit\.|kubernetes\.|driver\.|executor\.)")
-_KEY_AND_SEPARATOR = re.compile(r"[ \t\f]*(?:[^\s=:\\]|\\.)*([ \t\f]*[=:]?[ \t\f]*)")
-_NEEDS_ESCAPE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]|^[ =:]")
+_JOB_KEY = deferred(r"spark\.(app\.name|master|submit\.|kubernetes\.|driver\.|executor\.)")
+_KEY_AND_SEPARATOR = deferred(r"[ \t\f]*(?:[^\s=:\\]|\\.)*([ \t\f]*[=:]?[ \t\f]*)")
+_NEEDS_ESCAPE = deferred(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]|^[ =:]")
 
 
 def is_properties(text: str) -> bool:

@@ -1,12 +1,12 @@
 """A snapshot from what `kubectl get` printed, or from quota YAML written by hand."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import InvalidInput, convert
 from sizing.core.snapshot import Snapshot
 from sizing.core.snapshot.builder import snapshot_of
@@ -22,8 +22,8 @@ MAX_YAML_BYTES = 16 * 2**20
 TAKEN_AT = "sparkgauge.io/taken-at"
 FORBIDDEN = "sparkgauge.io/forbidden"
 
-_TABLE_START = re.compile(r"(?m)^NAME(SPACE)?  ")
-_JSON_START = re.compile(r'[\s\[]*+\{\s*+"')
+_TABLE_START = deferred(r"(?m)^NAME(SPACE)?  ")
+_JSON_START = deferred(r'[\s\[]*+\{\s*+"')
 
 
 def read_snapshot(data: bytes, field: str = "snapshot") -> Snapshot:

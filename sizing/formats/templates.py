@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import quoted
 from sizing.core.job import Job
 from sizing.core.job.annotating import started_on, with_remarks
@@ -30,10 +31,10 @@ from sizing.formats.span import Outcome, Reader, Span
 if TYPE_CHECKING:
     from sizing.formats.syntax.jinja.rendering import Default
 
-_ABOUT_SPARK = re.compile("[Ss]park|SPARK|pod_memory")
-_ABOUT_SIZE = re.compile("(?i)memory|core|instances|executor|driver")
-_STATEMENT = re.compile(r"\{%[-+]?\s*+(?:if|for|set|macro|include|extends|block|import|from)\b")
-_INCLUDE = re.compile(r"\{%[-+]?\s*+include\b")
+_ABOUT_SPARK = deferred("[Ss]park|SPARK|pod_memory")
+_ABOUT_SIZE = deferred("(?i)memory|core|instances|executor|driver")
+_STATEMENT = deferred(r"\{%[-+]?\s*+(?:if|for|set|macro|include|extends|block|import|from)\b")
+_INCLUDE = deferred(r"\{%[-+]?\s*+include\b")
 
 
 def read(span: Span, read_plain: Reader) -> Iterator[Outcome]:

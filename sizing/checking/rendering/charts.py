@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import InvalidInput, Json
 from sizing.checking.files import File, in_memory
 from sizing.checking.policy import FILE_NAME as POLICY_NAME
@@ -33,15 +34,15 @@ HOW_TO_NAME_VALUES = f"Name its value files under [[render.charts]] in {POLICY_N
 # maxReleaseNameLen, in Helm's pkg/chartutil/validate_name.go
 _MAX_RELEASE_CHARS = 53
 _MAX_DEPTH = 10
-_TEMPLATE = re.compile(r"(?:^|/)templates/(?!tests/|NOTES\.txt)")
-_VALUES = re.compile(r"(?:charts/[^/]+/)*values\.yaml")
-_OTHER_VALUES = re.compile(r"(?!charts/|templates/|ci/|tests/).*values.*\.ya?ml")
-_PART = re.compile(r"templates/|charts/|crds/|ci/|Chart\.|[^/]*values")
-_INCLUDED_FILE = re.compile(r"\.Files\.(?:Get|Glob|Lines) +\"([^\"*{]+)")
-_ROLE = re.compile(r"(?i)executor|driver")
-_SIZE = re.compile(r"(?i)executor|driver|memory|cores|instances|spark\.")
+_TEMPLATE = deferred(r"(?:^|/)templates/(?!tests/|NOTES\.txt)")
+_VALUES = deferred(r"(?:charts/[^/]+/)*values\.yaml")
+_OTHER_VALUES = deferred(r"(?!charts/|templates/|ci/|tests/).*values.*\.ya?ml")
+_PART = deferred(r"templates/|charts/|crds/|ci/|Chart\.|[^/]*values")
+_INCLUDED_FILE = deferred(r"\.Files\.(?:Get|Glob|Lines) +\"([^\"*{]+)")
+_ROLE = deferred(r"(?i)executor|driver")
+_SIZE = deferred(r"(?i)executor|driver|memory|cores|instances|spark\.")
 # A chart that is named for Spark may hold a job, unless it is one of these.
-_SPARK_CHART = re.compile(r"spark(?!.*(operator|history))")
+_SPARK_CHART = deferred(r"spark(?!.*(operator|history))")
 
 
 def survey(

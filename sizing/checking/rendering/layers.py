@@ -1,11 +1,11 @@
 """The documents in which a rendered job's values are stated: values, patches and bases."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import Json, Value
 from sizing.formats.source import Unreadable
 from sizing.formats.syntax.yaml.draft import Draft
@@ -13,7 +13,7 @@ from sizing.formats.syntax.yaml.patch import patched
 from sizing.formats.syntax.yaml.tree import Document, Node, Path, parse
 from sizing.formats.syntax.yaml.typed import retyped
 
-_PATTERN = re.compile(r"[*|\[(]")
+_PATTERN = deferred(r"[*|\[(]")
 
 
 class Layer(Value):

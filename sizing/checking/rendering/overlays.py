@@ -4,12 +4,12 @@ The fields are those of Kustomize's api/types/kustomization.go and of its built-
 """
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from sizing.base.patterns import deferred
 from sizing.base.values import quoted
 from sizing.checking.files import File
 from sizing.checking.policy import FILE_NAME as POLICY_NAME
@@ -38,7 +38,7 @@ _PATH_FIELDS = ("path", "paths", "files", "env", "envs", "replacements", "target
 # A kustomization with no other fields leaves its resources as they are.
 _INERT = {"apiversion", "kind", "metadata", "resources", "bases", "generatoroptions", *_DATA}
 # api/internal/git/repospec.go. These are fetched even where a folder has that name.
-_REMOTE = re.compile(r"(?i)://|^git::|^[a-z][a-z0-9-]*@|^github\.com[/:]")
+_REMOTE = deferred(r"(?i)://|^git::|^[a-z][a-z0-9-]*@|^github\.com[/:]")
 _MAX_DEPTH = 50
 
 

@@ -1,11 +1,11 @@
 """What it takes to render one chart or overlay, and where its files come from."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Literal, Protocol
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.checking.files import File
 from sizing.formats.manifest import DOCUMENT_START
@@ -13,15 +13,15 @@ from sizing.formats.source import Unreadable, decode
 from sizing.formats.syntax.yaml.jinja import without_comments
 from sizing.formats.syntax.yaml.tree import parse
 
-_JOB = re.compile(
+_JOB = deferred(
     r"\bkind\W[^\n]{0,200}?\b(Scheduled)?Spark(Application|Connect|ConnectServer)\b"
     r"|\bmainApplicationFile\W|(?<!name: )(?<![\w-])spark-submit[\s\"',\]]|\bemr-containers\s"
 )
 # Such as an autoscaler's scaleTargetRef, which names a job's kind and defines none.
-_REFERENCE = re.compile(
+_REFERENCE = deferred(
     r"(?:Ref|ownerReferences):[ \t]*+\r?\n(?:[ -]++(?:apiVersion|kind|name):.*+\n?){1,3}"
 )
-_DEFINITION = re.compile(r"(?m)^kind:\W*CustomResourceDefinition")
+_DEFINITION = deferred(r"(?m)^kind:\W*CustomResourceDefinition")
 
 
 class Recipe(Value, kw_only=True):

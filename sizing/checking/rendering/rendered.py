@@ -1,13 +1,13 @@
 """Putting what charts and overlays render in the place of their files."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 
 import msgspec
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import InvalidInput, Json, Value, check_storable, invalid_input
 from sizing.checking.files import File
 from sizing.checking.policy import Policy
@@ -34,9 +34,9 @@ from sizing.formats.syntax.yaml.typed import nodes_in
 # A rendering that the command has made, in a bundle.
 BUNDLED_ENDING = ".sparkgauge.json"
 
-_HEADER = re.compile(r"\A(?:---[ \t]*\n)?(?:# Source: (.*)\n)?")
-_GENERATED = re.compile(r"(?m)^kind: (ConfigMap|Secret)$")
-_POD_GROUP = re.compile(rf"(?m)^kind:\W*{pod_group.KIND}\b")
+_HEADER = deferred(r"\A(?:---[ \t]*\n)?(?:# Source: (.*)\n)?")
+_GENERATED = deferred(r"(?m)^kind: (ConfigMap|Secret)$")
+_POD_GROUP = deferred(rf"(?m)^kind:\W*{pod_group.KIND}\b")
 
 
 class Rendering(Value):

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import Json, Value, as_text
 from sizing.checking.rendering import layers as layering
 from sizing.checking.rendering.layers import Layer
@@ -16,9 +17,9 @@ from sizing.formats.syntax.yaml import render
 from sizing.formats.syntax.yaml.tree import Path
 from sizing.formats.syntax.yaml.typed import nodes_in
 
-_REFERENCE = re.compile(r"\.Values((?:\.\w+)+)")
-_WORD = re.compile(r"[A-Z]?[a-z]+")
-_KIND = re.compile(r"\s*kind:")
+_REFERENCE = deferred(r"\.Values((?:\.\w+)+)")
+_WORD = deferred(r"[A-Z]?[a-z]+")
+_KIND = deferred(r"\s*kind:")
 
 
 class Spot(Value):

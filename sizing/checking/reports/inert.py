@@ -1,14 +1,14 @@
 """Making users' text harmless to a terminal, and to a CI runner that reads the output."""
 
-import re
+from sizing.base.patterns import deferred
 
 # Control characters but tab and newline, other line ends, and what turns text around.
 _CONTROL = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]|\r(?!\n)"
 # GitHub obeys `::` at the start of a line, and `##[` anywhere (ActionCommand.cs in actions/runner).
 # Azure Pipelines has `##vso[`, and TeamCity `##teamcity[`.
 _COMMAND_HASH = r"(?<=#)#(?=\w{0,20}\[)"
-_OBEYED = re.compile(rf"(?m)^([^\S\n]*+):(?=:)|{_CONTROL}|{_COMMAND_HASH}")
-_OBEYED_IN_JSON = re.compile(f"{_CONTROL}|{_COMMAND_HASH}")
+_OBEYED = deferred(rf"(?m)^([^\S\n]*+):(?=:)|{_CONTROL}|{_COMMAND_HASH}")
+_OBEYED_IN_JSON = deferred(f"{_CONTROL}|{_COMMAND_HASH}")
 _LINE_SPACING = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 

@@ -1,8 +1,8 @@
 """The Spark of each EMR release, from "Spark release history" in the EMR Release Guide."""
 
-import re
+from sizing.base.patterns import deferred
 
-_LABEL = re.compile(r"emr-(?:spark-)?([0-9]{1,2})\.([0-9]{1,2})")
+_LABEL = deferred(r"emr-(?:spark-)?([0-9]{1,2})\.([0-9]{1,2})")
 # Each holds until the next.
 _SPARK_SINCE = {
     (5, 0): "2.4",

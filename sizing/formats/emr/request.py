@@ -4,7 +4,6 @@ As the EMR on EKS Development Guide has it, sparkSubmitParameters beat the `spar
 classification, which beats the release's own settings.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import Json, as_text, quoted
 from sizing.core.job import ROLES, Conf, language_of_file
 from sizing.core.job.placeholders import fill
@@ -40,10 +40,10 @@ _DRIVERS = {
     "sparkSqlJobDriver": "sparkSqlParameters",
 }
 _PROGRAM = "spark-submit "
-_QUOTED = re.compile(r"""'([^']*+)'|"([^"]*+)\"""")
+_QUOTED = deferred(r"""'([^']*+)'|"([^"]*+)\"""")
 _OPEN = r"\{\{[^{}]*+\}\}|\$\([^()]*+\)"
-_WORD = re.compile(rf"(?:{_OPEN}|{_QUOTED.pattern}|\S)++")
-_WHOLLY_OPEN = re.compile(rf"{_OPEN}|\$\w++|\$\{{[^{{}}]*+\}}")
+_WORD = deferred(rf"(?:{_OPEN}|{_QUOTED.pattern}|\S)++")
+_WHOLLY_OPEN = deferred(rf"{_OPEN}|\$\w++|\$\{{[^{{}}]*+\}}")
 
 
 def is_request(data: Json) -> bool:

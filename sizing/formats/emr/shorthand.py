@@ -2,15 +2,16 @@
 
 import re
 
+from sizing.base.patterns import deferred
 from sizing.base.values import MAX_DEPTH, Json
 
-KEY = re.compile(r"\s*+([\w.#/:-]++)\s*+=\s*+")
+KEY = deferred(r"\s*+([\w.#/:-]++)\s*+=\s*+")
 
-_QUOTED = re.compile(r"""(["'])((?:\\.|(?!\1)[^\\])*+)\1""", re.DOTALL)
+_QUOTED = deferred(r"""(["'])((?:\\.|(?!\1)[^\\])*+)\1""", re.DOTALL)
 # A placeholder is taken whole, though its braces would end the value.
-_BARE = re.compile(r"""(?:\$\{[^{}]*+\}|\{\{[^{}]*+\}\}|\\,|[^"',\]}])*+""")
-_NEEDS_NO_QUOTES = re.compile(r"[\w./:@+-]++")
-_BLANKS = re.compile(r"\s*+")
+_BARE = deferred(r"""(?:\$\{[^{}]*+\}|\{\{[^{}]*+\}\}|\\,|[^"',\]}])*+""")
+_NEEDS_NO_QUOTES = deferred(r"[\w./:@+-]++")
+_BLANKS = deferred(r"\s*+")
 
 
 class Shorthand:

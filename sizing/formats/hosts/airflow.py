@@ -4,10 +4,10 @@ Airflow changes that before it is sent: operators/custom_object_launcher.py, in 
 cncf.kubernetes.
 """
 
-import re
 from collections.abc import Iterator
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import Json
 from sizing.core.job import ROLES
 from sizing.formats.format import Format, Shape
@@ -16,8 +16,8 @@ from sizing.formats.kubeflow import GROUP, application
 from sizing.formats.manifest import Manifest
 
 _PLACEMENT = {"affinity": "affinity", "tolerations": "tolerations", "node_selector": "nodeSelector"}
-_MEMORY_LIMIT = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?(Gi?|m)")
-_CORES = re.compile(r"([0-9]{1,9})(?:\.[0-9]*)?")
+_MEMORY_LIMIT = deferred(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?(Gi?|m)")
+_CORES = deferred(r"([0-9]{1,9})(?:\.[0-9]*)?")
 # Airflow leaves room for this overhead, whatever the job's language.
 _POD_PER_HEAP = 1.4
 

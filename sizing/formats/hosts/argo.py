@@ -1,19 +1,19 @@
 """The values that Argo gives to a workflow's parameters, and to a sensor's resource."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import Json, as_text
 from sizing.core.job.annotating import with_remarks
 from sizing.core.job.placeholders import fill
 from sizing.formats.found_job import Reading
 from sizing.formats.span import Outcome
 
-_SIZE_FIELD = re.compile(
+_SIZE_FIELD = deferred(
     r"spec\.(?:(?:executor|driver)\.(?:memory|core|instances)|dynamicAllocation)"
 )
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 
+from sizing.base.patterns import deferred
 from sizing.base.values import quoted
 from sizing.formats.hosts.embedded import holds_command, holds_object
 from sizing.formats.source import MAX_SCRIPT_CHARS, FindFile, Unreadable, UnreadJob
@@ -20,12 +21,12 @@ from sizing.formats.syntax.shell.filters import (
     with_filters,
 )
 
-_PROGRAMS = re.compile(r"\b(?:g?sed|yq|jq|g?awk|perl|helm|kubectl|oc)[ \t]")
+_PROGRAMS = deferred(r"\b(?:g?sed|yq|jq|g?awk|perl|helm|kubectl|oc)[ \t]")
 # In a Makefile, a CI job or a Jenkinsfile: from such a program to the end of its continued line.
-_COMMAND = re.compile(rf"(?:\bcat |{_PROGRAMS.pattern})(?:[\\|][ \t]*+\r?\n|[^\n])*+")
-_COMMENT = re.compile(r"(?m)^[ \t]*+(?:#|//).*+")
-_MANIFEST_NAME = re.compile(r"\.(?:ya?ml|json|te?m?pl|template|j2|conf|in)$")
-_ROLE = re.compile("(?i)executor|driver")
+_COMMAND = deferred(rf"(?:\bcat |{_PROGRAMS.pattern})(?:[\\|][ \t]*+\r?\n|[^\n])*+")
+_COMMENT = deferred(r"(?m)^[ \t]*+(?:#|//).*+")
+_MANIFEST_NAME = deferred(r"\.(?:ya?ml|json|te?m?pl|template|j2|conf|in)$")
+_ROLE = deferred("(?i)executor|driver")
 _MAX_COMMANDS = 200
 
 

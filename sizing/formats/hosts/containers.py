@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import Json, as_text, quoted
 from sizing.core.job.annotating import with_remarks
 from sizing.core.job.declared import Schedule
@@ -23,8 +24,8 @@ from sizing.formats.syntax.yaml.patch import patched
 LISTS = ("command", "args")
 
 # The kubelet fills these in from `env`: Expand, in third_party/forked/golang/expansion/expand.go.
-_REFERENCE = re.compile(r"(?<!\$)\$\(([\w.-]++)\)")
-_DEFAULTS_MOUNT = re.compile(r"spark-defaults\.conf$|spark[^/]*+/conf/?$")
+_REFERENCE = deferred(r"(?<!\$)\$\(([\w.-]++)\)")
+_DEFAULTS_MOUNT = deferred(r"spark-defaults\.conf$|spark[^/]*+/conf/?$")
 _MAX_VALUE_CHARS = 10_000
 
 _Environment = Mapping[str, str | None]

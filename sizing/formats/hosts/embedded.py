@@ -1,8 +1,8 @@
 """Which of the texts in a host are worth reading, and which of their commands are jobs."""
 
-import re
 from collections.abc import Iterable, Iterator
 
+from sizing.base.patterns import deferred
 from sizing.core.job import Job, language_of_file
 from sizing.core.job.placeholders import is_open
 from sizing.core.spark import keys
@@ -12,13 +12,13 @@ from sizing.formats.span import Outcome
 from sizing.formats.syntax.languages import EMR_COMMAND, EMR_DRIVER, JOB_KIND, LAUNCHER
 
 # Prose names the program too, but follows it with no option.
-_SUBMIT_COMMAND = re.compile(
+_SUBMIT_COMMAND = deferred(
     rf"(?:spark[23]?-submit(?:\.sh)?|{LAUNCHER.pattern})"
     r"[\"']?[\s\\]++(?:--\w|\"?\$|\{\{)"
 )
-_JOB_DRIVER = re.compile(rf"obDriver\W++{EMR_DRIVER.pattern}")
-_MASTER_SETTING = re.compile(r"(?m)^[ \t]*+spark\.master[ \t=]++k8s://")
-_PYTHON_JOB = re.compile(r"SparkSession\W++builder|(?:SparkSubmit|EmrContainer)Operator\(")
+_JOB_DRIVER = deferred(rf"obDriver\W++{EMR_DRIVER.pattern}")
+_MASTER_SETTING = deferred(r"(?m)^[ \t]*+spark\.master[ \t=]++k8s://")
+_PYTHON_JOB = deferred(r"SparkSession\W++builder|(?:SparkSubmit|EmrContainer)Operator\(")
 
 
 def holds_object(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from sizing.base.patterns import deferred
 from sizing.formats.excerpt import Excerpt, Piece
 from sizing.formats.format import TEXT, Format, Syntax
 from sizing.formats.hosts import script
@@ -12,16 +13,16 @@ from sizing.formats.span import Outcome, Span
 from sizing.formats.syntax import masks
 from sizing.formats.syntax.languages import EMR_COMMAND, PROGRAM, has_shebang
 
-_RULE = re.compile(r"(?m)^[\w./%$(){}-]++[\w./%$(){} -]*+::?(?!=)[^\n]*+\n\t")
-_OBJECT_START = re.compile(r"(?m)^\ufeff?apiVersion:")
+_RULE = deferred(r"(?m)^[\w./%$(){}-]++[\w./%$(){} -]*+::?(?!=)[^\n]*+\n\t")
+_OBJECT_START = deferred(r"(?m)^\ufeff?apiVersion:")
 _CONTINUED = r"(?:\\\r?\n|[^\n])*+"
-_STATEMENT = re.compile(
+_STATEMENT = deferred(
     rf"(?m)^\t[@+-]*+(?P<recipe>{_CONTINUED}\n?)"
     r"|^\ufeff?(?:export |override )? *+(?P<name>\w++) *+(?P<how>[:?+]*+)= *+"
     rf"(?P<value>{_CONTINUED})"
 )
-_REFERENCE = re.compile(r"\$(?:\$|[({](?P<name>\w++)[)}])")
-_COMMENT_OR_BREAK = re.compile(r"#.*+|\\\r?\n")
+_REFERENCE = deferred(r"\$(?:\$|[({](?P<name>\w++)[)}])")
+_COMMENT_OR_BREAK = deferred(r"#.*+|\\\r?\n")
 _MAX_VALUE_CHARS = 10_000
 _MAX_DEPTH = 5
 

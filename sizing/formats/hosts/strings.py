@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from sizing.base.patterns import deferred
 from sizing.formats.excerpt import Excerpt, Piece
 from sizing.formats.format import TEXT, Format, Syntax
 from sizing.formats.hosts.embedded import holds_command, holds_object, on_kubernetes
@@ -18,11 +19,11 @@ _ENDINGS = (
     *(".scala", ".java", ".kt", ".go", ".ts", ".js", ".kts", ".r", ".rb"),
 )
 # For a text with no ending: how a Jenkinsfile or a Terraform file starts its first block.
-_FIRST_BLOCK = re.compile(
+_FIRST_BLOCK = deferred(
     r"(?m)^\ufeff?(?:(?:pipeline|node|podTemplate) *+[({]|resource \"\w++\" \"[\w-]++\" \{)"
 )
 # A string that is never closed runs to the end, which keeps the search linear.
-_STRING = re.compile(
+_STRING = deferred(
     r"""^[ \t]*+(?://|\#|/?\*)[^\n]*+
     | (?P<triple>\"\"\"|''') (?P<long>.*?) (?:(?P=triple)|\Z)
     | \bsh[ (]++(?:script: *+)?(?P<quote>["']) (?P<short>(?:(?!(?P=quote))[^\\\n]|\\.)++)
@@ -33,10 +34,10 @@ _STRING = re.compile(
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
 # What does not stand for itself: after a backslash, before Scala's stripMargin, and in Terraform.
-_ESCAPED = re.compile(r"\\(\r?\n|[\\$\"'])")
-_MARGIN = re.compile(r"(?m)^[ \t]*+\|()")
-_DOUBLED = re.compile(r"\$(\$)(?=\{)")
-_JOB_AS_DATA = re.compile(
+_ESCAPED = deferred(r"\\(\r?\n|[\\$\"'])")
+_MARGIN = deferred(r"(?m)^[ \t]*+\|()")
+_DOUBLED = deferred(r"\$(\$)(?=\{)")
+_JOB_AS_DATA = deferred(
     r"""\bkind["']? *+[:=] *+["']?(?:Scheduled)?SparkApplication\b"""
     rf"""|\b{EMR_DRIVER.pattern}["']? *+[:=] *+\{{"""
 )

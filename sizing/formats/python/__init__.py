@@ -1,8 +1,8 @@
 """Jobs in Python files and notebooks. What reads them is imported only when one is met."""
 
-import re
 from collections.abc import Iterable
 
+from sizing.base.patterns import deferred
 from sizing.core.job.redaction import Redactor
 from sizing.formats.format import FileType, Format, Syntax
 from sizing.formats.source import Splice
@@ -10,23 +10,23 @@ from sizing.formats.span import Outcome, Span
 
 FORMAT = "python-source"
 
-_JOB_WORDS = re.compile(
+_JOB_WORDS = deferred(
     r"spark\.kubernetes\.|k8s://|flytekitplugins|%%configure|livy_conn_id"
     r"|Spark(?:Submit|Kubernetes|\w{0,9}K8[sS])Operator|SparkApplication|\[.executor.\]\["
     r"|spark(?:Submit|Sql)JobDriver|E[Mm][Rr]ContainerOperator|virtualClusterId"
 )
-_SIZE = re.compile(r"spark\.(?:executor|dynamicAllocation)\.")
-_SESSION = re.compile(r"builder|master|SparkConf|SparkContext")
-_LOCAL_SESSION = re.compile(
+_SIZE = deferred(r"spark\.(?:executor|dynamicAllocation)\.")
+_SESSION = deferred(r"builder|master|SparkConf|SparkContext")
+_LOCAL_SESSION = deferred(
     r"""builder[\s\\]*+(?:\.appName\([^()]*+\)[\s\\]*+)?\.master\(["']local"""
 )
-_COMMAND = re.compile(r"spark[23]?-submit|start-job-run|PYSPARK_SUBMIT_ARGS")
-_SIZES_COMMAND = re.compile(r"-executor|executor-|--properties-file|emr-containers")
-_LOOKS_LIKE_PYTHON = re.compile(
+_COMMAND = deferred(r"spark[23]?-submit|start-job-run|PYSPARK_SUBMIT_ARGS")
+_SIZES_COMMAND = deferred(r"-executor|executor-|--properties-file|emr-containers")
+_LOOKS_LIKE_PYTHON = deferred(
     r"(?m)^\ufeff?(?:from [\w.]++ import |import [\w.]++)|SparkSession\W++builder|SparkConf\("
     r"|Operator\("
 )
-_NOTEBOOK = re.compile(r'\ufeff?\s*+\{\s*+"(?:cells|metadata|nbformat)')
+_NOTEBOOK = deferred(r'\ufeff?\s*+\{\s*+"(?:cells|metadata|nbformat)')
 
 
 def mentions_job(text: str) -> bool:

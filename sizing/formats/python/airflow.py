@@ -1,11 +1,11 @@
 """Airflow's SparkSubmitOperator and SparkKubernetesOperator, with what their DAG gives them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from msgspec import structs
 
+from sizing.base.patterns import deferred
 from sizing.base.values import quoted
 from sizing.core.job.annotating import started_on
 from sizing.core.spark import keys
@@ -45,10 +45,10 @@ _FLAGS: dict[str, Key] = {
     "application": flat.MAIN_FILE,
     "file": flat.MAIN_FILE,
 }
-_KUBERNETES_CONNECTION = re.compile("(?i)k8s|kube")
-_OTHER_CONNECTION = re.compile("(?i)local|yarn|standalone")
-_OTHER_OPERATOR = re.compile(r"Spark\w{0,9}(?:K8[sS]|Application)Operator$")
-_FILE_NAME = re.compile(r"(?:.*\}\})?/?([\w .@+=/-]{1,500}\.(?:ya?ml|json|j2|jinja2?|tpl))\s*")
+_KUBERNETES_CONNECTION = deferred("(?i)k8s|kube")
+_OTHER_CONNECTION = deferred("(?i)local|yarn|standalone")
+_OTHER_OPERATOR = deferred(r"Spark\w{0,9}(?:K8[sS]|Application)Operator$")
+_FILE_NAME = deferred(r"(?:.*\}\})?/?([\w .@+=/-]{1,500}\.(?:ya?ml|json|j2|jinja2?|tpl))\s*")
 
 
 def jobs(module: Module) -> Iterator[Outcome]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from sizing.base.patterns import deferred
 from sizing.core.spark import keys
 from sizing.formats.found_job import Reading
 from sizing.formats.python import hosting, mentions_job
@@ -22,9 +23,9 @@ from sizing.formats.syntax.python.values import (
     options_of,
 )
 
-STARTS_JOB = re.compile(r"spark[23]?-submit|start-job-run|SparkApplication")
-_OTHER_MASTER = re.compile(r"--master[ =]+(?:local|yarn|spark:)")
-_RUNNERS = re.compile(r"subprocess\.\w+|os\.(?:system|popen)|.*\.exec_command")
+STARTS_JOB = deferred(r"spark[23]?-submit|start-job-run|SparkApplication")
+_OTHER_MASTER = deferred(r"--master[ =]+(?:local|yarn|spark:)")
+_RUNNERS = deferred(r"subprocess\.\w+|os\.(?:system|popen)|.*\.exec_command")
 
 
 def jobs(module: Module) -> Iterator[Outcome]:

@@ -1,12 +1,12 @@
 """What a DAG gives its tasks: default arguments, params and a schedule."""
 
 import json
-import re
 from math import nan
 from typing import Any
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import MAX_DEPTH, InvalidInput, Json, check_storable
 from sizing.core.job.declared import Schedule
 from sizing.formats.python.module import Module
@@ -26,7 +26,7 @@ MAX_PARAMS_CHARS = 50_000
 
 _JOB_FIELDS = {"name": "name", "namespace": "namespace", "image": "image", "main_file": "code_path"}
 _MINUTES = {"weeks": 10080, "days": 1440, "hours": 60, "minutes": 1, "seconds": 1 / 60}
-_CRON = re.compile(r"@(?!once|continuous)\w+|\S+(?: +\S+){4}")
+_CRON = deferred(r"@(?!once|continuous)\w+|\S+(?: +\S+){4}")
 
 
 def dag_of(module: Module, call: Call) -> Call | None:

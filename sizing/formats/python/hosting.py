@@ -1,12 +1,12 @@
 """Handing a Python string, dict or list to the other formats, and their edits back to it."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import MAX_DEPTH
 from sizing.core.job.annotating import with_remarks
 from sizing.core.job.placeholders import is_open
@@ -28,7 +28,7 @@ from sizing.formats.syntax.python.values import (
 )
 from sizing.formats.syntax.yaml.tree import parse
 
-_WITHOUT_BEARING = re.compile(r'"(?:labels|annotations|hadoopConf|envVars|tags)": ')
+_WITHOUT_BEARING = deferred(r'"(?:labels|annotations|hadoopConf|envVars|tags)": ')
 
 
 def read(

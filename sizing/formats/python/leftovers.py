@@ -1,8 +1,8 @@
 """What looks like a job in a file where nothing is seen to start one."""
 
-import re
 from collections.abc import Iterator
 
+from sizing.base.patterns import deferred
 from sizing.core.spark import keys
 from sizing.formats.python.module import Module, is_elsewhere, is_on_kubernetes, sizes_executors
 from sizing.formats.python.settings import Settings
@@ -11,9 +11,9 @@ from sizing.formats.span import Outcome
 from sizing.formats.syntax.python.values import Scalar, Table, as_scalar, text_of
 
 # Not so in a dict that describes the keys, or maps them to other names.
-_VALUE_START = re.compile(r"(?i)\d|true|false|\{\{")
-_SIZE_IN_MANIFEST = re.compile(r"\.(?:executor|driver)\.(?:memory|cores|instances|core[LR])")
-_SETTINGS_AS_JSON = re.compile(r'"spark\.kubernetes\.[\w.]++"\s*+:')
+_VALUE_START = deferred(r"(?i)\d|true|false|\{\{")
+_SIZE_IN_MANIFEST = deferred(r"\.(?:executor|driver)\.(?:memory|cores|instances|core[LR])")
+_SETTINGS_AS_JSON = deferred(r'"spark\.kubernetes\.[\w.]++"\s*+:')
 
 
 def jobs(module: Module) -> Iterator[Outcome]:

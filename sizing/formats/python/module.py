@@ -1,10 +1,10 @@
 """What the finders of jobs share while they go through one Python text."""
 
 import ast
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
+from sizing.base.patterns import deferred
 from sizing.core.spark import keys
 from sizing.formats.source import UnreadJob
 from sizing.formats.span import Span
@@ -13,9 +13,9 @@ from sizing.formats.syntax.python.edits import Editor
 from sizing.formats.syntax.python.program import Program
 from sizing.formats.syntax.python.values import Table
 
-_AMONG_TESTS = re.compile(r"(?:^|/)(?:tests?/|conftest\.py$)")
-_TEST_NAME = re.compile(r"(?:^|/)test_[^/]*$|_test\.py$|tests\.py$")
-_TEST_CODE = re.compile(r"(?m)^(?:import|from) (?:pytest|unittest)\b|^[ \t]++assert |^def test")
+_AMONG_TESTS = deferred(r"(?:^|/)(?:tests?/|conftest\.py$)")
+_TEST_NAME = deferred(r"(?:^|/)test_[^/]*$|_test\.py$|tests\.py$")
+_TEST_CODE = deferred(r"(?m)^(?:import|from) (?:pytest|unittest)\b|^[ \t]++assert |^def test")
 
 
 class Module:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import zip_longest
 
+from sizing.base.patterns import deferred
 from sizing.base.secrets import MASK
 from sizing.core.job.redaction import Redactor
 from sizing.formats.excerpt import Excerpt, Piece
@@ -20,14 +21,14 @@ from sizing.formats.syntax.python.code import MAGIC, blanked, without_magics
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 # Each string is passed whole, so that no key is found inside one.
-_KEY = re.compile(rf'"([\w/]++)"\s*+:\s*+|{_STRING}')
-_STRINGS = re.compile(rf"{_STRING}|\[(?:\s*+{_STRING}\s*+,?)*+\s*+\]")
-_LIST_START = re.compile(r"\[(\s*+)")
-_PIECE = re.compile(r"[^\\]++|(?:\\u....)++|\\.")
-_CELL_MAGIC = re.compile(r"\s*+%%(\w++).*+")
+_KEY = deferred(rf'"([\w/]++)"\s*+:\s*+|{_STRING}')
+_STRINGS = deferred(rf"{_STRING}|\[(?:\s*+{_STRING}\s*+,?)*+\s*+\]")
+_LIST_START = deferred(r"\[(\s*+)")
+_PIECE = deferred(r"[^\\]++|(?:\\u....)++|\\.")
+_CELL_MAGIC = deferred(r"\s*+%%(\w++).*+")
 _PYTHON_CELLS = ("time", "timeit", "capture", "pyspark", "spark", "python", "writefile")
 _SHELL_CELLS = ("bash", "sh", "script", "writefile")
-_PYTHON_VARIABLE = re.compile(r"(?<![${])\{([\w.]++)\}")
+_PYTHON_VARIABLE = deferred(r"(?<![${])\{([\w.]++)\}")
 
 
 def read_notebook(span: Span) -> Iterator[Outcome]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sizing.base.patterns import deferred
 from sizing.formats.python import hosting
 from sizing.formats.python.dags import arguments_of, task_of
 from sizing.formats.python.module import Module
@@ -19,7 +20,7 @@ _REQUEST_FIELDS = {
     "configuration_overrides": "configurationOverrides",
 }
 _KIND = r"(?:Scheduled)?SparkApplication|SparkConnect"
-_MANIFEST = re.compile(rf"(?ms)^[ \t]*+kind: *+[\"']?(?:{_KIND})\b.*^[ \t]*+spec:")
+_MANIFEST = deferred(rf"(?ms)^[ \t]*+kind: *+[\"']?(?:{_KIND})\b.*^[ \t]*+spec:")
 
 
 def jobs(module: Module) -> Iterator[Outcome]:

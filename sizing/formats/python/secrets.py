@@ -1,17 +1,17 @@
 """Where Python source holds secrets."""
 
 import ast
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from sizing.base.patterns import deferred
 from sizing.base.secrets import MASK
 from sizing.core.job.redaction import Redactor
 from sizing.formats.source import Splice
 from sizing.formats.syntax import masks
 from sizing.formats.syntax.python.code import Code, parsed, without_magics
 
-_COMMENT = re.compile(r"#[^\r\n]*")
+_COMMENT = deferred(r"#[^\r\n]*")
 
 
 def secrets_in_python(text: str, redactor: Redactor) -> Iterator[Splice]:

@@ -1,9 +1,9 @@
 """Jobs that configure themselves, with SparkSession.builder or SparkConf."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sizing.base.patterns import deferred
 from sizing.core.spark import keys
 from sizing.formats.builder import Place
 from sizing.formats.python.module import Module, is_elsewhere, is_on_kubernetes, sizes_executors
@@ -12,7 +12,7 @@ from sizing.formats.span import Outcome
 from sizing.formats.syntax.python.strings import part_of
 from sizing.formats.syntax.python.values import Branch, Entry, Session, Table, as_scalar, options_of
 
-_ARGUMENT = re.compile(
+_ARGUMENT = deferred(
     r"""--(?:conf\s++["']?(?P<key>[\w.-]++)=|(?P<flag>[a-z-]++)[ =]++["']?(?!-))"""
     r"""(?P<value>(?:\{\{ [\w.]++ \}\}|[^\s"'])++)"""
 )

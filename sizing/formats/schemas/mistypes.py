@@ -1,11 +1,11 @@
 """Finding values of the wrong type in a manifest, and what was meant by each."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.core.job import Job
 from sizing.core.job.declared import Mistype
@@ -27,7 +27,7 @@ WORDS: dict[object, str] = {
     QUANTITY: "text or a whole number",
 }
 
-_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
+_WHOLE_NUMBER = deferred(r"[-+]?[0-9]{1,18}")
 
 
 class Mistyped(Value):

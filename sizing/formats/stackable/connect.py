@@ -10,6 +10,7 @@ from copy import deepcopy
 from functools import partial
 
 from sizing.base.json_paths import value_at
+from sizing.base.patterns import deferred
 from sizing.base.values import Json
 from sizing.core.spark import keys
 from sizing.formats import flat
@@ -56,7 +57,7 @@ _ROLE_NAMES = (
 _MEANT = dict.fromkeys(("replicas", "instances"), f"{keys.INSTANCES} in configOverrides")
 _MEANT |= {"resources": "config.resources"}
 # Spark reads 4G as it reads 4g. Only the capital is a quantity of bytes to Kubernetes.
-_SPARK_SIZE = re.compile(r"[0-9]+[mgt]", re.IGNORECASE)
+_SPARK_SIZE = deferred(r"[0-9]+[mgt]", re.IGNORECASE)
 
 
 def _overrides(section: str) -> Path:

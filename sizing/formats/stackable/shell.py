@@ -7,13 +7,14 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from sizing.base.patterns import deferred
 from sizing.core.job.placeholders import PLACEHOLDER
 
-_ACTIVE_IN_QUOTES = re.compile(r'[\\"$`]')
-_ESCAPED = re.compile(r'\\([\\"$`])')
+_ACTIVE_IN_QUOTES = deferred(r'[\\"$`]')
+_ESCAPED = deferred(r'\\([\\"$`])')
 # Kubernetes reads $$ and $(NAME) in a container's arguments before bash does.
-_KUBERNETES_DOLLAR = re.compile(r"\$(?=[$(])")
-_HELD = re.compile("\0([0-9]+)\0")
+_KUBERNETES_DOLLAR = deferred(r"\$(?=[$(])")
+_HELD = deferred("\0([0-9]+)\0")
 
 
 def quoted_word(word: str) -> str:

@@ -2,31 +2,32 @@
 
 import re
 
+from sizing.base.patterns import deferred
 from sizing.formats.syntax.yaml.jinja import without_comments
 
 # Spark's other commands, which hand their options to spark-submit.
-LAUNCHER = re.compile(
+LAUNCHER = deferred(
     r"pyspark|sparkR|spark-(?:shell|sql)|run-example|start-(?:thriftserver|connect-server)\.sh"
 )
-PROGRAM = re.compile(rf"spark[23]?-submit|SPARK_SUBMIT|(?:{LAUNCHER.pattern})\"?[\s\\]++--\w")
-JOB_KIND = re.compile(r"kind\W++(?:Scheduled)?Spark(?:Application|Connect(?:Server)?)\b")
-EMR_COMMAND = re.compile(r"emr-containers[\s\\]++start-job-run")
-EMR_DRIVER = re.compile(r"[sS]park(?:Submit|Sql)JobDriver")
-STARTS_JOB = re.compile("|".join(e.pattern for e in (PROGRAM, JOB_KIND, EMR_COMMAND, EMR_DRIVER)))
+PROGRAM = deferred(rf"spark[23]?-submit|SPARK_SUBMIT|(?:{LAUNCHER.pattern})\"?[\s\\]++--\w")
+JOB_KIND = deferred(r"kind\W++(?:Scheduled)?Spark(?:Application|Connect(?:Server)?)\b")
+EMR_COMMAND = deferred(r"emr-containers[\s\\]++start-job-run")
+EMR_DRIVER = deferred(r"[sS]park(?:Submit|Sql)JobDriver")
+STARTS_JOB = deferred("|".join(e.pattern for e in (PROGRAM, JOB_KIND, EMR_COMMAND, EMR_DRIVER)))
 
 # Blank lines or a licence above it stop the kernel, but not `bash FILE`.
-_SHEBANG = re.compile(r"\ufeff?(?:\s|#(?!!).*+)*+#!\s*+(/.*+|\w*sh\b)")
-_DOCKERFILE = re.compile(
+_SHEBANG = deferred(r"\ufeff?(?:\s|#(?!!).*+)*+#!\s*+(/.*+|\w*sh\b)")
+_DOCKERFILE = deferred(
     r"\ufeff?(?:\s|#.*+|(?i:ARG) .*+)*+"
     r"(?i:FROM)(?: ++--\S++)*+ ++\S++(?: ++(?i:AS) ++\S++)?+ *+\r?\n"
 )
-_SHELL_LINE = re.compile(
+_SHELL_LINE = deferred(
     r"(?m)^\ufeff?(?:export \w++=|set [-+]\w|(?:if|while) \[|for \w++ in |(?:echo|source|mkdir|cd) "
     r"|(?:sudo )?(?:cat|tee|kubectl|oc|envsubst) .{0,200}?<<)"
 )
 # What follows these may be YAML or JSON.
-_DOCUMENT_START = re.compile(rf"<<-? ?['\"]?\w|{EMR_COMMAND.pattern}")
-_YAML_LINE = re.compile(r"(?m)^\ufeff?(?:\{\s*+\"|\[\s*+\{|(?:- +)?\"?[\w.-]++\"?:(?:\s|$))")
+_DOCUMENT_START = deferred(rf"<<-? ?['\"]?\w|{EMR_COMMAND.pattern}")
+_YAML_LINE = deferred(r"(?m)^\ufeff?(?:\{\s*+\"|\[\s*+\{|(?:- +)?\"?[\w.-]++\"?:(?:\s|$))")
 
 
 def has_shebang(text: str) -> bool:

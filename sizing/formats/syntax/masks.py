@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from sizing.base.patterns import deferred
 from sizing.base.secrets import MASK, is_secret_name, sounds_secret
 from sizing.core.job.redaction import Redactor
 from sizing.formats.source import Splice, Unreadable
@@ -16,13 +17,13 @@ _NAMING_KEYS = frozenset(
         *("mainApplicationFile", "mainClass", "main_file", "main_class", "serviceAccount"),
     }
 )
-_NAME_BEFORE_VALUE = re.compile(r"(?<![\w.-])([\w.-]++)[\"']?+[ \t]*+([=:]?+)[ \t]*+(?=[^\s\\])")
-_LAST_WORD = re.compile(r"(?<![\w.-])([\w.-]++)[\"' \t]*+$")
-_SHELL_WORD = re.compile(r"""(?:[^\s'"\\]|\\.|'[^']*+'?|"(?:[^"\\]|\\.)*+"?)++""")
+_NAME_BEFORE_VALUE = deferred(r"(?<![\w.-])([\w.-]++)[\"']?+[ \t]*+([=:]?+)[ \t]*+(?=[^\s\\])")
+_LAST_WORD = deferred(r"(?<![\w.-])([\w.-]++)[\"' \t]*+$")
+_SHELL_WORD = deferred(r"""(?:[^\s'"\\]|\\.|'[^']*+'?|"(?:[^"\\]|\\.)*+"?)++""")
 # An environment variable's value, or the list item after a flag, on the line after its name.
-_VALUE_BELOW = re.compile(r"[ \t]*+(?:value:|-(?! +name:))[ \t]++")
-_COMMENT = re.compile(r"(?:^|(?<=\s))#[^\r\n]*", re.MULTILINE)
-_LINE = re.compile(r"[^\r\n]+")
+_VALUE_BELOW = deferred(r"[ \t]*+(?:value:|-(?! +name:))[ \t]++")
+_COMMENT = deferred(r"(?:^|(?<=\s))#[^\r\n]*", re.MULTILINE)
+_LINE = deferred(r"[^\r\n]+")
 
 
 def in_yaml(text: str, redactor: Redactor) -> Iterator[Splice]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.formats import properties
 from sizing.formats.source import BOM
@@ -15,8 +16,8 @@ from sizing.formats.syntax.languages import STARTS_JOB, has_shebang, is_script
 
 Kind = Literal["script", "properties", "yaml"]
 
-_FENCE = re.compile(r"([ \t]*+)(`{3,}+|~{3,}+)[ \t]*+[\w{}=.,\"' -]*+\s*+")
-_PROMPT = re.compile(
+_FENCE = deferred(r"([ \t]*+)(`{3,}+|~{3,}+)[ \t]*+[\w{}=.,\"' -]*+\s*+")
+_PROMPT = deferred(
     r"""(?:\([\w .:/-]++\)\ ?|\[[\d: ]++\]\ (?=\w)){0,3}+ # (venv), [09:30]
     (?: PS(?:\ [^>\n]{1,200}+)?>                          # PS C:\jobs>
       | [A-Za-z]:\\[^>\n]{0,200}+>                        # C:\jobs>
@@ -32,25 +33,23 @@ _PROMPT = re.compile(
     re.VERBOSE,
 )
 # These are a comment and a redirection too, so they count only where they come first.
-_BARE_PROMPT = re.compile(
+_BARE_PROMPT = deferred(
     r"\s*+([#>]) ++(?:sudo |env |export |cd |cat |kubectl |\w++=|\S*spark-submit )"
 )
-_CONTINUATION_PROMPT = re.compile(
+_CONTINUATION_PROMPT = deferred(
     r"[ \t]*+(?:(?:d?quote|heredoc|cmdand|pipe)?>>?|More\?|\u2219)(?=\s|$)"
 )
-_CONTINUED = re.compile(r"(?:[\\|]|&&| [`^])\s*+\Z")
-_HERE_DOCUMENT = re.compile(r"<<-? ?['\"]?([A-Za-z_]\w*)")
+_CONTINUED = deferred(r"(?:[\\|]|&&| [`^])\s*+\Z")
+_HERE_DOCUMENT = deferred(r"<<-? ?['\"]?([A-Za-z_]\w*)")
 # What follows a prompted command is its output, unless it starts like this.
-_UNPROMPTED_COMMAND = re.compile(r"(?:\s|#.*+)*+(?:--\w|export |[A-Z_]++=|\S*spark-submit )")
-_PRINTER_AND_OBJECT = re.compile(r"(?:cat|kubectl|oc|helm) [^<\n]++\n(?:apiVersion:|kind:|---|\{)")
-_FILE_PRINTER = re.compile(
-    r"(?i)\s*+(?:sudo )?(?:cat|type|get-content|gc|less|more|bat|head|tail) "
-)
-_OBJECT_LINE = re.compile(r"(?m)^[ \t-]*+\"?(?:apiVersion|kind|executor|driver|conf)\"?:")
+_UNPROMPTED_COMMAND = deferred(r"(?:\s|#.*+)*+(?:--\w|export |[A-Z_]++=|\S*spark-submit )")
+_PRINTER_AND_OBJECT = deferred(r"(?:cat|kubectl|oc|helm) [^<\n]++\n(?:apiVersion:|kind:|---|\{)")
+_FILE_PRINTER = deferred(r"(?i)\s*+(?:sudo )?(?:cat|type|get-content|gc|less|more|bat|head|tail) ")
+_OBJECT_LINE = deferred(r"(?m)^[ \t-]*+\"?(?:apiVersion|kind|executor|driver|conf)\"?:")
 # A command that sends an object, in a here-document or as a request's body.
-_COMMAND_START = re.compile(r"(?:\s|#.*+)*+(?:cat|curl|kubectl|oc|aws|helm) ")
-_SETTINGS_START = re.compile(r"\s*+(?:[{\[]\s*+[\"{]|\"?(?:sparkConf|spark\.[\w.]++)\"?:)")
-_VARIABLE_LINE = re.compile(r"(?m)^[ \t]*+(?:export |set |\$env:|\$)?\w++ ?=")
+_COMMAND_START = deferred(r"(?:\s|#.*+)*+(?:cat|curl|kubectl|oc|aws|helm) ")
+_SETTINGS_START = deferred(r"\s*+(?:[{\[]\s*+[\"{]|\"?(?:sparkConf|spark\.[\w.]++)\"?:)")
+_VARIABLE_LINE = deferred(r"(?m)^[ \t]*+(?:export |set |\$env:|\$)?\w++ ?=")
 
 
 class _Block(Value):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.formats.excerpt import Piece
 from sizing.formats.source import MAX_SCRIPT_CHARS, Task
@@ -16,12 +17,12 @@ if TYPE_CHECKING:
 # A template that takes more, with every round of its loops, is left as it is.
 MAX_STEPS = 20_000
 
-_DECIDES_BY_ITSELF = re.compile(
+_DECIDES_BY_ITSELF = deferred(
     r"\| *+d(?:efault)? *+\(|\.get\(|\{%[-+]?\s*+(?:set|for) | is (?:not )?defined|(?<!\$)\{#"
     r"|\{\{[^{}\n]{0,500}? (?:or|if) "
 )
-_ASSIGNMENT = re.compile(r"(\w++)\s*+=(.*)", re.DOTALL)
-_LOOP = re.compile(r"\(?([\w, ]+?)\)?\s+in\s(.*)", re.DOTALL)
+_ASSIGNMENT = deferred(r"(\w++)\s*+=(.*)", re.DOTALL)
+_LOOP = deferred(r"\(?([\w, ]+?)\)?\s+in\s(.*)", re.DOTALL)
 
 
 class Default(Value):

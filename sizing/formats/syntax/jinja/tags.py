@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 
 # Those past this many are left as they are.
@@ -11,13 +12,13 @@ MAX_TAGS = 2000
 EXPRESSION, COMMENT = "{{", "{#"
 
 # No search runs past the next opening mark, which keeps it linear. `${` is a shell's or GitHub's.
-_TAG = re.compile(
+_TAG = deferred(
     r"(?<!\$)(?:\{\{-?(?P<expression>(?:(?!\{\{).){1,500}?)-?\}\}"
     r"|\{%[-+]?\s*+(?P<word>\w++)(?P<rest>(?:(?!\{%).){0,5000}?)-?%\}"
     r"|\{#(?:(?!\{#).)*?#\})",
     re.DOTALL,
 )
-_LINE_END = re.compile(r"[ \t]*+\r?\n")
+_LINE_END = deferred(r"[ \t]*+\r?\n")
 _BLOCKS = ("if", "for", "macro", "raw", "with", "call", "filter")
 
 

@@ -1,9 +1,9 @@
 """Telling code that is not followed, and may change what it is given, from code that only reads."""
 
 import builtins
-import re
 import sys
 
+from sizing.base.patterns import deferred
 from sizing.formats.syntax.python.values import Call
 
 # These take a job's settings as they are, and define no constant for it.
@@ -18,12 +18,12 @@ _LIBRARIES = frozenset(
     }
 )
 # Whichever module they come from, these say by their names that they only read or pass on.
-_READER = re.compile(
+_READER = deferred(
     r"(?i)_*+(?:p?print|log|debug|info|warn|warning|error|exception|critical|show|display|dumps?"
     r"|safe_dump|write|format|render|validate|assert|is|has|append|put|post|xcom_push"
     r"|start_job_run|create_namespaced)(?:_\w*+)?|dag|task|spark"
 )
-_TAKER = re.compile(r"(?:Operator|Sensor)\b")
+_TAKER = deferred(r"(?:Operator|Sensor)\b")
 
 
 def is_library(path: str) -> bool:

@@ -7,10 +7,11 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+from sizing.base.patterns import deferred
 from sizing.formats.source import BOM
 
-MAGIC = re.compile(r"(?m)^([ \t]*+)((?:\w++ *+= *+)?[%!](?:.*\\\r?\n)*+.*+|[\w.]++\?++$)")
-_LINE_BREAK = re.compile(r"\r\n?|\n")
+MAGIC = deferred(r"(?m)^([ \t]*+)((?:\w++ *+= *+)?[%!](?:.*\\\r?\n)*+.*+|[\w.]++\?++$)")
+_LINE_BREAK = deferred(r"\r\n?|\n")
 
 Node = ast.expr | ast.stmt | ast.keyword
 

@@ -1,22 +1,22 @@
 """Changing a value in Python source at the literal where it lives, and nothing else."""
 
 import ast
-import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
+from sizing.base.patterns import deferred
 from sizing.formats.excerpt import Excerpt
 from sizing.formats.source import Splice, newline_of
 from sizing.formats.syntax.python.code import Code, Node
 from sizing.formats.syntax.python.strings import spelt
 from sizing.formats.syntax.python.values import Call, Entry, Items, Known, Scalar, Table, as_scalar
 
-_REST_AFTER_COMMA = re.compile(r"[ \t]*+,[ \t]*+(?:#[^\r\n]*+)?(?=\r?\n)")
-_REST_OF_LINE = re.compile(r"[ \t]*+(\\?)(?:#[^\r\n]*+)?(?=\r?\n|\Z)")
-_COMMA = re.compile(r"\s*+,[ \t]*+")
-_NUMBER = re.compile(r"0|[1-9]\d*(\.\d+)?|0\.\d+")
+_REST_AFTER_COMMA = deferred(r"[ \t]*+,[ \t]*+(?:#[^\r\n]*+)?(?=\r?\n)")
+_REST_OF_LINE = deferred(r"[ \t]*+(\\?)(?:#[^\r\n]*+)?(?=\r?\n|\Z)")
+_COMMA = deferred(r"\s*+,[ \t]*+")
+_NUMBER = deferred(r"0|[1-9]\d*(\.\d+)?|0\.\d+")
 
 
 class NoPlace(Exception):

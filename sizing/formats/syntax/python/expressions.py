@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+from sizing.base.patterns import deferred
 from sizing.base.secrets import is_secret_name
 from sizing.formats.syntax.python import strings
 from sizing.formats.syntax.python.code import Code
@@ -39,7 +40,7 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], object]] = {
     ast.FloorDiv: operator.floordiv,
 }
 # What no job can hold: a NUL, or half of a surrogate pair.
-_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
+_NOT_TEXT = deferred(r"[\0\ud800-\udfff]")
 _COMPARISONS = {ast.Eq: True, ast.Is: True, ast.NotEq: False, ast.IsNot: False}
 
 

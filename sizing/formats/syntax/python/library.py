@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from sizing.base.patterns import deferred
 from sizing.core.spark import keys
 from sizing.formats.syntax.python import changers, strings
 from sizing.formats.syntax.python.expressions import Expressions
@@ -25,13 +26,13 @@ from sizing.formats.syntax.python.values import (
 _NUMBERS = {"int": int, "float": float}
 _EXTREMES = {"min": min, "max": max}
 # In `config.get("spark", "memory")`, the second word names an option, and is no default.
-_OPTION_NAME = re.compile(r"(?i)(?=.*(?:mem|core|executor|instance|overhead|mode))[a-z_.-]++")
+_OPTION_NAME = deferred(r"(?i)(?=.*(?:mem|core|executor|instance|overhead|mode))[a-z_.-]++")
 # For our purposes, these give back what they are given.
 _PASSING = (
     *("dedent", "dumps", "dump", "safe_dump", "quote", "list", "tuple", "sorted", "Path"),
     "configure_spark_with_delta_pip",
 )
-_NEW_BUILDER = re.compile(r"(?:Session|Context|\bspark)\.[bB]uilder\b")
+_NEW_BUILDER = deferred(r"(?:Session|Context|\bspark)\.[bB]uilder\b")
 _TEXT_METHODS = {"lower": str.lower, "upper": str.upper, "title": str.title}
 _SETTERS = {
     "master": keys.MASTER,

@@ -1,16 +1,16 @@
 """Which of a file's functions are worth following when nothing calls them."""
 
 import ast
-import re
 from bisect import bisect_right
 
+from sizing.base.patterns import deferred
 from sizing.formats.syntax.python.code import Code
 
-_JOB_WORDS = re.compile(
+_JOB_WORDS = deferred(
     r"Spark|spark(?:\.[a-z]++\.[a-z]++[\w.]*+[\"'=]|[23]?-submit)|Operator|builder|executor|k8s"
     r"|[jJ]ob_?[dD]river|start[-_]job[-_]run"
 )
-_WORD = re.compile(r"\w++")
+_WORD = deferred(r"\w++")
 # How many names away from a job's words a function may be.
 _MAX_STEPS = 6
 

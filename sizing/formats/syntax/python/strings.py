@@ -6,21 +6,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from sizing.base.patterns import deferred
 from sizing.formats.excerpt import Piece
 from sizing.formats.source import HeldElsewhere
 from sizing.formats.syntax.python.code import Code
 from sizing.formats.syntax.python.values import Scalar
 
-_OPENING = re.compile(r"""(?:[\s\\]|#[^\r\n]*+)*+([a-zA-Z]{0,2})(\"\"\"|'''|"|')""")
-_PLAIN = re.compile(r"""[^\\{}"'\r]++""")
-_ESCAPE = re.compile(r"\\(?:x..|u.{4}|U.{8}|N\{[^}]*\}|[0-7]{1,3}|\r\n|.)", re.DOTALL)
+_OPENING = deferred(r"""(?:[\s\\]|#[^\r\n]*+)*+([a-zA-Z]{0,2})(\"\"\"|'''|"|')""")
+_PLAIN = deferred(r"""[^\\{}"'\r]++""")
+_ESCAPE = deferred(r"\\(?:x..|u.{4}|U.{8}|N\{[^}]*\}|[0-7]{1,3}|\r\n|.)", re.DOTALL)
 _SIMPLE_ESCAPES = {"\\\n": "", "\\\r\n": "", "\\\\": "\\", "\\n": "\n", '\\"': '"', "\\'": "'"}
-_FIELD = re.compile(r"""\{(?:[^{}'"]++|'[^']*+'|"[^"]*+"|\{[^{}]*+\})*+\}""")
+_FIELD = deferred(r"""\{(?:[^{}'"]++|'[^']*+'|"[^"]*+"|\{[^{}]*+\})*+\}""")
 # Python 3.11 misplaces the nodes inside an f-string's field, so a field is found by this scan.
 _A_FIELD = Piece(0, 0, "", None)
 
-FORMAT_FIELD = re.compile(r"\{\{|\}\}|\{(\w*)(?:![rs])?(:[^{}]*)?\}")
-PERCENT_FIELD = re.compile(r"%%|%(?:\((\w+)\))?(?:[sdi]|([-\d.]*[a-z]))")
+FORMAT_FIELD = deferred(r"\{\{|\}\}|\{(\w*)(?:![rs])?(:[^{}]*)?\}")
+PERCENT_FIELD = deferred(r"%%|%(?:\((\w+)\))?(?:[sdi]|([-\d.]*[a-z]))")
 
 
 def constant(code: Code, node: ast.Constant) -> Scalar:

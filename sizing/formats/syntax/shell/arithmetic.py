@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 
-_TOKEN = re.compile(r"\$\{[^{}]*+\}|\$?\w++|\S")
+from sizing.base.patterns import deferred
+
+_TOKEN = deferred(r"\$\{[^{}]*+\}|\$?\w++|\S")
 _MAX_TOKENS = 100
 _LEVELS = (("+", "-"), ("*", "/"))
 

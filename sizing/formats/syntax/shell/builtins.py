@@ -2,11 +2,12 @@
 
 import re
 
+from sizing.base.patterns import deferred
 from sizing.formats.syntax.shell.variables import Variables, Word
 
 DECLARERS = frozenset({"export", "local", "readonly", "declare", "typeset", "set"})
 
-_NAME = re.compile(r"[A-Za-z_]\w*")
+_NAME = deferred(r"[A-Za-z_]\w*")
 
 
 def run_builtin(variables: Variables, words: list[Word], assigned: list[str]) -> None:

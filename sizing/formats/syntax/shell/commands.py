@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import MAX_DEPTH, Value
 from sizing.core.job.placeholders import fill
 from sizing.formats.excerpt import Piece
@@ -19,21 +20,21 @@ from sizing.formats.syntax.shell.words import TOKEN, WordReader
 from sizing.formats.syntax.yaml.jinja import EXPRESSION, reveal
 
 # A comment in backticks is the one kind that can stand between a command's continued lines.
-_GAP = re.compile(r"(?:[ \t\r]|\\\r?\n|`#[^`\n]*+`)*+(?:#[^\n]*)?")
+_GAP = deferred(r"(?:[ \t\r]|\\\r?\n|`#[^`\n]*+`)*+(?:#[^\n]*)?")
 # In arithmetic, << is a shift and starts no here-document.
-_ARITHMETIC = re.compile(r"\(\([^()\n]*+\)\)")
-_GAP_IN_ARRAY = re.compile(r"(?:\s|\\\r?\n|#[^\n]*)*+")
-_SEPARATOR = re.compile(r"&&|\|\||;;|[;&|()\n]")
-_REDIRECTION = re.compile(rf"[0-9&]?(?!{TOKEN})(<<<|<<-?|>>|[<>](?!\()&?)[ \t]*")
-_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(\(?)")
-_BROKEN_CONTINUATION = re.compile(r"\\[ \t]+(?:#[^\n]*)?\r?\n")
-_LINE = re.compile(r"^.*", re.MULTILINE)
+_ARITHMETIC = deferred(r"\(\([^()\n]*+\)\)")
+_GAP_IN_ARRAY = deferred(r"(?:\s|\\\r?\n|#[^\n]*)*+")
+_SEPARATOR = deferred(r"&&|\|\||;;|[;&|()\n]")
+_REDIRECTION = deferred(rf"[0-9&]?(?!{TOKEN})(<<<|<<-?|>>|[<>](?!\()&?)[ \t]*")
+_ASSIGNMENT = deferred(r"([A-Za-z_]\w*)(\+?)=(\(?)")
+_BROKEN_CONTINUATION = deferred(r"\\[ \t]+(?:#[^\n]*)?\r?\n")
+_LINE = deferred(r"^.*", re.MULTILINE)
 _OPENERS = frozenset({"if", "case", "for", "while", "until"})
 _CLOSERS = frozenset({"fi", "esac", "done"})
 _LEADERS = frozenset({"then", "do", "else", "elif", "if", "while", "until", "!"})
 # Sourced files that set up a program, and say nothing of a job.
-_SET_UP_FILE = re.compile(r"(?:.*/)?(?:activate|conda\.sh|\.?(?:bash_)?profile|\.bashrc)")
-_SHELL = re.compile(r"(?<![\w.-])(?:ba|s)?sh\s")
+_SET_UP_FILE = deferred(r"(?:.*/)?(?:activate|conda\.sh|\.?(?:bash_)?profile|\.bashrc)")
+_SHELL = deferred(r"(?<![\w.-])(?:ba|s)?sh\s")
 # What each counts for at least, which also ends a file that sources itself.
 _CHARS_PER_SOURCED_FILE = MAX_SCRIPT_CHARS // 20
 

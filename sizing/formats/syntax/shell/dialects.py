@@ -4,20 +4,21 @@ import re
 import shlex
 from enum import Enum
 
+from sizing.base.patterns import deferred
 from sizing.formats.syntax.yaml.jinja import conceal
 
-_POSIX_SHEBANG = re.compile(r"\ufeff?\s*+#![^\n]*(?<!pw)sh\b")
-_CMD_SIGNS = re.compile(
+_POSIX_SHEBANG = deferred(r"\ufeff?\s*+#![^\n]*(?<!pw)sh\b")
+_CMD_SIGNS = deferred(
     r"(?im)[ \t]\^[ \t]*+\r?$|^[ \t]*+(?:@echo off|set \"?\w++=)|(?<![^\s\"])%[A-Z_]\w++%[\\\s]"
 )
-_POWERSHELL_SIGNS = re.compile(
+_POWERSHELL_SIGNS = deferred(
     r"(?im)[ \t]`[ \t]*+\r?\n\s*+-|\$env:\w|^[ \t]*+\$\w++[ \t]*+=|\w\\spark-submit|\s[A-Z]:\\\w"
 )
-_POWERSHELL_ASSIGNMENT = re.compile(r"(?im)(?:^|(?<=;))[ \t]*+\$(env:)?(\w++)[ \t]*+(\+?=)[ \t]*+")
+_POWERSHELL_ASSIGNMENT = deferred(r"(?im)(?:^|(?<=;))[ \t]*+\$(env:)?(\w++)[ \t]*+(\+?=)[ \t]*+")
 # In cmd, the value is the rest of the line.
-_CMD_ASSIGNMENT = re.compile(r"(?im)^([ \t]*+)set (\"?\w++=)([^\r\n&]*+)")
-_CMD_COMMENT = re.compile(r"(?im)^[ \t]*+(?:@?rem\b|::).*")
-_PLAIN_WORD = re.compile(r"[\w./:=+-]+")
+_CMD_ASSIGNMENT = deferred(r"(?im)^([ \t]*+)set (\"?\w++=)([^\r\n&]*+)")
+_CMD_COMMENT = deferred(r"(?im)^[ \t]*+(?:@?rem\b|::).*")
+_PLAIN_WORD = deferred(r"[\w./:=+-]+")
 
 
 class Dialect(Enum):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+from sizing.base.patterns import deferred
 from sizing.formats.excerpt import Piece
 from sizing.formats.syntax.yaml.jinja import reveal
 
@@ -12,13 +13,13 @@ Expansions = Mapping[int, tuple[int, str]]
 
 # By the quote that is open: what a backslash escapes there.
 _ESCAPED = {"": re.compile(r"\\(\r?\n|.)"), '"': re.compile(r"\\(\r?\n|[$`\"\\])")}
-_PLAIN = re.compile(r".[^'\"\\$`%]*+", re.DOTALL)
+_PLAIN = deferred(r".[^'\"\\$`%]*+", re.DOTALL)
 _ESCAPES: dict[str, Callable[[str], str]] = {
     "": partial(re.compile(r"[^\w.,/:=+@-]").sub, r"\\\g<0>"),
     '"': partial(re.compile(r"[$`\"\\]").sub, r"\\\g<0>"),
     "'": lambda text: text.replace("'", "'\\''"),
 }
-_IN_DOCUMENT = re.compile(
+_IN_DOCUMENT = deferred(
     r"\\(?P<escaped>\r?\n|[$`\\])|(?P<variable>\$\w++|\$\{[^\n{}]*+\})|(?P<tabs>(?m:^)\t++)"
 )
 _ESCAPE_IN_DOCUMENT = partial(re.compile(r"[$`\\]").sub, r"\\\g<0>")

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from sizing.base.patterns import deferred
 from sizing.core.job.placeholders import awaits_value
 from sizing.formats.syntax.shell.commands import Command, Script
 
-SIZE_WORD = re.compile(
+SIZE_WORD = deferred(
     r"(?i)memory|cores\b|core(?:Limit|Request)|\bcpu\b|\bgpu\b|instances|replicas|executors\b"
     r"|dynamicAllocation|sidecars|initContainers|\.(?:spec|driver|executor|sparkConf) *+[|+]?="
 )
@@ -21,19 +22,19 @@ _EDITORS = ("sed", "gsed", "yq", "jq", "awk", "gawk", "perl")
 _PASSERS = frozenset(
     {"cat", "echo", "printf", "tee", "envsubst", "tr", "base64", "dos2unix", "sponge"}
 )
-_KUBECTL = re.compile(r"(?i).*kube.*|k|oc|k3s|microk8s|ssh|argo")
-_SUBSTITUTION = re.compile(
+_KUBECTL = deferred(r"(?i).*kube.*|k|oc|k3s|microk8s|ssh|argo")
+_SUBSTITUTION = deferred(
     r"(?:^|(?<=[\s;{/$\d]))s([^\w\s\\])(?P<old>(?:\\.|(?!\1)[^\\\n])*+)\1"
     r"(?P<new>(?:\\.|(?!\1)[^\\\n])*+)\1\w*+"
 )
-_ADDRESS = re.compile(r"/((?:\\.|[^\\/\n])++)/")
+_ADDRESS = deferred(r"/((?:\\.|[^\\/\n])++)/")
 # What matches more than itself, with the character that it may repeat or leave out.
-_WILDCARD = re.compile(
+_WILDCARD = deferred(
     r"\$\{[^}]*+\}|\$\w++|\$\([^)]*+\)|\[(?:\[:\w++:\]|[^\]])*+\]|.?\\?(?:[*?]|\{[\d,]++\\?\})"
     r"|\\[\w<>]|\\?[()+]|(?<!\\)[.^$]"
 )
-_WRITES = re.compile(r"(?<![=!<>])=(?!=)|\bdel\(|^[wd] |\*")
-_MERGES = re.compile(r"\bload\(|\bireduce\b| \*[+d]?=? |^(?:m|merge) |--from-file")
+_WRITES = deferred(r"(?<![=!<>])=(?!=)|\bdel\(|^[wd] |\*")
+_MERGES = deferred(r"\bload\(|\bireduce\b| \*[+d]?=? |^(?:m|merge) |--from-file")
 
 
 def program_of(command: Command) -> str:

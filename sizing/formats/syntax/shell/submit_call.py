@@ -6,6 +6,7 @@ from itertools import pairwise, zip_longest
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.core.job import language_of_file
 from sizing.core.spark import keys
@@ -17,10 +18,10 @@ from sizing.formats.syntax.shell.commands import Command, Script
 from sizing.formats.syntax.shell.environment import Environment, passed_through
 from sizing.formats.syntax.shell.variables import Word
 
-PROGRAM_WORD = re.compile(
+PROGRAM_WORD = deferred(
     r"(?:.*[/\\!])?spark[23]?-submit(?:\.sh|\.cmd)?|\$\{?SPARK_SUBMIT(?:_BIN|_CMD)?\}?"
 )
-_LAUNCHER_WORD = re.compile(rf"(?:\S*/)?(?:{LAUNCHER.pattern})")
+_LAUNCHER_WORD = deferred(rf"(?:\S*/)?(?:{LAUNCHER.pattern})")
 # Their own options may stand among Spark's: specialClasses, in SparkSubmitCommandBuilder.java.
 _MIXING_CLASSES = (
     *("org.apache.spark.repl.Main", ".thriftserver.SparkSQLCLIDriver"),

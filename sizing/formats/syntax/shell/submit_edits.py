@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from sizing.base.patterns import deferred
 from sizing.formats import flat
 from sizing.formats.builder import SettingsBuilder
 from sizing.formats.directive import directive_splices
@@ -15,8 +16,8 @@ from sizing.formats.syntax.shell.submit_call import CONF_FLAGS, FLAGS, Call
 from sizing.formats.syntax.shell.variables import Word
 
 _GAPS = (" ", "\t", "\\\n", "\\\r\n")
-_SECOND_LINE = re.compile(r"[^\n]*\\\r?\n([ \t]*)")
-_UNSAFE_IN_QUOTES = re.compile(r"[\\$`!%'\"\n\u2018-\u201e]")
+_SECOND_LINE = deferred(r"[^\n]*\\\r?\n([ \t]*)")
+_UNSAFE_IN_QUOTES = deferred(r"[\\$`!%'\"\n\u2018-\u201e]")
 _NEW_FLAGS = {FLAGS[flag]: flag for flag in ("--master", "--deploy-mode", "--name", "--class")}
 
 

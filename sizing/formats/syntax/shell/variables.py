@@ -8,16 +8,17 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from sizing.base.patterns import deferred
 from sizing.base.secrets import is_secret_name
 from sizing.base.values import MAX_DEPTH, Value
 from sizing.formats.source import MAX_FILE_BYTES, Unreadable
 from sizing.formats.syntax.shell.arithmetic import worked_out
 from sizing.formats.syntax.yaml.jinja import conceal, reveal
 
-_EXPANSION = re.compile(r"\$(?:(\w+)|\{(\w+)(?:(:?)([-=?+])(.*))?\})", re.DOTALL)
-_EXPANSION_IN_DEFAULT = re.compile(r"\$\w+|\$\{[^{}$]*+\}|\$[{(].*|`.*", re.DOTALL)
-_ARGUMENT = re.compile(r"\$(?:\d|\{\d++\})")
-_COMMAND_OUTPUT = re.compile(r"\$\(.*\)|`.*`")
+_EXPANSION = deferred(r"\$(?:(\w+)|\{(\w+)(?:(:?)([-=?+])(.*))?\})", re.DOTALL)
+_EXPANSION_IN_DEFAULT = deferred(r"\$\w+|\$\{[^{}$]*+\}|\$[{(].*|`.*", re.DOTALL)
+_ARGUMENT = deferred(r"\$(?:\d|\{\d++\})")
+_COMMAND_OUTPUT = deferred(r"\$\(.*\)|`.*`")
 
 
 # Variables, each with the number of the assignment that it held, or 0.

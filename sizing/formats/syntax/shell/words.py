@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 
+from sizing.base.patterns import deferred
 from sizing.core.job.placeholders import fill
 from sizing.formats.source import Unreadable
 from sizing.formats.syntax.languages import STARTS_JOB
@@ -13,34 +14,34 @@ from sizing.formats.syntax.yaml.jinja import conceal, reveal
 
 # What a reader is to replace, as in k8s://<host>:<port>. No script redirects like that.
 TOKEN = r"<[A-Za-z][\w.-]*+>"
-_PIECE = re.compile(
+_PIECE = deferred(
     rf"(?P<jinja>{_JINJA})|'(?P<single>[^']*)'|\$'(?P<ansi>(?:[^'\\]|\\.)*)'|(?P<double>\")"
     r"|(?P<joined>\\\r?\n)|\\(?P<escaped>.)|(?P<expansion>[$`%]|[<>]\()"
     rf"|(?P<plain>[^ \t\r\n;&|()<>'\"\\$`%{{]+|\{{|{TOKEN})",
     re.DOTALL,
 )
-_QUOTED_PIECE = re.compile(
+_QUOTED_PIECE = deferred(
     rf"(?P<jinja>{_JINJA})|(?P<joined>\\\r?\n)|\\(?P<escaped>[$`\"\\])|(?P<expansion>[$`%])"
     r"|(?P<plain>[^\"\\$`%{]+|[\\{])"
 )
-_SIMPLE_EXPANSION = re.compile(r"\$(?:[A-Za-z_]\w*|[0-9@*#?!$-])|`(?:[^`\\]|\\.)*+`", re.DOTALL)
+_SIMPLE_EXPANSION = deferred(r"\$(?:[A-Za-z_]\w*|[0-9@*#?!$-])|`(?:[^`\\]|\\.)*+`", re.DOTALL)
 _WINDOWS_VARIABLE = {
-    Dialect.POWERSHELL: re.compile(r"(?i)\$env:(\w+)"),
-    Dialect.CMD: re.compile(r"%(\w++)%"),
+    Dialect.POWERSHELL: deferred(r"(?i)\$env:(\w+)"),
+    Dialect.CMD: deferred(r"%(\w++)%"),
 }
-_ARRAY = re.compile(r"(\"?)\$\{(\w+)\[@\]\}\1(?![^\s;&|)])")
+_ARRAY = deferred(r"(\"?)\$\{(\w+)\[@\]\}\1(?![^\s;&|)])")
 # Inside each bracket or quote: what can close it, open another, or hide either.
 _MARKS_INSIDE = {
-    "(": re.compile(
+    "(": deferred(
         r"\\.|'[^']*+'|\$\{|[()\"]|(?<=\s)#[^\n]*+"
         r"|(?<!<)<<-? ?['\"]?(?P<document>[A-Z]\w++)['\"]?(?=\s)",
         re.DOTALL,
     ),
-    "{": re.compile(r"\\.|'[^'\n}]*+'|\$\(|[{}\"]", re.DOTALL),
-    '"': re.compile(r"\\.|\$[({]|\"", re.DOTALL),
+    "{": deferred(r"\\.|'[^'\n}]*+'|\$\(|[{}\"]", re.DOTALL),
+    '"': deferred(r"\\.|\$[({]|\"", re.DOTALL),
 }
 _CLOSING = {"(": ")", "{": "}", '"': '"'}
-_ANSI_ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{1,2})|([0-7]{1,3})|(.))", re.DOTALL)
+_ANSI_ESCAPE = deferred(r"\\(?:x([0-9A-Fa-f]{1,2})|([0-7]{1,3})|(.))", re.DOTALL)
 _ANSI_LETTERS = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 
 

@@ -1,19 +1,19 @@
 """Jinja in YAML, hidden from the parser without moving a single character."""
 
-import re
+from sizing.base.patterns import deferred
 
 # No search runs past the next opening mark, which keeps it linear.
 EXPRESSION = r"\{\{(?:(?!\{\{)[^\n]){0,500}?\}\}"
 
-_TAG = re.compile(EXPRESSION + r"|\{%(?:(?!\{%)[^\n]){0,500}?%\}")
-_TAG_LINE = re.compile(r"\{%[-+]? *+\w.*%\}|\{#.*#\}")
-_BLOCK_WORD = re.compile(r"\{%[-+]? *+(end)?(?:if|for)\b")
-_HELM = re.compile(
+_TAG = deferred(EXPRESSION + r"|\{%(?:(?!\{%)[^\n]){0,500}?%\}")
+_TAG_LINE = deferred(r"\{%[-+]? *+\w.*%\}|\{#.*#\}")
+_BLOCK_WORD = deferred(r"\{%[-+]? *+(end)?(?:if|for)\b")
+_HELM = deferred(
     r"\{\{[^\n{}]{0,200}?(?<![\w\])])\$?\.(Values|Release|Chart|Files|Capabilities)\b"
     r"|\{\{-? *+(include|toYaml|tpl) "
 )
-_GO_BLOCK = re.compile(r"\{\{-? *+(template|range|with|define|if|end)[ }]")
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*+#.*")
+_GO_BLOCK = deferred(r"\{\{-? *+(template|range|with|define|if|end)[ }]")
+_COMMENT_LINE = deferred(r"(?m)^[ \t]*+#.*")
 _PRIVATE_USE = 0xF0000
 _HIDE = {code: _PRIVATE_USE + code for code in range(0x20, 0x7F)}
 # Stands for nothing, once revealed.

@@ -4,12 +4,13 @@ import re
 
 import yaml
 
+from sizing.base.patterns import deferred
 from sizing.formats.source import Unfilled, Unreadable
 
 NO_BREAK_SPACE = "\xa0"
 
-_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
-_TEMPLATE_TAG = re.compile(r"<%|%\{|\[%|^\s*+\$\{")
+_CONTROL = deferred(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+_TEMPLATE_TAG = deferred(r"<%|%\{|\[%|^\s*+\$\{")
 # By how the line starts: what it is, and what to do.
 _CAUSES = {
     r" *+\t\s*+[^\s\"{}\]]": ("This line is indented with a tab.", "Indent with spaces."),

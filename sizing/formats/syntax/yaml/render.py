@@ -4,12 +4,13 @@ import json
 import re
 from typing import Any
 
+from sizing.base.patterns import deferred
 from sizing.formats.syntax.yaml.jinja import has_chart_tags
 
 # Anything that some YAML dialect takes for a number, date, boolean or null is quoted.
-_PLAIN = re.compile(r"[A-Za-z/][\w./@+=-]*(?::[\w./@+=-]+)*|[0-9]+(?:[mgkt]|[KMGT]i?)", re.ASCII)
+_PLAIN = deferred(r"[A-Za-z/][\w./@+=-]*(?::[\w./@+=-]+)*|[0-9]+(?:[mgkt]|[KMGT]i?)", re.ASCII)
 _WORDS = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
-_UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_UNPRINTABLE = deferred(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 def scalar(value: Any, style: str = "") -> str:

@@ -4,20 +4,21 @@ import json
 import re
 from collections.abc import Callable, Iterator
 
+from sizing.base.patterns import deferred
 from sizing.formats.excerpt import Piece
 from sizing.formats.source import newline_of
 from sizing.formats.syntax.yaml.tree import Node
 
-_PROPERTIES = re.compile(r"(?:[&!]\S*+\s++)*+")
-_BLOCK_HEADER = re.compile(r"[^\n]*+\n(?:[ \t]*+\r?\n)*+( *+)")
-_BLANKS = re.compile(r"\s*+")
+_PROPERTIES = deferred(r"(?:[&!]\S*+\s++)*+")
+_BLOCK_HEADER = deferred(r"[^\n]*+\n(?:[ \t]*+\r?\n)*+( *+)")
+_BLANKS = deferred(r"\s*+")
 _FOLD = r"(?P<fold>(?<![ \t])[ \t]*+\r?\n\s*+)"
 # By style, what does not stand for itself. Each is one character, but for a fold and a join.
 _SPELLINGS = {
-    "": re.compile(_FOLD),
-    ">": re.compile(_FOLD),
-    "'": re.compile(rf"{_FOLD}|''"),
-    '"': re.compile(
+    "": deferred(_FOLD),
+    ">": deferred(_FOLD),
+    "'": deferred(rf"{_FOLD}|''"),
+    '"': deferred(
         rf"(?P<join>\\\r?\n[ \t]*+)|{_FOLD}|\\(?:u[dD][89abAB]..\\u....|x..|u....|U.{{8}}|.)"
     ),
 }

@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from sizing.base.patterns import deferred
 from sizing.base.small_yaml import SafeLoader
 from sizing.base.values import MAX_DEPTH, quoted
 from sizing.formats.source import BOM, Unreadable
@@ -30,8 +31,8 @@ _BOOLEANS = {
     for word in ("true", "yes", "on", "false", "no", "off")
     for spelling in (word, word.title(), word.upper())
 }
-_INTEGER = re.compile(r"-?(?:(0[0-7]{1,6})|0|[1-9][0-9]{0,17})")
-_SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+_INTEGER = deferred(r"-?(?:(0[0-7]{1,6})|0|[1-9][0-9]{0,17})")
+_SURROGATE_PAIR = deferred(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _END_EVENTS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 
 

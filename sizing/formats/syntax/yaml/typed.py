@@ -1,17 +1,17 @@
 """YAML's values with the types that kubectl gives them, which is what a schema judges."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from sizing.base.patterns import deferred
 from sizing.formats.source import Splice, spliced
 from sizing.formats.syntax.yaml import render
 from sizing.formats.syntax.yaml.tree import Node, Path
 
 # resolve.go, in go-yaml v2. It drops underscores from anything that starts like a number.
 _LETTERS = {"y": True, "Y": True, "n": False, "N": False}
-_RADIX_INTEGER = re.compile(r"[-+]?0(?:([xX])[0-9a-fA-F]{1,16}|([bB])[01]{1,64}|[oO]?[0-7]{1,21})")
-_DECIMAL = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]{1,2})?")
+_RADIX_INTEGER = deferred(r"[-+]?0(?:([xX])[0-9a-fA-F]{1,16}|([bB])[01]{1,64}|[oO]?[0-7]{1,21})")
+_DECIMAL = deferred(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]{1,2})?")
 _MAX_NUMBER_CHARS = 200
 
 
