@@ -1,11 +1,10 @@
 """A change to a file, as `git apply` takes it."""
 
 import difflib
+import re
 
-from sizing.base.patterns import deferred
-
-_LINE = deferred(rb"[^\n]*\n|[^\n]+")  # To git, only a line feed ends a line.
-_NEEDS_ESCAPE = deferred(r'["\\\x00-\x1f\x7f]')
+_LINE = re.compile(rb"[^\n]*\n|[^\n]+")  # To git, only a line feed ends a line.
+_NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f]')
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
 
 
