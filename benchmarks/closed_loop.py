@@ -28,9 +28,9 @@ MIN_MEDIAN_CUT = 0.65
 DEVELOPED_ON = (
     *("scan", "shuffle", "cache", "broadcast", "skewed_key", "pandas_udf", "long_lists"),
     *("sort_merge_join", "many_groups", "percentiles", "rdd_group_by", "parquet_round_trip"),
-    *("large_broadcast", "hot_key_join", "hot_key_set"),
+    *("large_broadcast", "hot_key_join", "hot_key_set", "huge_rows"),
 )
-HELD_OUT = ("huge_rows", "hot_customer", "star_join")
+HELD_OUT = ("uneven_documents", "hot_customer", "star_join")
 # Also run with too little heap, under the name "rescue".
 STARVED = "long_lists"
 START = {

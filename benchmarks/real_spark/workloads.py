@@ -111,3 +111,9 @@ def hot_key_set(spark: SparkSession) -> None:
     key = f.when(f.col("id") % 10 < 7, 0).otherwise(f.col("id") % 50)
     frame = rows(spark, 4_000_000).withColumn("key", key).repartition(16, "key")
     drain(frame.groupBy("key").agg(f.size(f.collect_set("text"))))
+
+
+def huge_rows(spark: SparkSession) -> None:
+    """Each row is one array of some 300 MiB, which neither Spark nor the collector shows."""
+    numbers = f.sequence(f.col("id"), f.col("id") + 40_000_000)
+    drain(spark.range(0, 48, 1, 48).select(f.array_max(f.reverse(numbers))))

@@ -79,7 +79,7 @@ class Demand(Value):
     # The execution memory of one task, and of the tasks that an executor can run at once.
     task_execution_bytes: int = 0
     executor_execution_bytes: int = 0
-    # The heap that was in use during a stage's fullest task, and during each one like it.
+    # The heap that was in use during a stage's fullest task, and during half of those like it.
     held_heap_bytes: int = 0
     # The cpu and collector time of one busy slot, in the busiest stage of any weight.
     slot_cpu_millis: int = 0

@@ -78,18 +78,22 @@ class TaskHeap:
 
     def _for_garbage(self) -> Bound:
         """Collections come as much more often as the room for garbage is smaller."""
+        held_mib = self._demand.held_heap_bytes / MIB_BYTES if self._demand.heap else self._peak_mib
+        live_mib = min(max(self._managed_mib, held_mib), self._peak_mib)
         least_share = KEPT_SHARE if self._is_close else SPARSE_KEPT_SHARE
         share = max(least_share, self._gc_share / (self._gc_share + ADDED_GC_SHARE))
-        kept_mib = share * self._peak_mib + (1 - share) * min(self._managed_mib, self._peak_mib)
-        what = f"the {mib(kept_mib)} with which collecting adds at most {ADDED_GC_SHARE:.0%}"
-        return self._above(kept_mib, what)
+        room_mib = share * (self._peak_mib - live_mib)
+        what = f"the {mib(live_mib)} that may be live"
+        if room_mib >= 1:
+            what += (
+                f", and the {mib(room_mib)} for garbage with which collecting adds at most "
+                f"{ADDED_GC_SHARE:.0%}"
+            )
+        return self._above(live_mib + room_mib, what)
 
     def _for_objects(self) -> Iterator[Bound]:
         """Objects that Spark does not count can be neither spilled nor dropped."""
-        heap = self._demand.heap
-        held_mib = self._demand.held_heap_bytes / MIB_BYTES if heap else self._peak_mib
-        yield self._above(held_mib, f"the {mib(held_mib)} that may be live")
-        if heap is None:
+        if (heap := self._demand.heap) is None:
             return
         live_mib = heap.surviving_bytes / MIB_BYTES
         if heap.briefly_live_bytes and not self._is_close:

@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median_high
 from typing import NamedTuple
 
 from sizing.eventlog.parsing.events import Metrics, TaskMetrics
@@ -86,17 +87,20 @@ class StageMemory:
         return max(self._busy_gc_ms.values(), default=0)
 
     def held_heap_bytes(self, task_ms: Sequence[int], read_bytes: Sequence[int]) -> int:
-        """The lowest peak among the tasks like the fullest one. A hot key's task has no like."""
+        """The middle peak of the tasks like the fullest one. A hot key's task has no like.
+
+        Not the lowest: among many tasks, some are read while little is live.
+        """
         tasks = list(zip(self._heap_bytes, task_ms, read_bytes, strict=True))
         peak, fullest_ms, fullest_bytes = max(tasks)
-        alike = (
+        alike = [
             heap
             for heap, ms, read in tasks
             if heap > 0
             and UNLIKE_IN_TIME * ms >= fullest_ms
             and UNLIKE_IN_BYTES * read >= fullest_bytes
-        )
-        return min(alike, default=peak)
+        ]
+        return median_high(alike or [peak])
 
     def execution(self, *, ran_alone: bool) -> Execution:
         """`ran_alone` is for a stage beside which no other ran."""

@@ -113,7 +113,7 @@ def test_pools(case):
 def test_a_peak_that_few_tasks_saw_is_partly_garbage():
     log = Invented()
     log.task("1", log.now_ms, 20, {"JVMHeapMemory": 10_000})
-    assert pools(log.stage().end())[0] == 5760  # 10,000 x 0.5 x 1.15
+    assert pools(log.stage().end())[0] == 6912  # (2000 + 8000 x 0.5) x 1.15
 
 
 def test_an_overhead_that_follows_the_heap_is_kept_without_process_tree_metrics():

@@ -1,6 +1,7 @@
 """`logs/` holds runs of benchmarks/real_spark/workloads.py, trimmed by `logs.write_trimmed` there.
 
-What was live in them is the most that their collector's own log showed after a collection.
+What was live in them is the most that their collector's own log showed after a collection,
+unless a comment counts it.
 """
 
 import gzip
@@ -34,7 +35,9 @@ def execution(size_mib):
 @pytest.mark.parametrize(
     ("name", "live_mib", "most_mib", "reason"),
     [
-        ("large_broadcast", 947, 1900, "may be live"),
+        ("large_broadcast", 947, 2100, "may be live"),
+        # Two tasks with two arrays of 305 MiB each. Many were read with only three of those.
+        ("huge_rows", 1290, 2000, "may be live"),
         ("skewed_key", 689, 1400, "execution and storage"),
         ("many_groups", 800, 1500, "execution and storage"),
         ("hot_key_join", 2855, 3900, "kept the collector busy"),
@@ -106,7 +109,14 @@ def test_the_more_time_collecting_took_the_more_room_garbage_keeps():
     collecting = {"JVM GC Time": 1900}
     log = Invented()
     log.task("1", log.now_ms, 20, {"JVMHeapMemory": 10_000}, collecting)
-    assert heap_of(log.stage(metrics=collecting).end()) == 7552  # 10,000 x 9.5 / 14.5 x 1.15
+    run = log.stage(metrics=collecting).end()
+    assert heap_of(run) == 8704  # (2000 + 8000 x 9.5 / 14.5) x 1.15
+
+
+def test_a_few_tasks_that_were_read_low_do_not_lower_what_may_be_live():
+    log = Invented()
+    log.task("1", log.now_ms, 20, {"JVMHeapMemory": 300})
+    assert heap_of(log.stage(peaks={"JVMHeapMemory": 10_000}).end()) == 11776  # 10,000 x 1.15
 
 
 def test_objects_that_lived_between_two_heartbeats_show_in_the_collectors_time():
