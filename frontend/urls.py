@@ -1,9 +1,10 @@
-"""The dashboard's routes."""
+"""The dashboard's routes: those that its views declare, and the plain Django views."""
 
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from frontend.views import (
+from frontend.routes import ROUTES
+from frontend.views import (  # noqa: F401 (they declare their own routes)
     clusters,
     guide,
     job,
@@ -19,10 +20,10 @@ from frontend.views import (
     uploads,
     workbench,
 )
-from frontend.views.plans import edits as plan_edits
-from frontend.views.plans import pages as plan_pages
+from frontend.views.plans import edits, pages  # noqa: F401
 
 urlpatterns = [
+    *ROUTES,
     path("", workbench.page, name="workbench"),
     path("workbench/view/", workbench.view, name="workbench-view"),
     path("workbench/text/", workbench.text, name="workbench-text"),
@@ -34,21 +35,7 @@ urlpatterns = [
     path("savings/apply/", savings.apply, name="savings-apply"),
     path("savings/steps/<int:id>/", savings.step, name="savings-step"),
     path("savings/steps/<int:id>/undo/", savings.undo, name="savings-undo"),
-    path("jobs/", jobs.listing, name="jobs"),
-    path("jobs/csv/", jobs.spreadsheet, name="jobs-csv"),
-    path("jobs/archive/", jobs.archive, name="jobs-archive"),
-    path("jobs/aim/", jobs.set_cluster, name="jobs-aim"),
-    path("jobs/compare/", jobs.compare, name="jobs-compare"),
-    path("jobs/<int:id>/", job.details, name="job"),
-    path("jobs/<int:id>/update/", job.update, name="job-update"),
     path("jobs/<int:id>/go-back/", savings.go_back, name="job-go-back"),
-    path("jobs/<int:id>/delete/", job.delete, name="job-delete"),
-    path("jobs/<int:id>/restore/<int:number>/", job.restore, name="job-restore"),
-    path("jobs/<int:id>/runs/<int:run>/delete/", job.delete_run, name="run-delete"),
-    path("import/", uploads.forms, name="import"),
-    path("import/jobs/", uploads.send_jobs, name="import-jobs"),
-    path("import/logs/", uploads.send_logs, name="import-logs"),
-    path("import/<int:id>/", uploads.progress, name="upload"),
     path("log-sources/", log_sources.listing, name="log_sources"),
     path("log-sources/add/", log_sources.add, name="log-source-add"),
     path("log-sources/<str:name>/unread/", log_sources.unread, name="log-source-unread"),
@@ -61,42 +48,10 @@ urlpatterns = [
         "unmatched-runs/<int:id>/job/", unmatched_runs.make_profile, name="unmatched-runs-profile"
     ),
     path("run-choices/<int:id>/undo/", unmatched_runs.undo, name="run-choice-undo"),
-    path("demo/add/", jobs.add_demo, name="demo-add"),
-    path("demo/remove/", jobs.remove_demo, name="demo-remove"),
-    path("clusters/", clusters.listing, name="clusters"),
-    path("clusters/connect/", clusters.connect, name="cluster-connect"),
     path("clusters/<str:name>/queues/", queues.listing, name="queues"),
-    path("clusters/<str:name>/update/", clusters.update, name="cluster-update"),
     path("clusters/<str:name>/pools/", pools.listing, name="cluster-pools"),
     path("clusters/<str:name>/describe/", pools.describe, name="cluster-describe"),
-    path("clusters/<str:name>/refresh/", clusters.refresh, name="cluster-refresh"),
-    path("clusters/<str:name>/rediscover/", clusters.rediscover, name="cluster-rediscover"),
-    path("clusters/<str:name>/upload/", clusters.upload, name="cluster-upload"),
     path("clusters/<str:name>/remove/", clusters.disconnect, name="cluster-remove"),
-    path("namespaces/", namespaces.listing, name="namespaces"),
-    path("namespaces/<str:name>/<path:namespace>/", namespaces.details, name="namespace"),
-    path("plans/", plan_pages.listing, name="plans"),
-    path("plans/create/", plan_pages.create, name="plan-create"),
-    path("plans/<int:id>/", plan_pages.details, name="plan"),
-    path("plans/<int:id>/quota/", plan_pages.quota, name="plan-quota"),
-    path("plans/<int:id>/update/", plan_edits.update, name="plan-update"),
-    path("plans/<int:id>/items/", plan_edits.update_items, name="plan-items"),
-    path("plans/<int:id>/add/", plan_edits.add_items, name="plan-add"),
-    path("plans/<int:id>/stagger/", plan_edits.stagger, name="plan-stagger"),
-    path("plans/<int:id>/nodes/", plan_edits.update_nodes, name="plan-nodes"),
-    path("plans/<int:id>/delete/", plan_edits.delete, name="plan-delete"),
-    path("findings/", guide.listing, name="findings"),
-    path("findings/<str:code>/", guide.details, name="finding"),
-    path("activity/", team.activity, name="activity"),
-    path("teams/", team.listing, name="teams"),
-    path("teams/create/", team.create, name="team-create"),
-    path("teams/<str:name>/delete/", team.delete, name="team-delete"),
-    path("teams/<str:name>/members/", team.set_member, name="team-members"),
-    path("teams/<str:name>/grants/", team.set_grant, name="team-grants"),
-    path("users/save/", team.save_user, name="user-save"),
-    path("tokens/", team.token_list, name="tokens"),
-    path("tokens/create/", team.create_token, name="token-create"),
-    path("tokens/<int:id>/revoke/", team.revoke_token, name="token-revoke"),
     path("login/", login.Login.as_view(), name="login"),
     path("login/oidc/", login.oidc_start, name="oidc-start"),
     path("login/oidc/callback/", login.oidc_callback, name="oidc-callback"),

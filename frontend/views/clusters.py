@@ -2,11 +2,12 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods
 
 from frontend.forms.clusters import ClusterForm, NewClusterForm, SnapshotForm
+from frontend.routes import Context, Done, action, shows
 from frontend.views.common import choices, done
 from sizing.base.values import Value
 from sizing.base.wording import counted
@@ -27,9 +28,9 @@ class _UploadChoice(Value):
     missing: cluster_store.Missing = "refuse"
 
 
-@require_safe
-def listing(request: HttpRequest) -> HttpResponse:
-    actor, rows = actor_of(request), []
+@shows("clusters/", "clusters", "clusters/list.html")
+def listing(actor: Actor) -> Context:
+    rows = []
     for cluster in Cluster.visible_to(actor).select_related("team"):
         snapshot = snapshots.target_for(actor, cluster).snapshot
         rows.append(
@@ -43,12 +44,11 @@ def listing(request: HttpRequest) -> HttpResponse:
                 "why_not_manage": cluster_store.why_not_manage(actor, cluster),
             }
         )
-    context = {
+    return {
         "rows": rows,
         "list_source": LIST_SOURCE,
         "contexts": cluster_store.contexts(actor) if actor.runs_installation else [],
-    }
-    return render(request, "clusters/list.html", context | choices(actor))
+    } | choices(actor)
 
 
 def _contents_of(snapshot: Snapshot) -> str:
@@ -61,22 +61,19 @@ def _contents_of(snapshot: Snapshot) -> str:
     return f"{namespaces} and no nodes, so placement is not judged{reason}"
 
 
-@require_POST
+@action("clusters/connect/", "cluster-connect", max_body_bytes=MAX_JSON_BYTES)
 @transaction.atomic
-def connect(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
+def connect(request: HttpRequest, actor: Actor, post: QueryDict) -> Done:
     actor.require_editor()
-    fields = NewClusterForm(request.POST).read(cluster_store.NewCluster)
+    fields = NewClusterForm(post).read(cluster_store.NewCluster)
     cluster = cluster_store.connect(actor, fields)
     if not cluster.context:
-        snapshot = SnapshotForm(request.POST, request.FILES).snapshot()
+        snapshot = SnapshotForm(post, request.FILES).snapshot()
         cluster_store.upload_snapshot(actor, cluster, snapshot)
-    if "adopts" in request.POST and fields.granted:
+    if "adopts" in post and fields.granted:
         _adopt_jobs(actor, cluster, fields.granted)
     grant = f" The team {cluster.team} sees {cluster_store.in_words(fields.granted)} in it."
-    return done(
-        request, "clusters", f"Added {cluster}.{grant if settings.ENVIRONMENT.login else ''}"
-    )
+    return Done("clusters", f"Added {cluster}.{grant if settings.ENVIRONMENT.login else ''}")
 
 
 def _adopt_jobs(actor: Actor, cluster: Cluster, granted: tuple[str, ...]) -> None:
@@ -88,39 +85,33 @@ def _adopt_jobs(actor: Actor, cluster: Cluster, granted: tuple[str, ...]) -> Non
     catalogue.set_cluster(actor, unaimed, cluster.name)
 
 
-@require_POST
-def upload(request: HttpRequest, name: str) -> HttpResponse:
-    actor = actor_of(request)
+@action("clusters/<str:name>/upload/", "cluster-upload", max_body_bytes=MAX_JSON_BYTES)
+def upload(request: HttpRequest, actor: Actor, post: QueryDict, name: str) -> Done:
     cluster = cluster_store.uploadable(actor, name)
-    choice = query_as(request.POST, _UploadChoice)
-    snapshot = SnapshotForm(request.POST, request.FILES).snapshot()
+    choice = query_as(post, _UploadChoice)
+    snapshot = SnapshotForm(post, request.FILES).snapshot()
     outcome = cluster_store.upload_snapshot(actor, cluster, snapshot, choice.missing)
-    return done(request, "clusters", f"{name} has a new snapshot. {outcome}".strip())
+    return Done("clusters", f"{name} has a new snapshot. {outcome}".strip())
 
 
-connect.max_body_bytes = upload.max_body_bytes = MAX_JSON_BYTES  # type: ignore[attr-defined]
-
-
-@require_POST
+@action("clusters/<str:name>/update/", "cluster-update")
 @transaction.atomic
-def update(request: HttpRequest, name: str) -> HttpResponse:
-    actor = actor_of(request)
+def update(request: HttpRequest, actor: Actor, post: QueryDict, name: str) -> Done:
     prices = cluster_store.find_to_manage(actor, name).prices
-    cluster_store.update(actor, name, ClusterForm(request.POST).changes(prices, request.FILES))
-    return done(request, "clusters", f"Saved {name}.")
+    cluster_store.update(actor, name, ClusterForm(post).changes(prices, request.FILES))
+    return Done("clusters", f"Saved {name}.")
 
 
-@require_POST
-def refresh(request: HttpRequest, name: str) -> HttpResponse:
-    cluster_store.request_refresh(actor_of(request), name)
-    return done(request, "clusters")
+@action("clusters/<str:name>/refresh/", "cluster-refresh")
+def refresh(actor: Actor, name: str) -> Done:
+    cluster_store.request_refresh(actor, name)
+    return Done("clusters")
 
 
-@require_POST
-def rediscover(request: HttpRequest, name: str) -> HttpResponse:
-    actor = actor_of(request)
+@action("clusters/<str:name>/rediscover/", "cluster-rediscover")
+def rediscover(actor: Actor, name: str) -> Done:
     count = switch.bring_back(actor, cluster_store.find(actor, name))
-    return done(request, "clusters", f"{counted(count, 'deleted job')} may be found again.")
+    return Done("clusters", f"{counted(count, 'deleted job')} may be found again.")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

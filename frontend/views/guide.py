@@ -1,21 +1,18 @@
 """The pages that explain the findings."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
-
+from frontend.routes import Context, shows
 from sizing.core.findings import Code
 from sizing.core.guide import page_of
 from sizing.services.errors import NotFound
 
 
-@require_safe
-def listing(request: HttpRequest) -> HttpResponse:
-    return render(request, "findings.html", {"pages": [page_of(code) for code in Code]})
+@shows("findings/", "findings", "findings.html")
+def listing() -> Context:
+    return {"pages": [page_of(code) for code in Code]}
 
 
-@require_safe
-def details(request: HttpRequest, code: str) -> HttpResponse:
+@shows("findings/<str:code>/", "finding", "finding.html")
+def details(code: str) -> Context:
     if code not in list(Code):
         raise NotFound("finding")
-    return render(request, "finding.html", {"page": page_of(Code(code))})
+    return {"page": page_of(Code(code))}

@@ -1,24 +1,21 @@
 """One profile: its settings, revisions and runs."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.http import HttpRequest, QueryDict
 from msgspec.structs import astuple
 
 from frontend.charts.trend import trend_charts
 from frontend.forms.jobs import ProfileForm
-from frontend.views.common import choices, done, page_of
+from frontend.routes import Context, Done, action, shows
+from frontend.views.common import choices, page_of
 from sizing.base.values import Value
 from sizing.formats.masking import masked_text
-from sizing.models import Profile, Role
+from sizing.models import Actor, Profile, Role
 from sizing.services.discovery import sightings
 from sizing.services.profiles import profile_store
 from sizing.services.profiles.comparing import Difference, between_revisions
 from sizing.services.profiles.fields import ProfileFields
 from sizing.services.profiles.saving import origin_of
 from sizing.services.runs import run_store
-from sparkgauge.web.queries import query_as
-from sparkgauge.web.requester import actor_of
 
 _REVISIONS_A_PAGE = 20
 
@@ -28,16 +25,15 @@ class Compared(Value):
     against: int | None = None
 
 
-@require_safe
-def details(request: HttpRequest, id: int) -> HttpResponse:
-    actor, query = actor_of(request), query_as(request.GET, Compared)
+@shows("jobs/<int:id>/", "job", "jobs/details.html")
+def details(request: HttpRequest, actor: Actor, id: int, query: Compared) -> Context:
     profile = profile_store.find(actor, id)
     shown = profile_store.revision_of(profile, query.revision)
     earlier = profile.revisions.filter(number=query.against or shown.number - 1).first()
     run_page = page_of(request, profile.runs.all(), key="runs")
     figures = [run_store.figures_of(run) for run in run_page]
     in_cluster = sightings.in_cluster(profile)
-    context = {
+    return {
         "profile": profile,
         "origin": origin_of(profile),
         "in_cluster": in_cluster,
@@ -52,8 +48,7 @@ def details(request: HttpRequest, id: int) -> HttpResponse:
         "run_page": run_page,
         "runs": figures,
         "trend": trend_charts(figures[::-1]),
-    }
-    return render(request, "jobs/details.html", context | choices(actor))
+    } | choices(actor)
 
 
 def _delete_question(profile: Profile) -> str:
@@ -62,28 +57,28 @@ def _delete_question(profile: Profile) -> str:
     return f"Delete {profile.key} with all its revisions and runs?{loss}"
 
 
-@require_POST
-def update(request: HttpRequest, id: int) -> HttpResponse:
-    fields = ProfileForm(request.POST).read(ProfileFields)
-    profile_store.update(actor_of(request), id, fields)
-    return done(request, "job", "Saved.", id=id)
+@action("jobs/<int:id>/update/", "job-update")
+def update(actor: Actor, post: QueryDict, id: int) -> Done:
+    fields = ProfileForm(post).read(ProfileFields)
+    profile_store.update(actor, id, fields)
+    return Done("job", "Saved.", id=id)
 
 
-@require_POST
-def restore(request: HttpRequest, id: int, number: int) -> HttpResponse:
-    profile, caveat = profile_store.restore(actor_of(request), id, number)
+@action("jobs/<int:id>/restore/<int:number>/", "job-restore")
+def restore(actor: Actor, id: int, number: int) -> Done:
+    profile, caveat = profile_store.restore(actor, id, number)
     message = f"Revision {number} is back, as revision {profile.revision}. {caveat}"
-    return done(request, "job", message.strip(), id=id)
+    return Done("job", message.strip(), id=id)
 
 
-@require_POST
-def delete(request: HttpRequest, id: int) -> HttpResponse:
-    plans = profile_store.delete(actor_of(request), id)
+@action("jobs/<int:id>/delete/", "job-delete")
+def delete(actor: Actor, id: int) -> Done:
+    plans = profile_store.delete(actor, id)
     lost = f" It has left these plans: {', '.join(plans)}." if plans else ""
-    return done(request, "jobs", f"The profile is deleted.{lost}")
+    return Done("jobs", f"The profile is deleted.{lost}")
 
 
-@require_POST
-def delete_run(request: HttpRequest, id: int, run: int) -> HttpResponse:
-    run_store.delete(actor_of(request), id, run)
-    return done(request, "job", "The run is forgotten.", id=id)
+@action("jobs/<int:id>/runs/<int:run>/delete/", "run-delete")
+def delete_run(actor: Actor, id: int, run: int) -> Done:
+    run_store.delete(actor, id, run)
+    return Done("job", "The run is forgotten.", id=id)

@@ -4,19 +4,17 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from django.db.models import Case, Count, When
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest
 from django.utils import timezone
-from django.views.decorators.http import require_safe
 
 from frontend.charts.over_time import history_chart
+from frontend.routes import Context, shows
 from frontend.views.common import page_of
 from sizing.base.values import Value
 from sizing.models import Actor, Cluster, Profile
 from sizing.services.clusters import cluster_store, namespaces, snapshots
 from sizing.services.profiles.catalogue import NOT_FITTING
 from sparkgauge.web.queries import query_as
-from sparkgauge.web.requester import actor_of
 
 
 class Period(Value):
@@ -51,9 +49,9 @@ def _fullness(use: namespaces.QuotaUse) -> tuple[int, bool]:
     return use.used_percent, use.hard != "0"
 
 
-@require_safe
-def listing(request: HttpRequest) -> HttpResponse:
-    actor, search = actor_of(request), request.GET.get("q", "").strip().lower()
+@shows("namespaces/", "namespaces", "clusters/namespaces.html")
+def listing(request: HttpRequest, actor: Actor) -> Context:
+    search = request.GET.get("q", "").strip().lower()
     rows = [
         row
         for cluster in Cluster.visible_to(actor)
@@ -62,18 +60,18 @@ def listing(request: HttpRequest) -> HttpResponse:
     ]
     rows.sort(key=lambda row: (-row.failing, not row.jobs, not row.fullest))
     page = page_of(request, rows)
-    return render(request, "clusters/namespaces.html", {"page": page, "search": search})
+    return {"page": page, "search": search}
 
 
-@require_safe
-def details(request: HttpRequest, name: str, namespace: str) -> HttpResponse:
-    actor, days = actor_of(request), query_as(request.GET, Period).days
+@shows("namespaces/<str:name>/<path:namespace>/", "namespace", "clusters/namespace.html")
+def details(request: HttpRequest, actor: Actor, name: str, namespace: str) -> Context:
+    days = query_as(request.GET, Period).days
     cluster = cluster_store.find(actor, name)
     state = namespaces.state_of(actor, cluster, namespace)
     history = namespaces.history_of(cluster, state, days)
     aimed = namespaces.profiles_aimed_at(actor, cluster, state)
     ranked = aimed.order_by(Case(When(NOT_FITTING, then=0), default=1), "key")
-    context = {
+    return {
         "cluster": cluster,
         "state": state,
         "caveat": snapshots.target_for(actor, cluster).caveat,
@@ -91,4 +89,3 @@ def details(request: HttpRequest, name: str, namespace: str) -> HttpResponse:
         "failing": aimed.filter(NOT_FITTING).count(),
         "is_waiting": aimed.filter(judged_at=None).exists(),
     }
-    return render(request, "clusters/namespace.html", context)

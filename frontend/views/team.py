@@ -1,68 +1,63 @@
 """Teams, accounts, tokens and the record of changes."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_POST, require_safe
 
 from frontend.forms.team import GrantForm, MemberForm, TeamForm, TokenForm, UserForm
-from frontend.views.common import choices, done, page_of
-from sizing.models import Role, Team
+from frontend.routes import Context, Done, action, shows
+from frontend.views.common import choices, page_of
+from sizing.models import Actor, Role, Team
 from sizing.services.access import accounts, teams, tokens
-from sparkgauge.web.requester import actor_of
 
 
-@require_safe
-def activity(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, teams.audit_trail(actor_of(request)))
-    return render(request, "team/activity.html", {"page": page})
+@shows("activity/", "activity", "team/activity.html")
+def activity(request: HttpRequest, actor: Actor) -> Context:
+    page = page_of(request, teams.audit_trail(actor))
+    return {"page": page}
 
 
-@require_safe
-def listing(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
+@shows("teams/", "teams", "team/teams.html")
+def listing(actor: Actor) -> Context:
     visible = Team.visible_to(actor).prefetch_related("memberships__user", "grants__cluster")
-    context = {
+    return {
         "rows": [(team, actor.has(Role.ADMINISTRATOR, team.pk)) for team in visible],
         "roles": Role.values,
         "users": accounts.users(actor) if actor.runs_installation else [],
-    }
-    return render(request, "team/teams.html", context | choices(actor))
+    } | choices(actor)
 
 
-@require_POST
-def create(request: HttpRequest) -> HttpResponse:
-    team = teams.create(actor_of(request), TeamForm(request.POST).read(teams.TeamFields))
-    return done(request, "teams", f"Added {team}.")
+@action("teams/create/", "team-create")
+def create(actor: Actor, post: QueryDict) -> Done:
+    team = teams.create(actor, TeamForm(post).read(teams.TeamFields))
+    return Done("teams", f"Added {team}.")
 
 
-@require_POST
-def delete(request: HttpRequest, name: str) -> HttpResponse:
-    teams.delete(actor_of(request), name)
-    return done(request, "teams", f"Deleted {name}.")
+@action("teams/<str:name>/delete/", "team-delete")
+def delete(actor: Actor, name: str) -> Done:
+    teams.delete(actor, name)
+    return Done("teams", f"Deleted {name}.")
 
 
-@require_POST
-def set_member(request: HttpRequest, name: str) -> HttpResponse:
-    teams.set_member(actor_of(request), name, MemberForm(request.POST).read(teams.MemberFields))
-    return done(request, "teams", "Saved.")
+@action("teams/<str:name>/members/", "team-members")
+def set_member(actor: Actor, post: QueryDict, name: str) -> Done:
+    teams.set_member(actor, name, MemberForm(post).read(teams.MemberFields))
+    return Done("teams", "Saved.")
 
 
-@require_POST
-def set_grant(request: HttpRequest, name: str) -> HttpResponse:
-    teams.set_grant(actor_of(request), name, GrantForm(request.POST).read(teams.GrantFields))
-    return done(request, "teams", "Saved.")
+@action("teams/<str:name>/grants/", "team-grants")
+def set_grant(actor: Actor, post: QueryDict, name: str) -> Done:
+    teams.set_grant(actor, name, GrantForm(post).read(teams.GrantFields))
+    return Done("teams", "Saved.")
 
 
-@require_POST
-def save_user(request: HttpRequest) -> HttpResponse:
-    fields = UserForm(request.POST).read(accounts.UserFields)
-    user = accounts.save_user(actor_of(request), fields)
-    return done(request, "teams", f"{'Added' if fields.is_new else 'Saved'} {user}.")
+@action("users/save/", "user-save")
+def save_user(actor: Actor, post: QueryDict) -> Done:
+    fields = UserForm(post).read(accounts.UserFields)
+    user = accounts.save_user(actor, fields)
+    return Done("teams", f"{'Added' if fields.is_new else 'Saved'} {user}.")
 
 
-def _tokens(request: HttpRequest) -> dict[str, object]:
-    actor = actor_of(request)
+def _tokens(actor: Actor) -> Context:
     return {
         "tokens": [(each, tokens.standing(actor, each)) for each in tokens.visible_to(actor)[:200]],
         "own_teams": Team.visible_to(actor),
@@ -70,20 +65,20 @@ def _tokens(request: HttpRequest) -> dict[str, object]:
     }
 
 
-@require_safe
-def token_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "team/tokens.html", _tokens(request))
+@shows("tokens/", "tokens", "team/tokens.html")
+def token_list(actor: Actor) -> Context:
+    return _tokens(actor)
 
 
-@require_POST
-def create_token(request: HttpRequest) -> HttpResponse:
+@action("tokens/create/", "token-create")
+def create_token(request: HttpRequest, actor: Actor, post: QueryDict) -> HttpResponse:
     """The secret is in this answer alone; a redirect would have to keep it somewhere."""
-    fields = TokenForm(request.POST).read(tokens.TokenFields)
-    _, secret = tokens.create(actor_of(request), fields, needs_new_name=True)
-    html = render_to_string("team/token_list.html", _tokens(request) | {"secret": secret}, request)
+    fields = TokenForm(post).read(tokens.TokenFields)
+    _, secret = tokens.create(actor, fields, needs_new_name=True)
+    html = render_to_string("team/token_list.html", _tokens(actor) | {"secret": secret}, request)
     return JsonResponse({"regions": {"tokens": html}})
 
 
-@require_POST
-def revoke_token(request: HttpRequest, id: int) -> HttpResponse:
-    return done(request, "tokens", tokens.revoke(actor_of(request), id))
+@action("tokens/<int:id>/revoke/", "token-revoke")
+def revoke_token(actor: Actor, id: int) -> Done:
+    return Done("tokens", tokens.revoke(actor, id))

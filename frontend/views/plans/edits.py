@@ -2,8 +2,7 @@
 
 import msgspec
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_POST
+from django.http import HttpRequest, QueryDict
 from msgspec.structs import replace
 
 from frontend.forms.editing import shown_in
@@ -15,7 +14,8 @@ from frontend.forms.plan_settings import (
     RevisionForm,
     SettingsForm,
 )
-from frontend.views.common import back, done
+from frontend.routes import Done, action
+from frontend.views.common import back
 from sizing.base.values import InvalidInput, Json, fields_as
 from sizing.models import Actor, Plan
 from sizing.planning.settings import PlannedJob
@@ -31,34 +31,33 @@ from sparkgauge.web.requester import actor_of
 _KEPT_IN_THE_PROFILE = ("schedule", "duration_minutes")
 
 
-def _save(request: HttpRequest, plan: Plan, stated: Json, message: str = "") -> HttpResponse:
+def _save(request: HttpRequest, plan: Plan, stated: Json, message: str = "") -> Done:
     """A post that says what its page showed is merged; any other must be of the newest revision."""
     revision = None if "shown" in request.POST else RevisionForm(request.POST).checked()["revision"]
     stated = msgspec.to_builtins(stated) | {"revision": revision or plan.revision}
     plan_store.update(actor_of(request), plan.pk, fields_as(stated, PlanFields))
-    return done(request, back(request, f"/plans/{plan.pk}/"), message)
+    return Done(back(request, f"/plans/{plan.pk}/"), message)
 
 
-@require_POST
-def update(request: HttpRequest, id: int) -> HttpResponse:
-    plan = plan_store.find_to_edit(actor_of(request), id)
-    if "accept_deletions" in request.POST:
+@action("plans/<int:id>/update/", "plan-update")
+def update(request: HttpRequest, actor: Actor, post: QueryDict, id: int) -> Done:
+    plan = plan_store.find_to_edit(actor, id)
+    if "accept_deletions" in post:
         settings: Json = {"deleted_jobs": None, "deleted_cluster": None}
         return _save(request, plan, {"settings": settings}, "The plan is judged as it is now.")
-    if "after" in request.POST:
-        return _save(request, plan, RelationForm(request.POST).changes(plan), "Saved.")
-    changes = SettingsForm(plan, request.POST).changes(shown_in(request.POST))
+    if "after" in post:
+        return _save(request, plan, RelationForm(post).changes(plan), "Saved.")
+    changes = SettingsForm(plan, post).changes(shown_in(post))
     return _save(request, plan, changes, "Saved.")
 
 
-@require_POST
+@action("plans/<int:id>/items/", "plan-items")
 @transaction.atomic
-def update_items(request: HttpRequest, id: int) -> HttpResponse:
+def update_items(request: HttpRequest, actor: Actor, post: QueryDict, id: int) -> Done:
     """A count of 0 takes a job out. A schedule or duration is saved to the job's own profile."""
-    actor = actor_of(request)
     plan = plan_store.find_to_edit(actor, id)
     jobs = plan_results.planned_jobs(plan)
-    edits = edits_by_profile(jobs, request.POST, shown := shown_in(request.POST))
+    edits = edits_by_profile(jobs, post, shown := shown_in(post))
     if shown is None:
         _refuse_undoing(plan, jobs, edits)
     # Profiles are locked by id, and before the plan.
@@ -102,26 +101,25 @@ def _item(job: PlannedJob, edits: Json) -> Item | None:
     return None if count == 0 else Item(job.profile, count or job.count, shift or 0)
 
 
-@require_POST
-def add_items(request: HttpRequest, id: int) -> HttpResponse:
-    actor = actor_of(request)
+@action("plans/<int:id>/add/", "plan-add")
+def add_items(request: HttpRequest, actor: Actor, post: QueryDict, id: int) -> Done:
     plan = plan_store.find_to_edit(actor, id)
     items = plan_store.items_of(plan)
     present = {each.profile for each in items}
-    matching = plan_selection.profile_ids(actor, plan.team, query_as(request.POST, Selection))
+    matching = plan_selection.profile_ids(actor, plan.team, query_as(post, Selection))
     if not (added := [Item(each) for each in matching if each not in present]):
         raise InvalidInput("q", "No other job of this team matches.")
     plan_selection.check_room(len(items) + len(added))
     return _save(request, plan, {"items": [*items, *added]}, f"Added {len(added)}.")
 
 
-@require_POST
-def stagger(request: HttpRequest, id: int) -> HttpResponse:
+@action("plans/<int:id>/stagger/", "plan-stagger")
+def stagger(request: HttpRequest, actor: Actor, post: QueryDict, id: int) -> Done:
     """Take the shifts that the page offered, unless the jobs have changed and others are due."""
-    plan = plan_store.find_to_edit(actor_of(request), id)
+    plan = plan_store.find_to_edit(actor, id)
     suggested = plan_results.result_of(plan).stagger
     shifts = {each.profile: each.shift_minutes for each in suggested.shifts} if suggested else {}
-    if not (shifts and StaggerForm(request.POST).agrees_with(shifts)):
+    if not (shifts and StaggerForm(post).agrees_with(shifts)):
         raise Conflict("shift", "The jobs have changed since you opened the page. Reload it.")
     items = [
         replace(each, shift_minutes=shifts.get(each.profile, each.shift_minutes))
@@ -131,15 +129,15 @@ def stagger(request: HttpRequest, id: int) -> HttpResponse:
     return _save(request, plan, {"items": items}, message)
 
 
-@require_POST
-def update_nodes(request: HttpRequest, id: int) -> HttpResponse:
-    plan = plan_store.find_to_edit(actor_of(request), id)
-    is_choice = "pick" in request.POST or "remove" in request.POST
-    form = (NodeChoiceForm if is_choice else NodeForm)(request.POST)
+@action("plans/<int:id>/nodes/", "plan-nodes")
+def update_nodes(request: HttpRequest, actor: Actor, post: QueryDict, id: int) -> Done:
+    plan = plan_store.find_to_edit(actor, id)
+    is_choice = "pick" in post or "remove" in post
+    form = (NodeChoiceForm if is_choice else NodeForm)(post)
     return _save(request, plan, {"settings": form.changes(plan_store.settings_of(plan))})
 
 
-@require_POST
-def delete(request: HttpRequest, id: int) -> HttpResponse:
-    plan_store.delete(actor_of(request), id)
-    return done(request, "plans", "The plan is deleted.")
+@action("plans/<int:id>/delete/", "plan-delete")
+def delete(actor: Actor, id: int) -> Done:
+    plan_store.delete(actor, id)
+    return Done("plans", "The plan is deleted.")

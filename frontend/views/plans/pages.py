@@ -3,19 +3,18 @@
 from typing import Annotated, Any
 
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.formats import date_format
 from django.utils.html import format_html_join
-from django.views.decorators.http import require_POST, require_safe
 from msgspec import Meta
 
 from frontend.charts.over_time import day_window, demand_charts, track
 from frontend.figures import amount, weekday
 from frontend.forms.plan_items import texts_of
 from frontend.forms.plan_settings import SettingsForm, TargetForm
+from frontend.routes import Context, Done, action, shows
 from frontend.tiles import plan_tiles
-from frontend.views.common import choices, done, page_of
+from frontend.views.common import choices, page_of
 from sizing.base.values import InvalidInput, Value, fields_as
 from sizing.base.wording import counted
 from sizing.models import Actor, Role, Team
@@ -28,7 +27,6 @@ from sizing.services.plans.plan_store import PlanFields
 from sizing.services.profiles.catalogue import Selection
 from sparkgauge.web import downloads
 from sparkgauge.web.queries import query_as
-from sparkgauge.web.requester import actor_of
 
 # Written once for both lists of jobs, as a template's loop over 200 is slow.
 _OPTION = '<option value="{}">{}</option>'
@@ -39,27 +37,25 @@ class Zoom(Value):
     day: Annotated[int, Meta(ge=0, le=6)] | None = None
 
 
-@require_safe
-def listing(request: HttpRequest) -> HttpResponse:
-    actor, selection = actor_of(request), query_as(request.GET, Selection)
+@shows("plans/", "plans", "plans/list.html")
+def listing(request: HttpRequest, actor: Actor, selection: Selection) -> Context:
     rows = plan_store.visible_to(actor).annotate(jobs=Count("items")).order_by("name", "id")
     chosen = None
     if "selected" in request.GET:
         chosen = list(plan_selection.counts_by_team(actor, selection).items())
-    context = {
+    return {
         "page": page_of(request, rows),
         "selection": selection,
         "chosen": chosen,
         "form": TargetForm(),
-    }
-    return render(request, "plans/list.html", context | choices(actor))
+    } | choices(actor)
 
 
-@require_POST
-def create(request: HttpRequest) -> HttpResponse:
-    actor, selection = actor_of(request), query_as(request.POST, Selection)
-    team = _team_for(actor, selection, "leaves_out_others" in request.POST)
-    form = TargetForm(data=request.POST)
+@action("plans/create/", "plan-create")
+def create(actor: Actor, post: QueryDict) -> Done:
+    selection = query_as(post, Selection)
+    team = _team_for(actor, selection, "leaves_out_others" in post)
+    form = TargetForm(data=post)
     typed = form.checked()
     stated = {
         "name": typed["name"],
@@ -67,7 +63,7 @@ def create(request: HttpRequest) -> HttpResponse:
         "items": [{"profile": each} for each in plan_selection.profile_ids(actor, team, selection)],
         "target": form.target_with(typed),
     }
-    return done(request, "plan", id=plan_store.create(actor, fields_as(stated, PlanFields)).pk)
+    return Done("plan", id=plan_store.create(actor, fields_as(stated, PlanFields)).pk)
 
 
 def _team_for(actor: Actor, selection: Selection, leaves_out_others: bool) -> Team:
@@ -82,30 +78,36 @@ def _team_for(actor: Actor, selection: Selection, leaves_out_others: bool) -> Te
     return team
 
 
-@require_safe
-def details(request: HttpRequest, id: int) -> HttpResponse:
-    actor, zoom = actor_of(request), query_as(request.GET, Zoom)
+@shows("plans/<int:id>/", "plan", "plans/details.html")
+def details(actor: Actor, id: int, zoom: Zoom) -> Context:
     plan = plan_store.find(actor, id)
     jobs, form = plan_results.planned_jobs(plan), SettingsForm(plan)
     result = plan_results.result_of(plan, jobs)
     may_edit, settings = actor.has(Role.EDITOR, plan.team_id), form.settings
-    context = {
-        "plan": plan,
-        "settings": settings,
-        "form": form,
-        "result": result,
-        "may_edit": may_edit,
-        "may_accept_deletions": may_edit and (settings.deleted_jobs or settings.deleted_cluster),
-        "rows": list(zip(jobs, result.items, strict=True)),
-        "shown_items": texts_of(jobs),
-        "job_options": format_html_join("", _OPTION, ((e.profile, e.key) for e in jobs)),
-        "overflows": [(group[0], _days_of(group)) for group in _by_time_of_day(result.overflows)],
-        "other_overflows": result.overflow_count - len(result.overflows),
-        "has_several_quotas": result.queue or len({e.quota for e in result.demand} - {None}) > 1,
-        "queue_names": plan_results.queue_names(plan) if may_edit else (),
-        "tiles": plan_tiles(result, settings.node_type),
-    }
-    return render(request, "plans/details.html", context | _timeline(result, zoom) | choices(actor))
+    return (
+        {
+            "plan": plan,
+            "settings": settings,
+            "form": form,
+            "result": result,
+            "may_edit": may_edit,
+            "may_accept_deletions": may_edit
+            and (settings.deleted_jobs or settings.deleted_cluster),
+            "rows": list(zip(jobs, result.items, strict=True)),
+            "shown_items": texts_of(jobs),
+            "job_options": format_html_join("", _OPTION, ((e.profile, e.key) for e in jobs)),
+            "overflows": [
+                (group[0], _days_of(group)) for group in _by_time_of_day(result.overflows)
+            ],
+            "other_overflows": result.overflow_count - len(result.overflows),
+            "has_several_quotas": result.queue
+            or len({e.quota for e in result.demand} - {None}) > 1,
+            "queue_names": plan_results.queue_names(plan) if may_edit else (),
+            "tiles": plan_tiles(result, settings.node_type),
+        }
+        | _timeline(result, zoom)
+        | choices(actor)
+    )
 
 
 def _timeline(result: PlanResult, zoom: Zoom) -> dict[str, Any]:
@@ -166,8 +168,8 @@ def _days_of(group: list[Overflow]) -> str:
     return week if first.end_minute - first.start_minute == WEEK_MINUTES else f", {days}{week}"
 
 
-@require_safe
-def quota(request: HttpRequest, id: int) -> HttpResponse:
-    plan = plan_store.find(actor_of(request), id)
+@shows("plans/<int:id>/quota/", "plan-quota")
+def quota(request: HttpRequest, actor: Actor, id: int) -> HttpResponse:
+    plan = plan_store.find(actor, id)
     text, name = plan_results.quota_file(plan, query_as(request.GET, QuotaChoice))
     return downloads.download(text, name, "application/yaml")
