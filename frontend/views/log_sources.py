@@ -1,27 +1,26 @@
 """The pages of log sources, for whoever runs the installation."""
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.http import HttpRequest, QueryDict
 
 from frontend.forms.runs import NewSourceForm, SourceForm
+from frontend.routes import Context, Done, action, shows
 from frontend.tiles import Tile
-from frontend.views.common import choices, done
-from sizing.models import LogSource
+from frontend.views.common import choices
+from sizing.models import Actor, LogSource
 from sizing.services.log_sources import source_store
 from sizing.services.runs.thinning import KEPT_DAYS
-from sparkgauge.web.requester import actor_of
 
 _LOGS_A_PAGE = 100
 _LOGS_ON_A_CARD = 5
 
 
-@require_safe
-def listing(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
-    context = {"rows": [_row(each) for each in source_store.listed(actor)], "max_days": KEPT_DAYS}
-    return render(request, "runs/sources.html", context | choices(actor))
+@shows("log-sources/", "log_sources", "runs/sources.html")
+def listing(actor: Actor) -> Context:
+    return {
+        "rows": [_row(each) for each in source_store.listed(actor)],
+        "max_days": KEPT_DAYS,
+    } | choices(actor)
 
 
 def _row(source: LogSource) -> dict[str, object]:
@@ -47,36 +46,34 @@ def _row(source: LogSource) -> dict[str, object]:
     }
 
 
-@require_safe
-def unread(request: HttpRequest, name: str) -> HttpResponse:
-    source = source_store.find(actor_of(request), name)
+@shows("log-sources/<str:name>/unread/", "log-source-unread", "runs/unread.html")
+def unread(request: HttpRequest, actor: Actor, name: str) -> Context:
+    source = source_store.find(actor, name)
     logs = Paginator(source_store.unread_logs(source), _LOGS_A_PAGE)
-    context = {"source": source, "page": logs.get_page(request.GET.get("page"))}
-    return render(request, "runs/unread.html", context)
+    return {"source": source, "page": logs.get_page(request.GET.get("page"))}
 
 
-@require_POST
-def add(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
+@action("log-sources/add/", "log-source-add")
+def add(actor: Actor, post: QueryDict) -> Done:
     actor.require_installation()
-    source = source_store.add(actor, NewSourceForm(request.POST).read(source_store.NewSource))
-    return done(request, "log_sources", f"Added {source}.")
+    source = source_store.add(actor, NewSourceForm(post).read(source_store.NewSource))
+    return Done("log_sources", f"Added {source}.")
 
 
-@require_POST
-def update(request: HttpRequest, name: str) -> HttpResponse:
-    changes = SourceForm(request.POST).read(source_store.SourceChanges)
-    source_store.update(actor_of(request), name, changes)
-    return done(request, "log_sources", f"Saved {name}.")
+@action("log-sources/<str:name>/update/", "log-source-update")
+def update(actor: Actor, post: QueryDict, name: str) -> Done:
+    changes = SourceForm(post).read(source_store.SourceChanges)
+    source_store.update(actor, name, changes)
+    return Done("log_sources", f"Saved {name}.")
 
 
-@require_POST
-def refresh(request: HttpRequest, name: str) -> HttpResponse:
-    source_store.request_refresh(actor_of(request), name, retries="retry" in request.POST)
-    return done(request, "log_sources")
+@action("log-sources/<str:name>/refresh/", "log-source-refresh")
+def refresh(actor: Actor, post: QueryDict, name: str) -> Done:
+    source_store.request_refresh(actor, name, retries="retry" in post)
+    return Done("log_sources")
 
 
-@require_POST
-def remove(request: HttpRequest, name: str) -> HttpResponse:
-    source_store.remove(actor_of(request), name)
-    return done(request, "log_sources", f"Removed {name}. Its runs stay.")
+@action("log-sources/<str:name>/remove/", "log-source-remove")
+def remove(actor: Actor, name: str) -> Done:
+    source_store.remove(actor, name)
+    return Done("log_sources", f"Removed {name}. Its runs stay.")

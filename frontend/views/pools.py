@@ -1,31 +1,27 @@
 """The page of a cluster's pools, on which they are also described."""
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.http import HttpRequest, QueryDict
 
 from frontend.figures import readable
 from frontend.forms.editing import shown_in
 from frontend.forms.pools import PoolForm, PoolNameForm
-from frontend.views.common import done
+from frontend.routes import Context, Done, action, shows
 from sizing.base.values import Json
 from sizing.core.fit.pools.overview import PoolOverview
 from sizing.core.kube.quantity import parse_amounts
 from sizing.core.kube.wording import total_of
 from sizing.core.snapshot.described_pools import PoolDescription
-from sizing.models import Cluster
+from sizing.models import Actor, Cluster
 from sizing.services.clusters import cluster_store, pools
-from sparkgauge.web.requester import actor_of
 
 
-@require_safe
-def listing(request: HttpRequest, name: str) -> HttpResponse:
-    actor = actor_of(request)
+@shows("clusters/<str:name>/pools/", "cluster-pools", "clusters/pools.html")
+def listing(request: HttpRequest, actor: Actor, name: str) -> Context:
     cluster = cluster_store.find(actor, name)
     found, chosen = pools.pools_of(actor, cluster), request.GET.get("pool", "")
     listed = {each.name for each in found.pools}
-    context = {
+    return {
         "cluster": cluster,
         "rows": list(map(_row, found.pools)),
         "unlisted": [each.name for each in found.described if each.name not in listed],
@@ -35,7 +31,6 @@ def listing(request: HttpRequest, name: str) -> HttpResponse:
         "is_described": any(each.name == chosen for each in found.described),
         "texts": PoolForm(_stored(cluster, chosen)).texts(),
     }
-    return render(request, "clusters/pools.html", context)
 
 
 def _row(pool: PoolOverview) -> Json:
@@ -59,14 +54,13 @@ def _stored(cluster: Cluster, name: str) -> PoolDescription:
     return next(named, PoolDescription(name))
 
 
-@require_POST
+@action("clusters/<str:name>/describe/", "cluster-describe")
 @transaction.atomic
-def describe(request: HttpRequest, name: str) -> HttpResponse:
-    actor, post = actor_of(request), request.POST
+def describe(actor: Actor, post: QueryDict, name: str) -> Done:
     cluster = cluster_store.find_to_manage(actor, name)
     pool = PoolNameForm(post).read(PoolDescription).name
     if "forget" in post:
         pools.forget(actor, name, pool)
-        return done(request, "cluster-pools", f"Removed the description of {pool}.", name=name)
+        return Done("cluster-pools", f"Removed the description of {pool}.", name=name)
     pools.describe(actor, name, PoolForm(_stored(cluster, pool), post).description(shown_in(post)))
-    return done(request, "cluster-pools", f"Saved {pool}.", name=name)
+    return Done("cluster-pools", f"Saved {pool}.", name=name)

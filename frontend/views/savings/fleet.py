@@ -3,26 +3,23 @@
 from typing import Any, Literal
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 from msgspec.structs import asdict, replace
 
 from frontend.charts import spending
 from frontend.figures import in_currency
+from frontend.routes import Context, shows
 from frontend.tiles import Tile
 from frontend.views.common import choices, page_of
 from sizing.base.values import Value
 from sizing.base.wording import counted
-from sizing.models import Role
+from sizing.models import Actor, Role
 from sizing.services import demo
 from sizing.services.runs import waiting
 from sizing.services.savings import overview, rollouts
 from sizing.services.savings.estimating import Standing
 from sizing.services.savings.overview import Overview, Owner, Scope
-from sparkgauge.web.queries import query_as
-from sparkgauge.web.requester import actor_of
 
 ListName = Standing | Literal["without-runs"]
 
@@ -46,10 +43,8 @@ class _View(Value):
     standing: ListName | None = None
 
 
-@require_safe
-def page(request: HttpRequest) -> HttpResponse:
-    actor, view = actor_of(request), query_as(request.GET, _View)
-    asked = query_as(request.GET, Scope)
+@shows("savings/", "savings", "savings/page.html")
+def page(request: HttpRequest, actor: Actor, view: _View, asked: Scope) -> Context:
     found = overview.overview(actor, asked, view.by)
     scope = replace(asked, currency=found.currency)
     counts = found.standings | {"without-runs": found.without_runs}
@@ -60,7 +55,7 @@ def page(request: HttpRequest) -> HttpResponse:
         else overview.ranked(actor, scope, shown)
     )
     harmed = Paginator(overview.harmed(actor, scope), _HARMED_SHOWN).page(1)
-    context = {
+    return {
         "overview": found,
         "currency": found.currency,
         "filters": _stated(asked),
@@ -79,8 +74,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "unmatched": waiting.tally(actor)[0],
         "steps": rollouts.visible_to(actor)[:_STEPS_SHOWN],
         "has_demo": demo.is_present(actor),
-    }
-    return render(request, "savings/page.html", context | choices(actor))
+    } | choices(actor)
 
 
 def _stated(scope: Scope) -> dict[str, str]:

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.http import HttpRequest, HttpResponse, QueryDict
 
 from frontend.figures import saves
 from frontend.forms.savings import ApplyForm
-from frontend.views.common import done
+from frontend.routes import Context, Done, action, shows
 from sizing.base.values import Value
 from sizing.base.wording import counted
 from sizing.models import Actor, Role
@@ -20,7 +18,6 @@ from sizing.services.savings.estimating import Standing
 from sizing.services.savings.overview import Scope
 from sparkgauge.web import downloads
 from sparkgauge.web.queries import query_as
-from sparkgauge.web.requester import actor_of
 
 
 class _Choice(Value):
@@ -28,9 +25,8 @@ class _Choice(Value):
     standing: Standing = "ready"
 
 
-@require_safe
-def review(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
+@shows("savings/diff/", "savings-review", "savings/review.html")
+def review(request: HttpRequest, actor: Actor) -> Context:
     ids, later = _chosen(actor, request)
     found = proposals.proposals(actor, ids)
     advised = [each for each in found if each.found.changes]
@@ -48,7 +44,7 @@ def review(request: HttpRequest) -> HttpResponse:
         "may_apply": all(actor.has(Role.EDITOR, each.profile.team_id) for each in advised),
     }
     context |= _patch_shown(actor, patches.of_advice(advised, None))
-    return render(request, "savings/review.html", context)
+    return context
 
 
 def _chosen(actor: Actor, request: HttpRequest) -> tuple[list[int], int]:
@@ -69,9 +65,8 @@ def _patch_shown(actor: Actor, patch: patches.Patch) -> dict[str, Any]:
     }
 
 
-@require_safe
-def step(request: HttpRequest, id: int) -> HttpResponse:
-    actor = actor_of(request)
+@shows("savings/steps/<int:id>/", "savings-step", "savings/step.html")
+def step(actor: Actor, id: int) -> Context:
     resizes = list(rollouts.resizes_of(actor, id))
     context = {
         "step": one(rollouts.visible_to(actor), pk=id),
@@ -83,35 +78,33 @@ def step(request: HttpRequest, id: int) -> HttpResponse:
         "may_undo": all(actor.has(Role.EDITOR, e.revision.profile.team_id) for e in resizes),
     }
     context |= _patch_shown(actor, patches.of_rollout(actor, id, None))
-    return render(request, "savings/step.html", context)
+    return context
 
 
-@require_safe
-def patch(request: HttpRequest) -> HttpResponse:
-    actor, wanted = actor_of(request), query_as(request.GET, patches.Wanted)
+@shows("savings/patch/", "savings-patch")
+def patch(actor: Actor, wanted: patches.Wanted) -> HttpResponse:
     return downloads.patch(patches.patch_of(actor, wanted).content_for(actor))
 
 
-@require_POST
-def apply(request: HttpRequest) -> HttpResponse:
-    actor = actor_of(request)
+@action("savings/apply/", "savings-apply")
+def apply(actor: Actor, post: QueryDict) -> Done:
     actor.require_editor()
-    rollout = rollouts.apply_advice(actor, ApplyForm(request.POST).read(rollouts.Ticks))
+    rollout = rollouts.apply_advice(actor, ApplyForm(post).read(rollouts.Ticks))
     message = f"Resized {counted(rollout.resizes.count(), 'job')} here. Now take the patch to git."
-    return done(request, "savings-step", message, id=rollout.pk)
+    return Done("savings-step", message, id=rollout.pk)
 
 
-@require_POST
-def undo(request: HttpRequest, id: int) -> HttpResponse:
-    outcome = rollouts.undo(actor_of(request), id)
+@action("savings/steps/<int:id>/undo/", "savings-undo")
+def undo(actor: Actor, id: int) -> Done:
+    outcome = rollouts.undo(actor, id)
     message = f"Took back {counted(len(outcome.undone), 'job')}."
     if outcome.kept:
         message += f" Resized again since, and so left alone: {rollouts.named(outcome.kept)}."
-    return done(request, "savings-step", message, id=id)
+    return Done("savings-step", message, id=id)
 
 
-@require_POST
-def go_back(request: HttpRequest, id: int) -> HttpResponse:
-    rollout = rollouts.go_back(actor_of(request), id)
+@action("jobs/<int:id>/go-back/", "job-go-back")
+def go_back(actor: Actor, id: int) -> Done:
+    rollout = rollouts.go_back(actor, id)
     message = "Its earlier size is back here. It runs with the cut until git has the change too."
-    return done(request, "savings-step", message, id=rollout.pk)
+    return Done("savings-step", message, id=rollout.pk)
