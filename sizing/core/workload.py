@@ -6,6 +6,7 @@ from sizing.core.kube.pod import Pod, PodContainer, Qos
 from sizing.core.kube.pod_spec import PodSpec
 from sizing.core.kube.requirements import Requirements
 from sizing.core.spark.heap import HeapRegions, TaskShare
+from sizing.core.spark.keys import KEYS, RoleKeys
 from sizing.core.spark.memory import MemoryPools, MemoryRule
 from sizing.core.spark.versions import SparkRules
 from sizing.core.spark.volumes import Claim
@@ -23,6 +24,11 @@ class PodSet(Value):
     count: int = 1
     max_count: int | None = 1
     claims: tuple[Claim, ...] = ()
+
+    @property
+    def template_field(self) -> str:
+        """The field of the job that holds their template, for a finding to point at."""
+        return f"{self.name}.template"
 
 
 class RoleSize(Value):
@@ -47,6 +53,11 @@ class SparkRole(Value):
     size: RoleSize
     pods: PodSet
     memory_rule: MemoryRule
+
+    @property
+    def keys(self) -> RoleKeys:
+        """The names of this role's settings."""
+        return KEYS[self.name]
 
 
 class Workload(Value):

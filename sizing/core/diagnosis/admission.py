@@ -28,7 +28,7 @@ _BOUND = re.compile(
 
 
 def cpu_above_limit(workload: Workload, role: SparkRole, text: str) -> Answer:
-    of, container = keys.KEYS[role.name], role.size.container
+    of, container = role.keys, role.size.container
     request = describe_amount(CPU, container.requests[CPU])
     title = f"The {role.name} requests more cpu than its limit"
     why = f"Spark requests {of.cpu_request}, or else {of.cores}: here {request}."
@@ -65,7 +65,7 @@ def limit_range(workload: Workload, role: SparkRole, text: str) -> Answer:
             change = f"Bring the {role.name}'s {resource} to the {side} of {amount}."
             return Answer(title, why, change, changes)
     elif "cpu max limit to request ratio" in text:
-        key = keys.KEYS[role.name].cpu_limit
+        key = role.keys.cpu_limit
         request = describe_amount(CPU, role.size.container.requests[CPU])
         return Answer(title, why, f"Set {key} to {request}.", set_key(key, request))
     change = "Choose the cluster here to see which container or claim is out of bounds."
@@ -83,7 +83,7 @@ def _memory_within(workload: Workload, role: SparkRole, side: str, bound: int) -
 
 
 def _cpu_within(workload: Workload, role: SparkRole, side: str, bound: int) -> Json:
-    of, container = keys.KEYS[role.name], role.size.container
+    of, container = role.keys, role.size.container
     clamp = min if side == "maximum" else max
     request, limit = container.requests[CPU], container.limits.get(CPU)
     wanted = {of.cpu_request: (request, clamp(request, bound))}

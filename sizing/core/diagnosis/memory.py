@@ -30,12 +30,12 @@ def _raised_mib(mib: int) -> int:
 def _keeping_heap(workload: Workload, role: SparkRole, changes: Json) -> Json:
     """The pod grows. Under a wanted pod size, the heap would pay for it instead."""
     is_wanted = workload.job.role(role.name).pod_memory is not None
-    heap = set_key(keys.KEYS[role.name].heap, f"{role.size.memory_mib.heap}m")
+    heap = set_key(role.keys.heap, f"{role.size.memory_mib.heap}m")
     return combine(heap, changes) if is_wanted else changes
 
 
 def _more_overhead(workload: Workload, role: SparkRole, title: str, why: str) -> Answer:
-    key, now_mib = keys.KEYS[role.name].overhead, role.size.memory_mib.overhead
+    key, now_mib = role.keys.overhead, role.size.memory_mib.overhead
     size = format_size(_raised_mib(now_mib))
     changes = _keeping_heap(workload, role, set_key(key, size))
     return Answer(title, why, f"Raise {key} from {now_mib}m to {size}.", changes, pool="overhead")
@@ -82,7 +82,7 @@ def native_memory(workload: Workload, role: SparkRole, text: str) -> Answer:
 
 def _stated_cap_mib(workload: Workload, role: SparkRole, flag: str) -> int | None:
     """The JVM takes the last of its options, and Spark puts the default ones first."""
-    of = keys.KEYS[role.name]
+    of = role.keys
     options = " ".join(
         workload.conf.get(key, "") for key in (of.default_java_options, of.java_options)
     )
@@ -94,7 +94,7 @@ def _higher_cap(
     workload: Workload, role: SparkRole, flag: str, cap_mib: int, title: str, why: str
 ) -> Answer:
     """Raise one of the JVM's caps outside the heap, and the overhead that has to hold it."""
-    key, overhead_key = keys.KEYS[role.name].java_options, keys.KEYS[role.name].overhead
+    key, overhead_key = role.keys.java_options, role.keys.overhead
     new_cap_mib = _raised_mib(cap_mib)
     overhead = format_size(max(role.size.memory_mib.overhead, cap_mib) + new_cap_mib - cap_mib)
     option = f"-XX:{flag}={format_size(new_cap_mib)}"
@@ -129,7 +129,7 @@ def metaspace(workload: Workload, role: SparkRole, text: str) -> Answer:
     else:
         flag = "MaxMetaspaceSize"
         cap_mib = _stated_cap_mib(workload, role, flag) or 0
-    if MASK in workload.conf.get(key := keys.KEYS[role.name].java_options, ""):
+    if MASK in workload.conf.get(key := role.keys.java_options, ""):
         change = f"Raise -XX:{flag} and the overhead by hand: {key} holds a secret, and is hidden."
         return Answer(title, why, change, pool="overhead")
     if cap_mib:
@@ -173,7 +173,7 @@ def off_heap(workload: Workload, role: SparkRole, text: str) -> Answer:
 
 
 def heap(workload: Workload, role: SparkRole, text: str) -> Answer:
-    key, size = keys.KEYS[role.name].heap, role.size
+    key, size = role.keys.heap, role.size
     heap = format_size(_raised_mib(size.memory_mib.heap))
     why = "The driver holds whatever is collected or broadcast; collecting less helps as well."
     if role.name == "executor":

@@ -36,7 +36,7 @@ def disk(workload: Workload, role: SparkRole, text: str) -> Answer:
     used = parse_quantity(seen[1]) if seen else 0
     disk = describe_amount(DISK, max(2 * now or _FIRST_DISK, -(-3 * used // (2 * GIB)) * GIB))
     template = deepcopy(workload.job.role(role.name).template or {})
-    name = "spark" if workload.job.operator == "stackable" else keys.KEYS[role.name].container
+    name = "spark" if workload.job.operator == "stackable" else role.keys.container
     main, *others = template.get("containers") or [{"name": name}]
     sides = ("requests", "limits") if DISK in container.limits else ("requests",)
     main["resources"] = combine(main.get("resources") or {}, {side: {DISK: disk} for side in sides})

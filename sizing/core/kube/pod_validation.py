@@ -23,11 +23,11 @@ def pod_faults(pods: PodSet) -> Iterator[Finding]:
             elif "/" in resource and request % ONE:
                 message = f"{describe(pods, container)} asks for a fraction of a {resource}."
                 fix = "Kubernetes gives out whole devices only."
-                yield finding(Code.INVALID_SETTING, message, fix, f"{pods.name}.template")
+                yield finding(Code.INVALID_SETTING, message, fix, pods.template_field)
             elif "/" in resource and request != limit:
                 message = f"{describe(pods, container)} requests {resource} with no equal limit."
                 fix = "Give the device a limit, and no request."
-                yield finding(Code.INVALID_SETTING, message, fix, f"{pods.name}.template")
+                yield finding(Code.INVALID_SETTING, message, fix, pods.template_field)
     for resource, request in pods.pod.pod_level.requests.items():
         needed = pods.pod.containers[0].resources.requests.get(resource, 0)
         if request < needed:
@@ -36,7 +36,7 @@ def pod_faults(pods: PodSet) -> Iterator[Finding]:
                 f"a whole, below the {describe_amount(resource, needed)} of Spark's container."
             )
             fix = "Raise or remove the pod-level resources."
-            yield finding(Code.INVALID_SETTING, message, fix, f"{pods.name}.template")
+            yield finding(Code.INVALID_SETTING, message, fix, pods.template_field)
 
 
 def describe(pods: PodSet, container: PodContainer) -> str:
@@ -59,7 +59,7 @@ def _above_limit(pods: PodSet, container: PodContainer, resource: str, is_defaul
         role: RoleName = "driver" if pods.name == "driver" else "executor"
         return request_above_limit(role, request, limit, "Kubernetes")
     source = "the namespace's LimitRange gives it a default limit" if is_default else "has a limit"
-    setting = f"{pods.name}.template"
+    setting = pods.template_field
     if is_sparks:
         setting = f"{pods.name}.{'memory_limit' if resource == MEMORY else 'cpu_limit'}"
     return finding(

@@ -48,7 +48,7 @@ def _raised_limit(role: SparkRole) -> Iterator[Finding]:
             f"The {role.name}'s memory limit is {describe_amount(MEMORY, limit)}, but its heap "
             f"stays {pools.heap} MiB and its request {pools.total}Mi. The rest is not reserved, "
             "and only memory outside the heap can use it.",
-            f"For more heap, raise {keys.KEYS[role.name].heap}.",
+            f"For more heap, raise {role.keys.heap}.",
             f"{role.name}.memory_limit",
         )
 
@@ -57,7 +57,7 @@ def _overwritten_resources(role: SparkRole) -> Iterator[Finding]:
     resources = main_container(role.pods.spec).resources
     if resources is None:
         return
-    wanted, built, of = stated(resources), role.size.container, keys.KEYS[role.name]
+    wanted, built, of = stated(resources), role.size.container, role.keys
     for resource, side, amounts, real, key in (
         (MEMORY, "request", wanted.requests, built.requests, of.heap),
         (MEMORY, "limit", wanted.limits, built.limits, of.heap),
@@ -71,7 +71,7 @@ def _overwritten_resources(role: SparkRole) -> Iterator[Finding]:
                 f"{role.name}'s template has no effect: Spark overwrites it, and the container "
                 f"gets {describe_amount(resource, real[resource])}.",
                 f"Remove it, and size the {role.name} with {key}.",
-                f"{role.name}.template",
+                role.pods.template_field,
             )
 
 
@@ -86,7 +86,7 @@ def _sparks_units_in_containers(role: SparkRole) -> Iterator[Finding]:
                 f"{describe(role.pods, container)} has a memory {name} of "
                 f"{describe_amount(MEMORY, amount)}: to Kubernetes, m is a thousandth.",
                 "Write a size such as 512Mi.",
-                f"{role.name}.template",
+                role.pods.template_field,
             )
 
 
@@ -101,7 +101,7 @@ def _scratch(workload: Workload, role: SparkRole) -> Iterator[Finding]:
             f"{in_memory[0]} keeps shuffle and spill files in memory. Spark adds nothing to the "
             f"pod for them, so they share the {role.name}'s {role.size.memory_mib.overhead} MiB "
             "of overhead.",
-            f"Add their size to {keys.KEYS[role.name].overhead}, or keep them on disk.",
+            f"Add their size to {role.keys.overhead}, or keep them on disk.",
             in_memory[0],
         )
     elif DISK not in role.size.pod.limits and (

@@ -151,7 +151,7 @@ def _unseen_connections(job: Job) -> Iterator[Finding]:
 
 
 def _unlike_declared(job: Job, role: SparkRole, declared: str) -> Iterator[Finding]:
-    pools, of = role.size.memory_mib, keys.KEYS[role.name]
+    pools, of = role.size.memory_mib, role.keys
     missing_mib = parse_quantity(declared) // MIB - pools.total
     setting = f"{role.name}.memory.limit"
     if missing_mib and of.heap in job.declared.facts.untyped_keys:
@@ -186,7 +186,7 @@ def _unlike_declared(job: Job, role: SparkRole, declared: str) -> Iterator[Findi
 
 def _thin_overhead(job: Job, role: SparkRole) -> Iterator[Finding]:
     """A wanted pod honours the operator's factor of 0, which nobody chose."""
-    pools, of = role.size.memory_mib, keys.KEYS[role.name]
+    pools, of = role.size.memory_mib, role.keys
     factor, _ = default_factor(job)
     usual_mib = int(factor * pools.heap)
     is_chosen = of.overhead in job.conf or role.memory_rule.overhead.factor > 0

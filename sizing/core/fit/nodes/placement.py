@@ -174,7 +174,7 @@ def _never_fits(candidate: _Candidate, nodes: Nodes) -> Finding | None:
             "selectors and affinity without a taint that it does not tolerate."
         )
         fix = "Correct the selector or add a toleration, unless an autoscaler adds such nodes."
-        return finding(Code.NO_NODE_FITS, message, fix, f"{pods.name}.template")
+        return finding(Code.NO_NODE_FITS, message, fix, pods.template_field)
     most = {name: room.most(name, candidate.eligible) for name in candidate.demand}
     short = [name for name, amount in candidate.demand.items() if amount > most[name]]
     needs = " and ".join(

@@ -92,7 +92,7 @@ def _refusals(pods: PodSet, snapshot: Snapshot, namespace: Namespace) -> Iterato
             Code.UNKNOWN_PRIORITY_CLASS,
             f"The {pods.name} asks for the PriorityClass {quoted(wanted)}, which does not exist.",
             f"Use one of {', '.join(snapshot.priority_classes[:10])}.",
-            f"{pods.name}.template",
+            pods.template_field,
         )
     yield from violations(pods, namespace.limits)
     traits = traits_of(pods.spec, pods.pod, snapshot.default_priority_class)
@@ -114,7 +114,7 @@ def _unspecified(pods: PodSet, key: str, quota_name: str) -> Iterator[Finding]:
         resources = container.resources
         if resource in (resources.limits if side == "limit" else resources.requests):
             continue
-        changes, setting = {}, f"{pods.name}.template"
+        changes, setting = {}, pods.template_field
         fix = f"Give that container a {resource} {side}."
         if container.kind == "main" and pods.name in ROLES:
             changes = set_cpu_limit(pods, container, resources.requests[CPU])

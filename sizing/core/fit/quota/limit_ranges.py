@@ -79,7 +79,7 @@ def _setting(pods: PodSet, container: PodContainer | None, resource: str) -> str
     if pods.name in ROLES and container and container.kind == "main" and resource in (CPU, MEMORY):
         of = keys.KEYS[pods.name]
         return of.heap if resource == MEMORY else of.cpu_limit
-    return f"{pods.name}.template"
+    return pods.template_field
 
 
 def _limit_at_request(
