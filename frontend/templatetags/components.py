@@ -92,6 +92,12 @@ def post_form(
     )
 
 
+@register.simple_tag
+def field(label: str, name: str, **attributes: object) -> SafeString:
+    """An input inside its label."""
+    return format_html('<label>{}<input name="{}"{}></label>', label, name, flatatt(attributes))
+
+
 @register.inclusion_tag("parts/hidden_fields.html")
 def hidden(**values: object) -> Values:
     """A hidden input for each name."""
