@@ -1,5 +1,6 @@
 """One declaration for each operation, which both reads its request and describes it in OpenAPI."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, get_args, get_origin
@@ -19,6 +20,9 @@ from sparkgauge.web.queries import query_as, refuse_others
 from sparkgauge.web.requester import actor_of
 
 Function = Callable[..., Any]
+
+# By route, the attributes of its view: a handler for each method, and any limit on the body.
+VIEWS: dict[str, dict[str, object]] = defaultdict(dict)
 
 _DOWNLOAD = {"description": "A file, of its format's own media type."}
 
@@ -50,16 +54,18 @@ def files(*other_parts: str) -> Json:
 
 
 def operation(
-    function: Function,
-    status: int,
+    method: str,
+    route: str,
+    status: int = 200,
     *,
     name: str = "",
     body: Any = None,
     as_shown: type[Value] = Value,
+    max_body_bytes: int = 0,
     may_refuse: bool = False,
     answers: Mapping[int, Any] | None = None,
-) -> Function:
-    """Make a view's method of a function, whose signature says what it takes and gives.
+) -> Callable[[Function], None]:
+    """Declare a function as an operation. Its own signature says what it takes and gives.
 
     A parameter named `body` is read from the JSON, less the fields that only `as_shown` has. Any
     other whose type is a struct is read from the query. A function that reads the body itself takes
@@ -70,48 +76,52 @@ def operation(
     lists them in `answers`. The schema knows it by its own name, unless it is given another.
     """
 
-    hints = dict(function.__annotations__)
-    answer_type, body_type = hints.pop("return"), hints.pop("body", None)
-    own_status = 204 if answer_type is None else status
-    queries = {key: kind for key, kind in hints.items() if issubclass(kind, msgspec.Struct)}
-    if get_origin(answer_type) is Listing:
-        queries["paging"] = Paging
-        answer_type = Page[get_args(answer_type)]  # type: ignore[misc]
-    fields = [field for kind in queries.values() for field in msgspec.structs.fields(kind)]
-    known = {field.name for field in fields}
+    def declare(function: Function) -> None:
+        hints = dict(function.__annotations__)
+        answer_type, body_type = hints.pop("return"), hints.pop("body", None)
+        own_status = 204 if answer_type is None else status
+        queries = {key: kind for key, kind in hints.items() if issubclass(kind, msgspec.Struct)}
+        if get_origin(answer_type) is Listing:
+            queries["paging"] = Paging
+            answer_type = Page[get_args(answer_type)]  # type: ignore[misc]
+        fields = [field for kind in queries.values() for field in msgspec.structs.fields(kind)]
+        known = {field.name for field in fields}
 
-    @wraps(function)
-    def handle(view: Any, request: Request, **arguments: Any) -> HttpResponseBase:
-        refuse_others(request.GET, known)
-        arguments |= {key: query_as(request.GET, kind) for key, kind in queries.items()}
-        paging = arguments.pop("paging", None)
-        if body_type:
-            arguments["body"] = body_as(request, body_type, as_shown)
-        if "request" in hints:
-            arguments["request"] = request
-        try:
-            answer = function(actor=actor_of(request), **arguments)
-        except JobRejected as refusal:
-            if not may_refuse:
-                raise
-            return Response(Refused(False, refusal.findings), 422)
-        if paging:
-            answer = paged(request, paging, answer)
-        return answer if isinstance(answer, HttpResponseBase) else Response(answer, own_status)
+        @wraps(function)
+        def handle(view: Any, request: Request, **arguments: Any) -> HttpResponseBase:
+            refuse_others(request.GET, known)
+            arguments |= {key: query_as(request.GET, kind) for key, kind in queries.items()}
+            paging = arguments.pop("paging", None)
+            if body_type:
+                arguments["body"] = body_as(request, body_type, as_shown)
+            if "request" in hints:
+                arguments["request"] = request
+            try:
+                answer = function(actor=actor_of(request), **arguments)
+            except JobRejected as refusal:
+                if not may_refuse:
+                    raise
+                return Response(Refused(False, refusal.findings), 422)
+            if paging:
+                answer = paged(request, paging, answer)
+            return answer if isinstance(answer, HttpResponseBase) else Response(answer, own_status)
 
-    kinds = answers or {own_status: answer_type, **({422: Refused} if may_refuse else {})}
-    sent = body_type or body
-    is_json = not (sent is None or isinstance(sent, dict))
-    described: Function = extend_schema(
-        operation_id=name or function.__name__,
-        request={"application/json": _schema_of(sent)} if is_json else sent,
-        responses=dict(map(_response, [("default", Errors), *kinds.items()])),
-        parameters=[
-            OpenApiParameter(field.name, _schema_of(field.type), required=field.required)
-            for field in fields
-        ],
-    )(handle)
-    return described
+        kinds = answers or {own_status: answer_type, **({422: Refused} if may_refuse else {})}
+        sent = body_type or body
+        is_json = not (sent is None or isinstance(sent, dict))
+        VIEWS[route][method.lower()] = extend_schema(
+            operation_id=name or function.__name__,
+            request={"application/json": _schema_of(sent)} if is_json else sent,
+            responses=dict(map(_response, [("default", Errors), *kinds.items()])),
+            parameters=[
+                OpenApiParameter(field.name, _schema_of(field.type), required=field.required)
+                for field in fields
+            ],
+        )(handle)
+        if max_body_bytes:
+            VIEWS[route]["max_body_bytes"] = max_body_bytes
+
+    return declare
 
 
 def _response(answer: tuple[Any, Any]) -> tuple[Any, Any]:

@@ -1,8 +1,12 @@
 """The API's routes."""
 
-from django.urls import path
+from typing import Any
 
-from api.views import (
+from django.urls import path
+from rest_framework.views import APIView
+
+from api.schema import VIEWS
+from api.views import (  # noqa: F401 (they declare their own routes)
     access,
     clusters,
     documentation,
@@ -16,17 +20,14 @@ from api.views import (
     unmatched_runs,
 )
 
+
+def _view(attributes: dict[str, object]) -> Any:
+    kind: type[APIView] = type("Route", (APIView,), attributes)
+    return kind.as_view()
+
+
 urlpatterns = [
-    *access.routes.patterns(),
-    *clusters.routes.patterns(),
-    *plans.routes.patterns(),
-    *profiles.routes.patterns(),
-    *runs.routes.patterns(),
-    *sizing.routes.patterns(),
-    *log_sources.routes.patterns(),
-    *pools.routes.patterns(),
-    *savings.routes.patterns(),
-    *unmatched_runs.routes.patterns(),
+    *(path(route, _view(attributes)) for route, attributes in VIEWS.items()),
     path("schema/", documentation.Schema.as_view(), name="schema"),
     path("docs/", documentation.Viewer.as_view(url_name="schema"), name="api-docs"),
 ]

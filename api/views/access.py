@@ -7,14 +7,12 @@ from django.contrib.auth.models import User
 
 from api.http import Listing
 from api.representations import view_of
-from api.routes import Routes
+from api.schema import operation
 from sizing.base.values import Value
 from sizing.models import Actor, AuditEvent, Team, Token
 from sizing.services import demo
 from sizing.services.access import accounts, teams, tokens
 from sizing.services.access.actors import one
-
-routes = Routes()
 
 
 class TeamView(Value):
@@ -32,37 +30,37 @@ def _team_view(team: Team) -> TeamView:
     return TeamView(team.name, members, sorted(map(str, team.grants.select_related("cluster"))))
 
 
-@routes.get("teams/")
+@operation("GET", "teams/")
 def teams_list(actor: Actor) -> Listing[TeamView]:
     """Your teams."""
     return Listing(Team.visible_to(actor), _team_view)
 
 
-@routes.post("teams/", 201)
+@operation("POST", "teams/", 201)
 def teams_create(actor: Actor, body: teams.TeamFields) -> TeamView:
     """Add a team."""
     return _team_view(teams.create(actor, body))
 
 
-@routes.get("teams/<str:name>/")
+@operation("GET", "teams/<str:name>/")
 def teams_get(actor: Actor, name: str) -> TeamView:
     """A team's members and namespaces."""
     return _team_view(one(Team.visible_to(actor), name=name))
 
 
-@routes.delete("teams/<str:name>/")
+@operation("DELETE", "teams/<str:name>/")
 def teams_delete(actor: Actor, name: str) -> None:
     """Delete a team that owns nothing."""
     teams.delete(actor, name)
 
 
-@routes.post("teams/<str:name>/members/")
+@operation("POST", "teams/<str:name>/members/")
 def teams_set_member(actor: Actor, name: str, body: teams.MemberFields) -> TeamView:
     """Give someone a role in the team, or take it away."""
     return _team_view(teams.set_member(actor, name, body))
 
 
-@routes.post("teams/<str:name>/grants/")
+@operation("POST", "teams/<str:name>/grants/")
 def teams_set_grant(actor: Actor, name: str, body: teams.GrantFields) -> TeamView:
     """Let the team see a namespace, or no longer."""
     return _team_view(teams.set_grant(actor, name, body))
@@ -78,13 +76,13 @@ def _user_view(user: User) -> UserView:
     return UserView(user.username, user.is_active, user.is_superuser)
 
 
-@routes.get("users/")
+@operation("GET", "users/")
 def users_list(actor: Actor) -> Listing[UserView]:
     """The installation's accounts."""
     return Listing(accounts.users(actor), _user_view)
 
 
-@routes.post("users/")
+@operation("POST", "users/")
 def users_save(actor: Actor, body: accounts.UserFields) -> UserView:
     """Add an account, or change one."""
     return _user_view(accounts.save_user(actor, body))
@@ -122,19 +120,19 @@ def _token_view(actor: Actor, token: Token, secret: str | None = None) -> TokenV
     )
 
 
-@routes.get("tokens/")
+@operation("GET", "tokens/")
 def tokens_list(actor: Actor) -> Listing[TokenView]:
     """Your tokens, and those that reach a team which you administer."""
     return Listing(tokens.visible_to(actor), partial(_token_view, actor))
 
 
-@routes.post("tokens/", 201)
+@operation("POST", "tokens/", 201)
 def tokens_create(actor: Actor, body: tokens.TokenFields) -> TokenView:
     """Make a token. This needs a login: a token cannot make another."""
     return _token_view(actor, *tokens.create(actor, body))
 
 
-@routes.delete("tokens/<int:id>/")
+@operation("DELETE", "tokens/<int:id>/")
 def tokens_revoke(actor: Actor, id: int) -> None:
     """Revoke a token. Another's token for all their teams ends only in those you administer."""
     tokens.revoke(actor, id)
@@ -153,7 +151,7 @@ def _event_view(event: AuditEvent) -> EventView:
     return view_of(EventView, event, team=event.team and event.team.name)
 
 
-@routes.get("audit/")
+@operation("GET", "audit/")
 def audit_list(actor: Actor) -> Listing[EventView]:
     """Who changed what, newest first."""
     return Listing(teams.audit_trail(actor), _event_view)
@@ -163,13 +161,13 @@ class DemoQuery(Value):
     team: str | None = None
 
 
-@routes.post("demo/")
+@operation("POST", "demo/")
 def demo_add(actor: Actor, query: DemoQuery) -> None:
     """Add made-up jobs, a cluster and a plan."""
     demo.add(actor, query.team)
 
 
-@routes.delete("demo/")
+@operation("DELETE", "demo/")
 def demo_remove(actor: Actor) -> None:
     """Remove the demo data."""
     demo.remove(actor)

@@ -10,8 +10,7 @@ from rest_framework.request import Request
 
 from api.http import Listing, parts_of
 from api.representations import ClusterView, cluster_view
-from api.routes import Routes
-from api.schema import files
+from api.schema import files, operation
 from sizing.base.values import Value
 from sizing.core.snapshot.queues.listing import QueueState
 from sizing.formats.snapshot_file import MAX_JSON_BYTES, read_snapshots
@@ -22,16 +21,14 @@ from sizing.services.clusters.dependents import Dependents, dependents_of
 from sizing.services.clusters.namespaces import NamespaceState
 from sizing.services.discovery import switch
 
-routes = Routes()
 
-
-@routes.get("clusters/")
+@operation("GET", "clusters/")
 def clusters_list(actor: Actor) -> Listing[ClusterView]:
     """The clusters in which you have a namespace."""
     return Listing(Cluster.visible_to(actor).select_related("team"), partial(cluster_view, actor))
 
 
-@routes.post("clusters/", 201)
+@operation("POST", "clusters/", 201)
 def clusters_connect(actor: Actor, body: NewCluster) -> ClusterView:
     """Connect a context of the server's kubeconfig or, with none, add a cluster for uploads."""
     return cluster_view(actor, cluster_store.connect(actor, body))
@@ -41,43 +38,43 @@ class ContextNames(Value):
     contexts: list[str]
 
 
-@routes.get("contexts/")
+@operation("GET", "contexts/")
 def contexts_list(actor: Actor) -> ContextNames:
     """The contexts that a cluster can be connected by."""
     return ContextNames(cluster_store.contexts(actor))
 
 
-@routes.get("clusters/<str:name>/")
+@operation("GET", "clusters/<str:name>/")
 def clusters_get(actor: Actor, name: str) -> ClusterView:
     """A cluster's state, and the age of its snapshot."""
     return cluster_view(actor, cluster_store.find(actor, name))
 
 
-@routes.patch("clusters/<str:name>/")
+@operation("PATCH", "clusters/<str:name>/")
 def clusters_patch(actor: Actor, name: str, body: ClusterChanges) -> ClusterView:
     """Change how a cluster is read, or replace its prices."""
     return cluster_view(actor, cluster_store.update(actor, name, body))
 
 
-@routes.delete("clusters/<str:name>/")
+@operation("DELETE", "clusters/<str:name>/")
 def clusters_disconnect(actor: Actor, name: str) -> None:
     """Forget a cluster and its snapshots. Its profiles stay."""
     cluster_store.disconnect(actor, name)
 
 
-@routes.get("clusters/<str:name>/dependents/")
+@operation("GET", "clusters/<str:name>/dependents/")
 def clusters_dependents(actor: Actor, name: str) -> Dependents:
     """The plans and profiles that would lose their verdicts with the cluster."""
     return dependents_of(actor, cluster_store.find(actor, name))
 
 
-@routes.post("clusters/<str:name>/refresh/", 202)
+@operation("POST", "clusters/<str:name>/refresh/", 202)
 def clusters_refresh(actor: Actor, name: str) -> ClusterView:
     """Have a worker read the cluster. Its state is `refreshing` until that has ended."""
     return cluster_view(actor, cluster_store.request_refresh(actor, name))
 
 
-@routes.post("clusters/<str:name>/rediscover/", 202)
+@operation("POST", "clusters/<str:name>/rediscover/", 202)
 def clusters_rediscover(actor: Actor, name: str) -> ClusterView:
     """Have discovery make profiles again of the jobs whose profiles your teams have deleted."""
     switch.bring_back(actor, cluster := cluster_store.find(actor, name))
@@ -95,14 +92,16 @@ class UploadQuery(Value):
     missing: cluster_store.Missing = "drop"
 
 
-@routes.get("clusters/<str:name>/snapshots/")
+@operation("GET", "clusters/<str:name>/snapshots/")
 def snapshots_list(actor: Actor, name: str) -> Listing[SnapshotView]:
     """The snapshots that are kept, newest first."""
     rows = cluster_store.find(actor, name).snapshots.values("id", "taken_at")
     return Listing(rows)
 
 
-@routes.post("clusters/<str:name>/snapshots/", 201, body=files(), max_body_bytes=MAX_JSON_BYTES)
+@operation(
+    "POST", "clusters/<str:name>/snapshots/", 201, body=files(), max_body_bytes=MAX_JSON_BYTES
+)
 def snapshots_upload(request: Request, actor: Actor, query: UploadQuery, name: str) -> ClusterView:
     """Upload files from `kubectl get` or `sparkgauge snapshot`, or hand-written quotas."""
     cluster = cluster_store.uploadable(actor, name)
@@ -111,13 +110,13 @@ def snapshots_upload(request: Request, actor: Actor, query: UploadQuery, name: s
     return cluster_view(actor, cluster)
 
 
-@routes.get("clusters/<str:name>/namespaces/")
+@operation("GET", "clusters/<str:name>/namespaces/")
 def namespaces_list(actor: Actor, name: str) -> Listing[NamespaceState]:
     """Your namespaces in the newest snapshot, with their quotas and LimitRanges."""
     return Listing(namespaces.states(actor, cluster_store.find(actor, name)))
 
 
-@routes.get("clusters/<str:name>/queues/")
+@operation("GET", "clusters/<str:name>/queues/")
 def queues_list(actor: Actor, name: str) -> Listing[QueueState]:
     """The batch queues that your namespaces reach, each after its parent, with their use."""
     return Listing(queues.states(actor, cluster_store.find(actor, name)))
@@ -131,7 +130,7 @@ class NamespaceView(NamespaceState):
     history: list[namespaces.Series]
 
 
-@routes.get("clusters/<str:name>/namespaces/<str:namespace>/")
+@operation("GET", "clusters/<str:name>/namespaces/<str:namespace>/")
 def namespaces_get(actor: Actor, query: HistoryQuery, name: str, namespace: str) -> NamespaceView:
     """One namespace, with the history of its quotas' use."""
     cluster = cluster_store.find(actor, name)

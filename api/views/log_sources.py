@@ -6,13 +6,11 @@ from rest_framework.request import Request
 
 from api.http import Listing, body_as
 from api.representations import RefreshError
-from api.routes import Routes
+from api.schema import operation
 from sizing.base.values import Value
 from sizing.models import Actor, LogSource
 from sizing.services.log_sources import source_store
 from sizing.services.log_sources.source_store import Counts, NewSource, SourceChanges
-
-routes = Routes()
 
 
 class LogSourceView(Value):
@@ -45,32 +43,32 @@ def _view(source: LogSource) -> LogSourceView:
     )
 
 
-@routes.get("log-sources/")
+@operation("GET", "log-sources/")
 def log_sources_list(actor: Actor) -> Listing[LogSourceView]:
     """Where event logs are pulled from. Only for whoever runs the installation."""
     return Listing(source_store.listed(actor), _view)
 
 
-@routes.post("log-sources/", 201, body=NewSource)
+@operation("POST", "log-sources/", 201, body=NewSource)
 def log_sources_add(request: Request, actor: Actor) -> LogSourceView:
     """Have workers poll a folder, a bucket or a History Server."""
     actor.require_installation()
     return _view(source_store.add(actor, body_as(request, NewSource)))
 
 
-@routes.get("log-sources/<str:name>/")
+@operation("GET", "log-sources/<str:name>/")
 def log_sources_get(actor: Actor, name: str) -> LogSourceView:
     """A source's state, its last error and its counts."""
     return _view(source_store.find(actor, name))
 
 
-@routes.patch("log-sources/<str:name>/")
+@operation("PATCH", "log-sources/<str:name>/")
 def log_sources_patch(actor: Actor, name: str, body: SourceChanges) -> LogSourceView:
     """Change how it is polled and matched. For another address, add another source."""
     return _view(source_store.update(actor, name, body))
 
 
-@routes.delete("log-sources/<str:name>/")
+@operation("DELETE", "log-sources/<str:name>/")
 def log_sources_remove(actor: Actor, name: str) -> None:
     """Stop polling it. Its runs stay."""
     source_store.remove(actor, name)
@@ -80,7 +78,7 @@ class RetryQuery(Value):
     retry: bool = False
 
 
-@routes.post("log-sources/<str:name>/refresh/", 202)
+@operation("POST", "log-sources/<str:name>/refresh/", 202)
 def log_sources_refresh(actor: Actor, query: RetryQuery, name: str) -> LogSourceView:
     """Poll it now. With `retry`, the logs that were unreadable are read again too."""
     return _view(source_store.request_refresh(actor, name, retries=query.retry))
@@ -94,7 +92,7 @@ class UnreadLogView(Value):
     reason: str
 
 
-@routes.get("log-sources/<str:name>/unread/")
+@operation("GET", "log-sources/<str:name>/unread/")
 def log_sources_unread(actor: Actor, name: str) -> Listing[UnreadLogView]:
     """The logs that could not be read and why, and those of runs in progress."""
     logs = source_store.unread_logs(source_store.find(actor, name))

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 
 from api.http import Listing
 from api.representations import view_of
-from api.routes import Routes
+from api.schema import operation
 from sizing.base.values import Value
 from sizing.models import Actor, Plan
 from sizing.planning.outcome import PlanResult
@@ -15,8 +15,6 @@ from sizing.services.plans import plan_results, plan_store
 from sizing.services.plans.plan_results import QuotaChoice
 from sizing.services.plans.plan_store import Item, PlanFields, PlanTarget
 from sparkgauge.web import downloads
-
-routes = Routes()
 
 
 class PlanView(Value):
@@ -48,44 +46,44 @@ def _view(plan: Plan, *, with_result: bool = True) -> PlanView:
     )
 
 
-@routes.get("plans/")
+@operation("GET", "plans/")
 def plans_list(actor: Actor) -> Listing[PlanView]:
     """The plans, without their results."""
     rows = plan_store.visible_to(actor).prefetch_related(plan_store.items_with_schedules())
     return Listing(rows, lambda plan: _view(plan, with_result=False))
 
 
-@routes.post("plans/", 201)
+@operation("POST", "plans/", 201)
 def plans_create(actor: Actor, body: PlanFields) -> PlanView:
     """Plan some profiles against a namespace, or against a quota typed in."""
     return _view(plan_store.create(actor, body))
 
 
-@routes.get("plans/<int:id>/")
+@operation("GET", "plans/<int:id>/")
 def plans_get(actor: Actor, id: int) -> PlanView:
     """A plan with its demand, verdict, week, cost and ranked node types."""
     return _view(plan_store.find(actor, id))
 
 
-@routes.patch("plans/<int:id>/", as_shown=PlanView)
+@operation("PATCH", "plans/<int:id>/", as_shown=PlanView)
 def plans_patch(actor: Actor, id: int, body: PlanFields) -> PlanView:
     """Change a plan. To stagger it, send its items with the shifts that its result suggests."""
     return _view(plan_store.update(actor, id, body))
 
 
-@routes.put("plans/<int:id>/", as_shown=PlanView)
+@operation("PUT", "plans/<int:id>/", as_shown=PlanView)
 def plans_put(actor: Actor, id: int, body: PlanFields) -> PlanView:
     """As PATCH. A plan may be sent back as it came."""
     return _view(plan_store.update(actor, id, body))
 
 
-@routes.delete("plans/<int:id>/")
+@operation("DELETE", "plans/<int:id>/")
 def plans_delete(actor: Actor, id: int) -> None:
     """Delete a plan. Its profiles stay."""
     plan_store.delete(actor, id)
 
 
-@routes.get("plans/<int:id>/quota/")
+@operation("GET", "plans/<int:id>/quota/")
 def plans_quota(actor: Actor, choice: QuotaChoice, id: int) -> HttpResponse:
     """A ResourceQuota, or the queue's limits, for the plan's peak with its headroom."""
     text, name = plan_results.quota_file(plan_store.find(actor, id), choice)

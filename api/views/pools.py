@@ -3,27 +3,25 @@
 from rest_framework.request import Request
 
 from api.http import body_as
-from api.routes import Routes
+from api.schema import operation
 from sizing.base.values import InvalidInput, Value
 from sizing.core.snapshot.described_pools import PoolDescription
 from sizing.models import Actor
 from sizing.services.clusters import cluster_store, pools
 from sizing.services.clusters.pools import ClusterPools
 
-routes = Routes()
-
 
 class PoolName(Value):
     pool: str = ""
 
 
-@routes.get("clusters/<str:name>/pools/")
+@operation("GET", "clusters/<str:name>/pools/")
 def pools_list(actor: Actor, name: str) -> ClusterPools:
     """The pools that an autoscaler may grow, with their types and limits."""
     return pools.pools_of(actor, cluster_store.find(actor, name))
 
 
-@routes.post("clusters/<str:name>/pools/", body=PoolDescription)
+@operation("POST", "clusters/<str:name>/pools/", body=PoolDescription)
 def pools_describe(request: Request, actor: Actor, name: str) -> ClusterPools:
     """Describe or correct a pool, in place of any earlier description of that name."""
     cluster_store.find_to_manage(actor, name, locks=False)
@@ -31,7 +29,7 @@ def pools_describe(request: Request, actor: Actor, name: str) -> ClusterPools:
     return pools.pools_of(actor, cluster)
 
 
-@routes.delete("clusters/<str:name>/pools/")
+@operation("DELETE", "clusters/<str:name>/pools/")
 def pools_forget(actor: Actor, query: PoolName, name: str) -> None:
     """Remove a pool's description. What the snapshot shows of the pool stays."""
     cluster_store.find_to_manage(actor, name, locks=False)

@@ -9,8 +9,7 @@ from rest_framework.response import Response
 
 from api.http import Listing, parts_of
 from api.representations import ProfileView, ProfileViews, RevisionView, UploadView, upload_view
-from api.routes import Routes
-from api.schema import files
+from api.schema import files, operation
 from api.views.sizing import ReadingQuery, check_format
 from sizing.base.values import Value
 from sizing.models import Actor
@@ -24,12 +23,10 @@ from sizing.services.profiles.list_columns import Judge
 from sizing.services.work import uploads
 from sparkgauge.web import downloads
 
-routes = Routes()
-
 Number = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 
 
-@routes.get("profiles/")
+@operation("GET", "profiles/")
 def profiles_list(actor: Actor, selection: Selection) -> Listing[ProfileView]:
     """Search, filter and sort the profiles."""
     rows = catalogue.select(actor, selection).select_related("newest", "origin")
@@ -37,44 +34,44 @@ def profiles_list(actor: Actor, selection: Selection) -> Listing[ProfileView]:
     return Listing(rows, ProfileViews(is_list=True).profile)
 
 
-@routes.post("profiles/", 201)
+@operation("POST", "profiles/", 201)
 def profiles_create(actor: Actor, body: ProfileFields) -> ProfileView:
     """Store a job. Its Spark version is pinned."""
     return ProfileViews().profile(profile_store.create(actor, body))
 
 
-@routes.get("profiles/<int:id>/")
+@operation("GET", "profiles/<int:id>/")
 def profiles_get(actor: Actor, id: int) -> ProfileView:
     """A profile, with its result against its cluster."""
     return ProfileViews().profile(profile_store.find(actor, id))
 
 
-@routes.patch("profiles/<int:id>/", as_shown=ProfileView)
+@operation("PATCH", "profiles/<int:id>/", as_shown=ProfileView)
 def profiles_patch(actor: Actor, id: int, body: ProfileFields) -> ProfileView:
     """Save a new revision. Naming any `revision` but the newest gets 409."""
     return ProfileViews().profile(profile_store.update(actor, id, body))
 
 
-@routes.put("profiles/<int:id>/", as_shown=ProfileView)
+@operation("PUT", "profiles/<int:id>/", as_shown=ProfileView)
 def profiles_put(actor: Actor, id: int, body: ProfileFields) -> ProfileView:
     """As PATCH. A profile may be sent back as it came: its read-only fields are passed over."""
     return ProfileViews().profile(profile_store.update(actor, id, body))
 
 
-@routes.delete("profiles/<int:id>/")
+@operation("DELETE", "profiles/<int:id>/")
 def profiles_delete(actor: Actor, id: int) -> None:
     """Delete a profile with its revisions and runs."""
     profile_store.delete(actor, id)
 
 
-@routes.get("profiles/<int:id>/revisions/")
+@operation("GET", "profiles/<int:id>/revisions/")
 def revisions_list(actor: Actor, id: int) -> Listing[RevisionView]:
     """A profile's revisions, newest first."""
     rows = profile_store.find(actor, id).revisions.prefetch_related("source_text")
     return Listing(rows, ProfileViews(is_list=True).revision)
 
 
-@routes.get("profiles/<int:id>/revisions/<int:number>/")
+@operation("GET", "profiles/<int:id>/revisions/<int:number>/")
 def revisions_get(actor: Actor, id: int, number: int) -> RevisionView:
     """One revision."""
     return ProfileViews().revision(
@@ -82,7 +79,7 @@ def revisions_get(actor: Actor, id: int, number: int) -> RevisionView:
     )
 
 
-@routes.post("profiles/<int:id>/revisions/<int:number>/restore/")
+@operation("POST", "profiles/<int:id>/revisions/<int:number>/restore/")
 def revisions_restore(actor: Actor, id: int, number: int) -> ProfileView:
     """Save an earlier revision's job, source, schedule, tags and cluster as a new one."""
     return ProfileViews().profile(profile_store.restore(actor, id, number)[0])
@@ -98,7 +95,7 @@ class Differences(Value):
     differences: list[Difference]
 
 
-@routes.get("profiles/<int:id>/diff/")
+@operation("GET", "profiles/<int:id>/diff/")
 def profiles_diff(actor: Actor, query: DiffQuery, id: int) -> Differences:
     """What differs from another profile or revision; by default, from the revision before."""
     profile = profile_store.find(actor, id)
@@ -114,7 +111,7 @@ class ExportQuery(Value):
     fresh: bool = False
 
 
-@routes.get("profiles/<int:id>/export/<str:format_name>/", may_refuse=True)
+@operation("GET", "profiles/<int:id>/export/<str:format_name>/", may_refuse=True)
 def profiles_export(actor: Actor, query: ExportQuery, id: int, format_name: str) -> HttpResponse:
     """The job as a file, with its secrets. In its source's format, only the changes differ."""
     profile = profile_store.find(actor, id)
@@ -125,7 +122,7 @@ def profiles_export(actor: Actor, query: ExportQuery, id: int, format_name: str)
     return downloads.exported(export)
 
 
-@routes.get("profiles/csv/")
+@operation("GET", "profiles/csv/")
 def profiles_csv(actor: Actor, selection: Selection) -> HttpResponse:
     """The selected profiles' figures as CSV."""
     return downloads.download(
@@ -133,7 +130,7 @@ def profiles_csv(actor: Actor, selection: Selection) -> HttpResponse:
     )
 
 
-@routes.get("profiles/archive/<str:format_name>/")
+@operation("GET", "profiles/archive/<str:format_name>/")
 def profiles_archive(actor: Actor, selection: Selection, format_name: str) -> HttpResponse:
     """The selected profiles as a zip of files; the format `source` keeps each one's own."""
     check_format(format_name)
@@ -149,7 +146,7 @@ class Aimed(Value):
     count: int
 
 
-@routes.post("profiles/aim/")
+@operation("POST", "profiles/aim/")
 def profiles_aim(actor: Actor, selection: Selection, body: AimFields) -> Aimed:
     """Set the cluster that the selected profiles are judged against."""
     return Aimed(catalogue.set_cluster(actor, catalogue.select(actor, selection), body.cluster))
@@ -167,7 +164,8 @@ class ImportReport(Value):
     results: list[import_files.Imported]
 
 
-@routes.post(
+@operation(
+    "POST",
     "profiles/import/",
     answers={200: ImportReport, 202: UploadView, 422: ImportReport},
     body=files(),

@@ -8,8 +8,7 @@ from rest_framework.request import Request
 from api.http import Listing, parts_of
 from api.job_requests import GoalFields
 from api.representations import UploadView, upload_view
-from api.routes import Routes
-from api.schema import files
+from api.schema import files, operation
 from sizing.base.values import Value
 from sizing.core.job.redaction import masked_job
 from sizing.eventlog.advice.advising import Advised, advise
@@ -27,8 +26,6 @@ from sizing.services.runs import predictions, run_store, uploaded_logs
 from sizing.services.work import uploads
 from sparkgauge.web.errors import HttpError
 
-routes = Routes()
-
 
 class RunView(Value):
     id: int
@@ -39,13 +36,15 @@ def _run_view(run: Run) -> RunView:
     return RunView(run.pk, run_store.summary_of(run))
 
 
-@routes.get("profiles/<int:id>/runs/")
+@operation("GET", "profiles/<int:id>/runs/")
 def runs_list(actor: Actor, id: int) -> Listing[RunView]:
     """A profile's runs, newest first."""
     return Listing(profile_store.find(actor, id).runs.all(), _run_view)
 
 
-@routes.post("profiles/<int:id>/runs/", 202, body=files(), max_body_bytes=uploads.MAX_UPLOAD_BYTES)
+@operation(
+    "POST", "profiles/<int:id>/runs/", 202, body=files(), max_body_bytes=uploads.MAX_UPLOAD_BYTES
+)
 def runs_add(request: Request, actor: Actor, id: int) -> UploadView:
     """Send event logs. A worker reads them; follow it at uploads/ID/."""
     profile = profile_store.find(actor, id)
@@ -54,19 +53,19 @@ def runs_add(request: Request, actor: Actor, id: int) -> UploadView:
     return upload_view(uploads.accept(actor, profile.team, parts_of(request)["file"], options))
 
 
-@routes.get("profiles/<int:id>/runs/<int:run>/")
+@operation("GET", "profiles/<int:id>/runs/<int:run>/")
 def runs_get(actor: Actor, id: int, run: int) -> RunView:
     """One run's summary."""
     return _run_view(one(profile_store.find(actor, id).runs.all(), pk=run))
 
 
-@routes.delete("profiles/<int:id>/runs/<int:run>/")
+@operation("DELETE", "profiles/<int:id>/runs/<int:run>/")
 def runs_delete(actor: Actor, id: int, run: int) -> None:
     """Forget a run."""
     run_store.delete(actor, id, run)
 
 
-@routes.get("profiles/<int:id>/advice/")
+@operation("GET", "profiles/<int:id>/advice/")
 def profiles_advice(actor: Actor, query: GoalFields, id: int) -> Advised:
     """Advice from the profile's recent runs, judged against its cluster."""
     profile = profile_store.find(actor, id)
@@ -83,7 +82,7 @@ class SizeQuery(Value):
     cores: Annotated[int, Meta(ge=1, le=MAX_CORES)] | None = None
 
 
-@routes.get("profiles/<int:id>/prediction/")
+@operation("GET", "profiles/<int:id>/prediction/")
 def profiles_prediction(actor: Actor, query: SizeQuery, id: int) -> Forecast:
     """Time and cost of a run, from the profile's recent runs. 422 says why there is none."""
     profile = profile_store.find(actor, id)
@@ -99,7 +98,7 @@ class BulkQuery(Value):
     pattern: Pattern | None = None
 
 
-@routes.post("runs/import/", 202, body=files(), max_body_bytes=uploads.MAX_UPLOAD_BYTES)
+@operation("POST", "runs/import/", 202, body=files(), max_body_bytes=uploads.MAX_UPLOAD_BYTES)
 def runs_import(request: Request, actor: Actor, query: BulkQuery) -> UploadView:
     """Send many logs, to be matched by evidence, and else by `pattern`, a glob with {name}."""
     team, options = (
@@ -109,7 +108,7 @@ def runs_import(request: Request, actor: Actor, query: BulkQuery) -> UploadView:
     return upload_view(uploads.accept(actor, team, parts_of(request)["file"], options))
 
 
-@routes.get("uploads/<int:id>/")
+@operation("GET", "uploads/<int:id>/")
 def uploads_get(actor: Actor, id: int) -> UploadView:
     """The progress and the results of an upload, for a week after it ends."""
     return upload_view(one(Upload.visible_to(actor), pk=id))

@@ -8,7 +8,7 @@ from msgspec import Meta
 from rest_framework.request import Request
 
 from api.http import Listing, body_as
-from api.routes import Routes
+from api.schema import operation
 from sizing.base.values import Value
 from sizing.fleet.rightsizing import Rightsizing
 from sizing.models import Actor, Estimate, Rollout
@@ -17,14 +17,12 @@ from sizing.services.savings.estimating import Standing, saved_a_month
 from sizing.services.savings.overview import Overview, Owner, Scope
 from sparkgauge.web import downloads
 
-routes = Routes()
-
 
 class Grouping(Value):
     by: Owner = "namespace"
 
 
-@routes.get("savings/")
+@operation("GET", "savings/")
 def savings_get(actor: Actor, scope: Scope, grouping: Grouping) -> Overview:
     """What the jobs cost a month, how much of that is unused, and by whom."""
     return overview.overview(actor, scope, grouping.by)
@@ -63,7 +61,7 @@ def _estimate_view(row: Estimate) -> EstimateView:
     )
 
 
-@routes.get("savings/jobs/")
+@operation("GET", "savings/jobs/")
 def savings_jobs(actor: Actor, scope: Scope, only: JobFilter) -> Listing[EstimateView]:
     """The jobs that have runs, the largest saving first; or those that a cut has `harmed`."""
     rows = overview.harmed(actor, scope) if only.harmed else overview.ranked(actor, scope)
@@ -91,7 +89,7 @@ class SavingsDiff(Value):
     by_hand: list[patches.ByHand]
 
 
-@routes.get("savings/diff/")
+@operation("GET", "savings/diff/")
 def savings_diff(actor: Actor, chosen: Chosen) -> SavingsDiff:
     """The advice for some profiles as of now, and what it changes in their files."""
     found = proposals.proposals(actor, chosen.id)
@@ -103,7 +101,7 @@ def savings_diff(actor: Actor, chosen: Chosen) -> SavingsDiff:
     )
 
 
-@routes.get("savings/patch/")
+@operation("GET", "savings/patch/")
 def savings_patch(actor: Actor, wanted: patches.Wanted) -> HttpResponse:
     """For `git apply`: the advice for some profiles, or the jobs of a rollout as they are."""
     return downloads.patch(patches.patch_of(actor, wanted).content_for(actor))
@@ -127,27 +125,27 @@ def _rollout_view(actor: Actor, rollout: Rollout) -> RolloutView:
     return RolloutView(**rollouts.visible_to(actor).values(*_SHOWN).get(pk=rollout.pk))
 
 
-@routes.get("savings/rollouts/")
+@operation("GET", "savings/rollouts/")
 def savings_rollouts(actor: Actor) -> Listing[RolloutView]:
     """The steps that were applied, newest first."""
     rows = rollouts.visible_to(actor).values(*_SHOWN)
     return Listing(rows, lambda row: RolloutView(**row))
 
 
-@routes.post("savings/rollouts/", 201, body=rollouts.Ticks)
+@operation("POST", "savings/rollouts/", 201, body=rollouts.Ticks)
 def savings_apply(request: Request, actor: Actor) -> RolloutView:
     """Save the advice for some profiles, as one step: for all of them, or none."""
     actor.require_editor()
     return _rollout_view(actor, rollouts.apply_advice(actor, body_as(request, rollouts.Ticks)))
 
 
-@routes.post("savings/rollouts/<int:id>/undo/")
+@operation("POST", "savings/rollouts/<int:id>/undo/")
 def savings_undo(actor: Actor, id: int) -> rollouts.Undone:
     """Take a step back, except for jobs whose size has been changed since."""
     return rollouts.undo(actor, id)
 
 
-@routes.post("profiles/<int:id>/go-back/", 201)
+@operation("POST", "profiles/<int:id>/go-back/", 201)
 def savings_way_back(actor: Actor, id: int) -> RolloutView:
     """Give a job that a cut has harmed its earlier size."""
     return _rollout_view(actor, rollouts.go_back(actor, id))

@@ -10,8 +10,7 @@ from rest_framework.response import Response
 
 from api import job_requests as jobs
 from api.http import json_body, parts_of
-from api.routes import Routes
-from api.schema import files
+from api.schema import files, operation
 from sizing.base.values import InvalidInput, Value, convert, text_like
 from sizing.checking.check import Gate, Report, check
 from sizing.checking.policy import FailOn, Policy, parse_policy
@@ -37,12 +36,11 @@ from sizing.services.work.uploaded_files import Sent, files_and_policy
 from sparkgauge.web import downloads
 from sparkgauge.web.errors import HttpError
 
-routes = Routes()
-
 MAX_BATCH = 1000
 
 
-@routes.post(
+@operation(
+    "POST",
     "size/",
     body=jobs.SizeRequest | Annotated[list[jobs.SizeRequest], Meta(max_length=MAX_BATCH)],
     name="size",
@@ -88,7 +86,8 @@ class CheckQuery(Value):
     fail_on: FailOn | None = None
 
 
-@routes.post(
+@operation(
+    "POST",
     "check/",
     answers={200: Report, 422: Report},
     body=files("snapshot", "policy", "defaults"),
@@ -135,7 +134,9 @@ def check_format(name: str) -> None:
         )
 
 
-@routes.post("export/<str:format_name>/", may_refuse=True, body=jobs.ExportRequest, name="export")
+@operation(
+    "POST", "export/<str:format_name>/", may_refuse=True, body=jobs.ExportRequest, name="export"
+)
 def export_job(request: Request, actor: Actor, format_name: str) -> HttpResponse:
     """Write a job as a file. The Sparkgauge-Not-Carried header lists what it could not hold."""
     check_format(format_name)
@@ -157,7 +158,7 @@ def _take_source(data: object) -> Source | None:
     return source
 
 
-@routes.post("propose/", body=jobs.ProposeRequest, name="propose")
+@operation("POST", "propose/", body=jobs.ProposeRequest, name="propose")
 def propose_changes(request: Request, actor: Actor) -> Proposals:
     """Changes that fit a job to its target or a budget, and the quota that it would need."""
     _, job, extras = jobs.split(json_body(request), "target", "budget", "runs")
@@ -185,7 +186,7 @@ class Diagnosed(Value):
     diagnosis: Diagnosis | None
 
 
-@routes.post("diagnose/", may_refuse=True, body=jobs.DiagnoseRequest, name="diagnose")
+@operation("POST", "diagnose/", may_refuse=True, body=jobs.DiagnoseRequest, name="diagnose")
 def diagnose_error(request: Request, actor: Actor) -> Diagnosed:
     """Name the pod and the pool behind a failed job's error, and a change that answers it."""
     _, job, extras = jobs.split(json_body(request), "error", "pod")

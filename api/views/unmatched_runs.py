@@ -6,15 +6,13 @@ from typing import Any
 from rest_framework.request import Request
 
 from api.http import Listing, body_as
-from api.routes import Routes
+from api.schema import operation
 from api.views.runs import RunView
 from sizing.base.values import Value
 from sizing.models import Actor, RunGroup
 from sizing.services.access.actors import one
 from sizing.services.runs import choices, rows, waiting
 from sizing.services.runs.choices import Attachment, NewProfile
-
-routes = Routes()
 
 
 class GroupView(Value):
@@ -66,40 +64,40 @@ def _choice_view(group: RunGroup) -> ChoiceView:
     )
 
 
-@routes.get("unmatched-runs/")
+@operation("GET", "unmatched-runs/")
 def unmatched_runs_list(actor: Actor) -> Listing[GroupView]:
     """The runs that have no profile, grouped by namespace and name, the busiest first."""
     return Listing(waiting.with_figures(waiting.groups(actor)), _group_view)
 
 
-@routes.get("unmatched-runs/<int:id>/runs/")
+@operation("GET", "unmatched-runs/<int:id>/runs/")
 def unmatched_runs_runs(actor: Actor, id: int) -> Listing[RunView]:
     """The summaries of a group's unmatched runs, newest first."""
     runs = one(RunGroup.visible_to(actor), pk=id).runs.filter(profile=None)
     return Listing(runs, lambda run: RunView(run.pk, rows.summary_of(run)))
 
 
-@routes.post("unmatched-runs/<int:id>/attach/", body=Attachment)
+@operation("POST", "unmatched-runs/<int:id>/attach/", body=Attachment)
 def unmatched_runs_attach(request: Request, actor: Actor, id: int) -> ChoiceView:
     """Give a group's runs to a profile, those that come later too."""
     choices.find_to_decide(actor, id)
     return _choice_view(choices.attach(actor, id, body_as(request, Attachment).profile))
 
 
-@routes.post("unmatched-runs/<int:id>/profile/", 201, body=NewProfile)
+@operation("POST", "unmatched-runs/<int:id>/profile/", 201, body=NewProfile)
 def unmatched_runs_make_profile(request: Request, actor: Actor, id: int) -> ChoiceView:
     """Make a profile from the settings of a group's newest run, and give it the runs."""
     fields = body_as(request, NewProfile) if request.body else NewProfile()
     return _choice_view(choices.make_profile(actor, id, fields))
 
 
-@routes.get("run-choices/")
+@operation("GET", "run-choices/")
 def run_choices_list(actor: Actor) -> Listing[ChoiceView]:
     """The groups whose runs go to one of your profiles because someone chose so."""
     return Listing(choices.remembered(actor), _choice_view)
 
 
-@routes.delete("run-choices/<int:id>/")
+@operation("DELETE", "run-choices/<int:id>/")
 def run_choices_undo(actor: Actor, id: int) -> None:
     """Forget a choice. The runs that went by it are matched by their evidence again."""
     choices.undo(actor, id)
