@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from sizing.base.values import Value
 from sizing.core.job import RoleName
-from sizing.core.kube.quantity import MEMORY, MIB
 from sizing.core.spark import keys
 from sizing.core.workload import RoleSize
 
@@ -78,18 +77,6 @@ def small_bar(pools_mib: dict[str, int]) -> list[Segment]:
     )
 
 
-def _pools(size: RoleSize) -> dict[str, int]:
-    pools, pod_mib = size.memory_mib, size.pod.requests[MEMORY] // MIB
-    sizes = (
-        pools.heap,
-        pools.overhead,
-        pools.off_heap,
-        pools.pyspark,
-        max(pod_mib - pools.total, 0),
-    )
-    return dict(zip(_POOLS, sizes, strict=True))
-
-
 def _axis(largest_mib: int) -> tuple[int, list[tuple[float, str]]]:
     """It moves in steps, so that a bar is seen to grow while its slider is dragged."""
     step_mib = 256
@@ -111,8 +98,8 @@ def bars_of(
     at_least_mib: int = 0,
 ) -> Bars:
     """`baseline` is the role before the what-if; `peaks_mib` is what its runs were seen to use."""
-    pools = _pools(size)
-    before = _pools(baseline) if baseline and _pools(baseline) != pools else {}
+    pools = size.pod_pools_mib
+    before = baseline.pod_pools_mib if baseline and baseline.pod_pools_mib != pools else {}
     starts_mib = accumulate(pools.values(), initial=0)
     ends_mib = [at + peaks_mib.get(name, 0) for name, at in zip(pools, starts_mib, strict=False)]
     ends_mib += [sum(pools.values()), sum(before.values())]

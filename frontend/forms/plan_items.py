@@ -55,13 +55,15 @@ def texts_of(jobs: list[PlannedJob]) -> Texts:
 def edits_by_profile(
     jobs: list[PlannedJob], post: QueryDict, shown: Texts | None
 ) -> dict[int, dict[str, Any]]:
-    """The edits to each job that has any. A job that was added since has none."""
+    """The edits to each job. A job that was added since has none."""
     for name in (shown or {}).keys() - texts_of(jobs).keys():
         is_taken_out = post.get(f"count.{name.rpartition('.')[2]}") == "0"
         if shown and post.get(name, shown[name]) != shown[name] and not is_taken_out:
             raise Conflict(name, "This job has left the plan since you opened the page. Reload it.")
-    posted = (job for job in jobs if f"count.{job.profile}" in post)
-    return {job.profile: edits for job in posted if (edits := ItemForm(job, post).edits(shown))}
+    return {
+        job.profile: ItemForm(job, post).edits(shown) if f"count.{job.profile}" in post else {}
+        for job in jobs
+    }
 
 
 def _stored_values(job: PlannedJob) -> dict[str, object]:

@@ -65,9 +65,9 @@ class SettingsForm(TargetForm):
     headroom_percent = forms.IntegerField(required=False)
     time_zone = Text()
     at_maximum = Tick()
-    cpu_hour = forms.FloatField(required=False, label="A core an hour")
-    gib_hour = forms.FloatField(required=False, label="A GiB an hour")
-    gpu_hour = forms.FloatField(required=False, label="A GPU an hour")
+    cpu_hour = forms.FloatField(required=False)
+    gib_hour = forms.FloatField(required=False)
+    gpu_hour = forms.FloatField(required=False)
     currency = Text()
 
     def __init__(self, plan: Plan, data: QueryDict | None = None) -> None:

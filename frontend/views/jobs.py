@@ -71,10 +71,9 @@ def set_cluster(request: HttpRequest, actor: Actor, post: QueryDict) -> Done:
 
 @shows("jobs/compare/", "jobs-compare", "jobs/compare.html")
 def compare(actor: Actor, selection: Selection) -> Context:
-    ids = selection.id
-    if len(ids) != 2:
+    if len(selection.id) != 2:
         raise InvalidInput(None, "Tick exactly two jobs to compare.")
-    pair = [profile_store.find(actor, each) for each in ids]
+    pair = [profile_store.find(actor, each) for each in selection.id]
     results = [Judge().result(each) for each in pair]
     sizes = [(role, getattr(result, role)) for result in results for role in ROLES]
     widest_mib = max((size.pod.requests[MEMORY] // MIB for _, size in sizes if size), default=0)

@@ -14,7 +14,6 @@ from sizing.base.values import Value
 from sizing.models import Actor, Cluster, Profile
 from sizing.services.clusters import cluster_store, namespaces, snapshots
 from sizing.services.profiles.catalogue import NOT_FITTING
-from sparkgauge.web.queries import query_as
 
 
 class Period(Value):
@@ -64,8 +63,10 @@ def listing(request: HttpRequest, actor: Actor) -> Context:
 
 
 @shows("namespaces/<str:name>/<path:namespace>/", "namespace", "clusters/namespace.html")
-def details(request: HttpRequest, actor: Actor, name: str, namespace: str) -> Context:
-    days = query_as(request.GET, Period).days
+def details(
+    request: HttpRequest, actor: Actor, name: str, namespace: str, period: Period
+) -> Context:
+    days = period.days
     cluster = cluster_store.find(actor, name)
     state = namespaces.state_of(actor, cluster, namespace)
     history = namespaces.history_of(cluster, state, days)

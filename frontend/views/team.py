@@ -12,8 +12,7 @@ from sizing.services.access import accounts, teams, tokens
 
 @shows("activity/", "activity", "team/activity.html")
 def activity(request: HttpRequest, actor: Actor) -> Context:
-    page = page_of(request, teams.audit_trail(actor))
-    return {"page": page}
+    return {"page": page_of(request, teams.audit_trail(actor))}
 
 
 @shows("teams/", "teams", "team/teams.html")

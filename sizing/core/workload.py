@@ -1,9 +1,12 @@
 """Everything that one run of a job creates in its namespace."""
 
+from msgspec.structs import asdict
+
 from sizing.base.values import Value
 from sizing.core.job import Conf, Job, RoleName
 from sizing.core.kube.pod import Pod, PodContainer, Qos
 from sizing.core.kube.pod_spec import PodSpec
+from sizing.core.kube.quantity import MEMORY, MIB
 from sizing.core.kube.requirements import Requirements
 from sizing.core.spark.heap import HeapRegions, TaskShare
 from sizing.core.spark.keys import KEYS, RoleKeys
@@ -46,6 +49,13 @@ class RoleSize(Value):
     other_containers: tuple[PodContainer, ...]
     pod: Requirements
     explain: dict[str, str]
+
+    @property
+    def pod_pools_mib(self) -> dict[str, int]:
+        """Spark's pools, and as `other` what else the pod requests."""
+        pools = asdict(self.memory_mib)
+        pools["other"] = max(self.pod.requests[MEMORY] // MIB - pools.pop("total"), 0)
+        return pools
 
 
 class SparkRole(Value):

@@ -62,9 +62,9 @@ def update_items(request: HttpRequest, actor: Actor, post: QueryDict, id: int) -
         _refuse_undoing(plan, jobs, edits)
     # Profiles are locked by id, and before the plan.
     for job in sorted(jobs, key=lambda each: each.profile):
-        _save_timing(actor, job, edits.get(job.profile, {}))
-    items = [item for job in jobs if (item := _item(job, edits.get(job.profile, {})))]
-    adopted = [job.key for job in jobs if _loses_shift(job, edits.get(job.profile, {}))]
+        _save_timing(actor, job, edits[job.profile])
+    items = [item for job in jobs if (item := _item(job, edits[job.profile]))]
+    adopted = [job.key for job in jobs if _loses_shift(job, edits[job.profile])]
     shifts = f" A new schedule replaces the shift of {', '.join(adopted)}." if adopted else ""
     return _save(request, plan, {"items": items}, f"Saved.{shifts}")
 
@@ -75,7 +75,7 @@ def _refuse_undoing(plan: Plan, jobs: list[PlannedJob], edits: dict[int, Json]) 
     The plan's revision does not move with its jobs', and this post does not say what it was shown.
     """
     for job in jobs:
-        timing = {k: v for k, v in edits.get(job.profile, {}).items() if k in _KEPT_IN_THE_PROFILE}
+        timing = {k: v for k, v in edits[job.profile].items() if k in _KEPT_IN_THE_PROFILE}
         for earlier in revisions.replaced_since(job.profile, plan.updated_at) if timing else ():
             for name in (name for name, new in timing.items() if getattr(earlier, name) == new):
                 message = "That would undo a newer change. Reload the page, or edit the job itself."

@@ -35,9 +35,7 @@ def heap_need(
         margin = f"{DRIVER_MARGIN - 1:.0%} above the peak"
     if need_mib < MIN_HEAP_MIB:
         need_mib, margin = MIN_HEAP_MIB, f"Spark's default of 1g, which is more than {margin}"
-    is_sure = evidence.is_whole(summary) and evidence.is_heap_measured(summary, role)
-    says = Says.ENOUGH if is_sure else Says.NO_LESS
-    return Need(min(rounded_mib(need_mib), had_mib), says, seen, f"{margin}.")
+    return Need(min(rounded_mib(need_mib), had_mib), run.trust(role), seen, f"{margin}.")
 
 
 def _after_failure(role: RoleName, had_mib: int, is_mended: bool) -> Need:

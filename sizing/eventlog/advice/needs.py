@@ -8,6 +8,7 @@ from sizing.base.values import Json, Value
 from sizing.core.job import RoleName
 from sizing.core.spark.sizes import MIB_BYTES
 from sizing.core.workload import Workload
+from sizing.eventlog import evidence
 from sizing.eventlog.summary import RunSummary
 
 # A smaller cut is not worth a change.
@@ -35,6 +36,11 @@ class Run(Value):
 
     def peak_mib(self, role: RoleName, metric: str) -> float:
         return self.summary.peak_bytes(role, metric) / MIB_BYTES
+
+    def trust(self, role: RoleName) -> Says:
+        """Only a whole run whose heap was measured is ground for a cut."""
+        is_sure = evidence.is_whole(self.summary) and evidence.is_heap_measured(self.summary, role)
+        return Says.ENOUGH if is_sure else Says.NO_LESS
 
 
 class Step(Value):

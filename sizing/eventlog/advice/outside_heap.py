@@ -45,7 +45,7 @@ def overhead_need(run: Run, role: RoleName, had_mib: int, heap_mib: int, heap_is
     is_short = least_mib + beside_mib > had_mib or (
         heap_is_cut and most_mib + beside_mib > had_mib / MARGIN
     )
-    says = Says.MORE if is_short and need_mib > had_mib else _trust(run, role)
+    says = Says.MORE if is_short and need_mib > had_mib else run.trust(role)
     return Need(rounded_mib(need_mib), says, seen, margin)
 
 
@@ -64,7 +64,7 @@ def off_heap_need(run: Run, role: RoleName, had_mib: int) -> Need:
     used_mib = max(peak_mib, run.peak_mib(role, "OffHeapStorageMemory") + execution_mib)
     seen = f"Execution and storage needed {mib(used_mib)} off the heap."
     need_mib = min(rounded_mib(used_mib * MARGIN), had_mib)
-    return Need(need_mib, _trust(run, role), seen, f"{MARGIN - 1:.0%} above that.")
+    return Need(need_mib, run.trust(role), seen, f"{MARGIN - 1:.0%} above that.")
 
 
 def pyspark_need(run: Run, role: RoleName, had_mib: int) -> Need:
@@ -81,18 +81,13 @@ def pyspark_need(run: Run, role: RoleName, had_mib: int) -> Need:
     factor = MARGIN * min(pods.cores, 2)
     margin = f"{factor:g} times that address space"
     margin += ", as Spark splits it evenly among uneven workers." if pods.cores > 1 else "."
-    return Need(min(rounded_mib(virtual_mib * factor), had_mib), _trust(run, role), seen, margin)
+    return Need(min(rounded_mib(virtual_mib * factor), had_mib), run.trust(role), seen, margin)
 
 
 def _after_failure(what: str, had_mib: int) -> Need:
     need_mib = rounded_mib(max(2 * had_mib, had_mib + RESCUE_MIB))
     margin = f"Twice that, and at least {mib(RESCUE_MIB)} more."
     return Need(need_mib, Says.MORE, f"{what}, with {mib(had_mib)}.", margin)
-
-
-def _trust(run: Run, role: RoleName) -> Says:
-    is_sure = evidence.is_whole(run.summary) and evidence.is_heap_measured(run.summary, role)
-    return Says.ENOUGH if is_sure else Says.NO_LESS
 
 
 def _in_memory_scratch_mib(run: Run, role: RoleName) -> float:

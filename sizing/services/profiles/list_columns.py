@@ -3,12 +3,11 @@
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from msgspec.structs import asdict
 
 from sizing.core.fit.target import Target
 from sizing.core.job.names import namespace_of
 from sizing.core.job.unseen import lacks_executors
-from sizing.core.kube.quantity import CPU, GIB, MEMORY, MIB, ONE
+from sizing.core.kube.quantity import CPU, GIB, MEMORY, ONE
 from sizing.core.result import Result
 from sizing.core.size import size
 from sizing.models import Cluster, Profile
@@ -47,10 +46,7 @@ class Judge:
         if result.executor and not executor:
             requests = result.driver.pod.requests if result.driver else {}
         severities = [each.severity for each in result.findings]
-        pools = {}
-        if role := executor or result.driver:
-            pools = asdict(role.memory_mib)
-            pools["other"] = max(role.pod.requests[MEMORY] // MIB - pools.pop("total"), 0)
+        role = executor or result.driver
         return {
             "namespace": (result.fit and result.fit.namespace) or namespace_of(job) or "",
             "operator": job.operator or "",
@@ -58,7 +54,7 @@ class Judge:
             "executors": executor.count if executor else 0,
             "cpu_cores": requests.get(CPU, 0) / ONE,
             "memory_gib": requests.get(MEMORY, 0) / GIB,
-            "pod_pools_mib": pools,
+            "pod_pools_mib": role.pod_pools_mib if role else {},
             "verdict": result.fit.verdict if result.fit else "",
             "errors": severities.count("error"),
             "warnings": severities.count("warning"),
