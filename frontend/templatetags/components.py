@@ -8,7 +8,7 @@ from django.core.paginator import Page
 from django.forms.utils import flatatt
 from django.template.defaulttags import CsrfTokenNode
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from msgspec.structs import asdict
 
@@ -93,9 +93,20 @@ def post_form(
 
 
 @register.simple_tag
-def field(label: str, name: str, **attributes: object) -> SafeString:
-    """An input inside its label."""
-    return format_html('<label>{}<input name="{}"{}></label>', label, name, flatatt(attributes))
+def options(names: Iterable[object]) -> SafeString:
+    return format_html_join("", "<option>{}</option>", zip(names))
+
+
+@register.simple_tag
+def field(label: str, name: str, wide: bool = False, **attributes: object) -> SafeString:
+    """An input inside its label. A `wide` one takes a whole row of its grid."""
+    return format_html(
+        '<label class="{}">{}<input name="{}"{}></label>',
+        "fields-wide" * wide,
+        label,
+        name,
+        flatatt(attributes),
+    )
 
 
 @register.inclusion_tag("parts/hidden_fields.html")
