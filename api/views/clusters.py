@@ -95,8 +95,7 @@ class UploadQuery(Value):
 @operation("GET", "clusters/<str:name>/snapshots/")
 def snapshots_list(actor: Actor, name: str) -> Listing[SnapshotView]:
     """The snapshots that are kept, newest first."""
-    rows = cluster_store.find(actor, name).snapshots.values("id", "taken_at")
-    return Listing(rows)
+    return Listing(cluster_store.find(actor, name).snapshots.values("id", "taken_at"))
 
 
 @operation(

@@ -101,10 +101,8 @@ class BulkQuery(Value):
 @operation("POST", "runs/import/", 202, body=files(), max_body_bytes=uploads.MAX_UPLOAD_BYTES)
 def runs_import(request: Request, actor: Actor, query: BulkQuery) -> UploadView:
     """Send many logs, to be matched by evidence, and else by `pattern`, a glob with {name}."""
-    team, options = (
-        team_to_write(actor, query.team),
-        uploaded_logs.RunOptions(pattern=query.pattern),
-    )
+    team = team_to_write(actor, query.team)
+    options = uploaded_logs.RunOptions(pattern=query.pattern)
     return upload_view(uploads.accept(actor, team, parts_of(request)["file"], options))
 
 

@@ -18,7 +18,7 @@ from sizing.core.job import Job
 from sizing.core.size import size
 from sizing.formats import emr, exporting
 from sizing.formats.source import Source
-from sparkgauge.cli import disk, options
+from sparkgauge.cli import disk, flags, options
 
 FORMAT_CHOICE = click.Choice(list(exporting.FORMATS))
 
@@ -34,9 +34,7 @@ FORMAT_CHOICE = click.Choice(list(exporting.FORMATS))
     metavar="FORMAT",
     help=f"One of {', '.join(exporting.FORMATS)}. [default: source]",
 )
-@click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]"
-)
+@flags.out
 @click.option("--fresh", is_flag=True, help="Write a new file even in the job's own format.")
 @options.job_choice
 @options.changing

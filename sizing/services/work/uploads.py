@@ -71,14 +71,11 @@ def read(upload_id: int) -> None:
             raise InvalidInput(None, f"Reading it was cut short {MAX_ATTEMPTS} times.")
         with tempfile.TemporaryDirectory(prefix="sparkgauge-") as folder:
             results = _import(upload, _spooled(upload, Path(folder), lease), lease)
-        with transaction.atomic():
-            _finish(upload, lease)
-            row.update(results=msgspec.to_builtins(results))
+        _finish(upload, lease, results=msgspec.to_builtins(results))
     except InvalidInput as error:
         _log.warning("upload refused", extra={"fields": {"upload": upload.pk}})
         count_failure(Upload.task)
-        with transaction.atomic():
-            _finish(upload, lease, error.message)
+        _finish(upload, lease, error=error.message)
 
 
 def _import(upload: Upload, files: list[tuple[str, Path]], lease: Lease) -> object:
@@ -111,9 +108,10 @@ def _spooled(upload: Upload, folder: Path, lease: Lease) -> list[tuple[str, Path
     return files
 
 
-def _finish(upload: Upload, lease: Lease, error: str = "") -> None:
+@transaction.atomic
+def _finish(upload: Upload, lease: Lease, **outcome: object) -> None:
     # Variables may be secrets, and are needed no longer.
-    lease.release(finished_at=timezone.now(), percent=100, error=error, parameters={})
+    lease.release(finished_at=timezone.now(), percent=100, parameters={}, **outcome)
     upload.chunks.all().delete()
 
 
