@@ -4,7 +4,8 @@
 
 SPARK_HOME is the `pyspark` folder of PyPI's package; PYTHON has pandas and pyarrow. Runs that
 FOLDER holds are not made again, and all of them are summed up: `--repeats 0` does only that.
-Exits with 1 if a run with the advice fails or is too slow, or the median cut is too small.
+Exits with 1 if a run with the advice fails, runs out of memory or is too slow, or the median cut
+is too small.
 """
 
 import argparse
@@ -28,9 +29,9 @@ MIN_MEDIAN_CUT = 0.65
 DEVELOPED_ON = (
     *("scan", "shuffle", "cache", "broadcast", "skewed_key", "pandas_udf", "long_lists"),
     *("sort_merge_join", "many_groups", "percentiles", "rdd_group_by", "parquet_round_trip"),
-    *("large_broadcast", "hot_key_join", "hot_key_set", "huge_rows"),
+    *("large_broadcast", "hot_key_join", "hot_key_set", "huge_rows", "uneven_documents"),
 )
-HELD_OUT = ("uneven_documents", "hot_customer", "star_join")
+HELD_OUT = ("joined_arrays", "hot_customer", "star_join")
 # Also run with too little heap, under the name "rescue".
 STARVED = "long_lists"
 START = {
@@ -96,7 +97,9 @@ def report_cut(name: str, pairs: list[tuple[Turn, Turn]]) -> tuple[float, bool]:
     cut = 1 - new.total / old.total
     cells = [name + " (held out)" * (name in HELD_OUT), new.heap, new.total, f"{cut:.0%}"]
     seconds = [[turn.seconds for turn in turns if turn.seconds] for turns in (before, after)]
-    if any(len(each) < len(pairs) for each in seconds):
+    # Spark retries a task whose executor died, and the job may still finish.
+    has_died = any(summary_of(turn.events).troubles for turn in after)
+    if has_died or any(len(each) < len(pairs) for each in seconds):
         _print_row(*cells, "FAILED")
         return cut, False
     slowdown, resident = min(seconds[1]) / min(seconds[0]), max(map(resident_mib, after))

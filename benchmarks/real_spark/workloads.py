@@ -117,3 +117,10 @@ def huge_rows(spark: SparkSession) -> None:
     """Each row is one array of some 300 MiB, which neither Spark nor the collector shows."""
     numbers = f.sequence(f.col("id"), f.col("id") + 40_000_000)
     drain(spark.range(0, 48, 1, 48).select(f.array_max(f.reverse(numbers))))
+
+
+def uneven_documents(spark: SparkSession) -> None:
+    """Each row is one text of 40 to 240 MB, which is copied twice."""
+    length = (f.col("id") * 7 % 11 + 2) * 2_000_000
+    text = f.repeat(f.lpad(f.col("id").cast("string"), 10, "x"), length.cast("int"))
+    drain(spark.range(0, 44, 1, 44).select(f.crc32(f.concat(f.upper(text), f.lit(".")))))

@@ -15,6 +15,9 @@ MARGIN, SPARSE_MARGIN = 1.15, 1.3
 # The least of a peak's unexplained part that is kept: a quiet collector does not rule out arrays,
 # which it never copies.
 KEPT_SHARE, SPARSE_KEPT_SHARE = 0.5, 0.7
+# Arrays that come and go meet at moments that no reading catches, so readings that differ get twice
+# their difference, up to this.
+ARRAY_ROOM_MIB = 512
 # The share of task time that more frequent collections may add.
 ADDED_GC_SHARE = 0.05
 # What G1 leaves for live objects: all but G1ReservePercent and G1NewSizePercent, in g1_globals.hpp.
@@ -82,11 +85,12 @@ class TaskHeap:
         live_mib = min(max(self._managed_mib, held_mib), self._peak_mib)
         least_share = KEPT_SHARE if self._is_close else SPARSE_KEPT_SHARE
         share = max(least_share, self._gc_share / (self._gc_share + ADDED_GC_SHARE))
-        room_mib = share * (self._peak_mib - live_mib)
+        rest_mib = self._peak_mib - live_mib
+        room_mib = max(share * rest_mib, min(2 * rest_mib, ARRAY_ROOM_MIB))
         what = f"the {mib(live_mib)} that may be live"
         if room_mib >= 1:
             what += (
-                f", and the {mib(room_mib)} for garbage with which collecting adds at most "
+                f", and {mib(room_mib)} for arrays and garbage, with which collecting adds at most "
                 f"{ADDED_GC_SHARE:.0%}"
             )
         return self._above(live_mib + room_mib, what)

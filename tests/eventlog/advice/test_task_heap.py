@@ -37,7 +37,7 @@ def execution(size_mib):
     [
         ("large_broadcast", 947, 2100, "may be live"),
         # Two tasks with two arrays of 305 MiB each. Many were read with only three of those.
-        ("huge_rows", 1290, 2000, "may be live"),
+        ("huge_rows", 1290, 2300, "may be live"),
         ("skewed_key", 689, 1400, "execution and storage"),
         ("many_groups", 800, 1500, "execution and storage"),
         ("hot_key_join", 2855, 3900, "kept the collector busy"),
@@ -48,6 +48,11 @@ def test_a_real_run_gets_room_for_what_was_live(name, live_mib, most_mib, reason
     advised = advise([read(as_log(events_of(name)))])
     assert live_mib / 0.75 <= advised.proposed.executor.memory_mib.heap <= most_mib
     assert reason in advised.advice[0].margin
+
+
+def test_arrays_of_uneven_size_get_more_than_their_highest_reading():
+    # It was read at 1054 MiB, and ran out of 1088. It is (818 + 2 x 236) x 1.15, rounded up.
+    assert heap_of(read(as_log(events_of("uneven_documents")))) == 1536
 
 
 def test_a_run_at_the_advised_size_gives_no_more_advice():
