@@ -69,7 +69,7 @@ def read_source(
         return text
 
     span = _whole(source, find, is_named)
-    secrets = source.options.secrets
+    secrets, has_bare_returns = source.options.secrets, _has_bare_returns(source.text)
     readings: list[Reading] = []
     failures: list[Unreadable] = []
     try:
@@ -80,6 +80,7 @@ def read_source(
                 failures.append(outcome)
             else:
                 job = with_secrets(outcome.job, secrets)
+                outcome = _writing_bare_returns(outcome) if has_bare_returns else outcome
                 readings.append(_numbered(replace(outcome, job=job), len(readings)))
     except ChartTemplate:
         return Contents(source, [], [], is_chart_template=True, spans=span.opened)
@@ -109,9 +110,20 @@ def no_job(*, is_chart_template: bool) -> Unreadable:
 
 
 def _whole(source: Source, find_file: FindFile, is_named: bool) -> Span:
+    if _has_bare_returns(source.text):  # Every position stays the same.
+        source = replace(source, text=source.text.replace("\r", "\n"))
     span = Span(source, source.text, find_file, is_named, _outcomes, [])
     span.opened.append(span)
     return span
+
+
+def _has_bare_returns(text: str) -> bool:
+    """Tell whether its lines end in a carriage return alone."""
+    return "\n" not in text and "\r" in text
+
+
+def _writing_bare_returns(reading: Reading) -> Reading:
+    return replace(reading, rewrite=lambda edit: reading.rewrite(edit).replace("\n", "\r"))
 
 
 def _numbered(reading: Reading, index: int) -> Reading:

@@ -12,7 +12,7 @@ from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.formats import properties
 from sizing.formats.source import BOM
-from sizing.formats.syntax.languages import STARTS_JOB, has_shebang, is_script
+from sizing.formats.syntax.languages import EMR_DRIVER, STARTS_JOB, has_shebang, is_script
 
 Kind = Literal["script", "properties", "yaml"]
 
@@ -199,8 +199,7 @@ def _kind_of(text: str) -> Kind | None:
         return "script"
     if properties.is_properties(text):
         return "properties"
-    if _SETTINGS_START.match(text) or (
-        _OBJECT_LINE.search(text) and not _COMMAND_START.match(text)
-    ):
+    is_object = _OBJECT_LINE.search(text) or EMR_DRIVER.search(text)
+    if _SETTINGS_START.match(text) or (is_object and not _COMMAND_START.match(text)):
         return "yaml"
     return "script" if _VARIABLE_LINE.search(text) else None
