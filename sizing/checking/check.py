@@ -185,7 +185,7 @@ class FileScanner:
 
     def _read(self, file: File, options: ReadOptions) -> Contents | None:
         if isinstance(file, RenderedFile) and file.rendering.unread:
-            return Contents(Source(file.path, ""), [], [UnreadJob(*file.rendering.unread)])
+            return Contents(Source(file.path, ""), [], [UnreadJob(*file.rendering.unread, 1)])
         if not file.may_hold_jobs:
             return None
         data = b""

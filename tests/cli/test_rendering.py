@@ -185,9 +185,24 @@ def test_a_chart_that_gives_no_job_says_why(folder, template, reason):
     assert "hunter22" not in message and "sparkgauge-" not in message
 
 
+def test_a_job_that_the_values_switch_off_is_named_until_a_release_prints_it(folder):
+    optional = "{{ if .Values.backfill }}\n" + JOB + "{{ end }}"
+    write(folder, CHART, {"chart/templates/backfill.yaml": optional})
+    assert folder.run("check", ".").exit_code == 0
+    sized, named = results_of(folder)
+    assert executors([sized]) == [(2, 4096)]
+    assert named["location"] == {"file": "chart/templates/backfill.yaml", "line": 3}
+    assert "switch off" in unread([named])["chart/templates/backfill.yaml"]
+    releases = PROD_RELEASE["sparkgauge.toml"] + '[[render.charts]]\npath = "chart"\n'
+    write(folder, {"sparkgauge.toml": releases, "envs/prod.yaml": "backfill: true"})
+    assert unread(results_of(folder)) == {}
+
+
 def test_a_chart_without_values_takes_the_one_file_that_sizes_it(folder):
     files = {name.replace("/values.yaml", "/prod-values.yaml"): e for name, e in CHART.items()}
     write(folder, files, {"chart/base-values.yaml": "account: etl"})
+    assert executors(results_of(folder)) == [(2, 4096)]
+    folder.write("chart/values.yaml", "image: etl")
     assert executors(results_of(folder)) == [(2, 4096)]
     folder.write("chart/dev-values.yaml", "executor: {instances: 1}")
     assert "chart/prod-values.yaml" in unread(results_of(folder))

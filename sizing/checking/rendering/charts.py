@@ -35,11 +35,14 @@ HOW_TO_NAME_VALUES = f"Name its value files under [[render.charts]] in {POLICY_N
 _MAX_RELEASE_CHARS = 53
 _MAX_DEPTH = 10
 _TEMPLATE = deferred(r"(?:^|/)templates/(?!tests/|NOTES\.txt)")
+_OWN_TEMPLATE = deferred(r"templates/(?!tests/|NOTES\.txt)(?:.*/)?[^_/][^/]*")
+_CONDITION = deferred(r"\{\{-?\s*+(?:if|range|with)\b")
 _VALUES = deferred(r"(?:charts/[^/]+/)*values\.yaml")
 _OTHER_VALUES = deferred(r"(?!charts/|templates/|ci/|tests/).*values.*\.ya?ml")
 _PART = deferred(r"templates/|charts/|crds/|ci/|Chart\.|[^/]*values")
 _INCLUDED_FILE = deferred(r"\.Files\.(?:Get|Glob|Lines) +\"([^\"*{]+)")
 _ROLE = deferred(r"(?i)executor|driver")
+_ROLE_VALUE = deferred(r"\.Values\.(?:executor|driver)\.")
 _SIZE = deferred(r"(?i)executor|driver|memory|cores|instances|spark\.")
 # A chart that is named for Spark may hold a job, unless it is one of these.
 _SPARK_CHART = deferred(r"spark(?!.*(operator|history))")
@@ -65,6 +68,17 @@ def survey(
             recipes += [*own, *chart.unnamed_values(layers)]
             parts += [*chart.parts(), *layers]
     return Survey(recipes, parts)
+
+
+def conditional_templates(recipe: Recipe) -> dict[str, File]:
+    """Find a chart's own templates that values may switch off, by their paths in it."""
+    files = recipe.files if recipe.program == "helm" else {}
+    named = {posixpath.relpath(path, recipe.folder): file for path, file in files.items()}
+    return {
+        name: file
+        for name, file in named.items()
+        if _OWN_TEMPLATE.fullmatch(name) and _CONDITION.search(text_of(file))
+    }
 
 
 class _Chart:
@@ -135,9 +149,15 @@ class _Chart:
         ]
         return named + self._included_files()
 
+    def _lacks_sizes(self) -> bool:
+        if not (own := self.files.get(VALUES_NAME)):
+            return True
+        is_asked = any(_ROLE_VALUE.search(text) for _, text in self._texts())
+        return is_asked and not _SIZE.search(text_of(own))
+
     def own_release(self, folder: str) -> Release:
-        """With no values.yaml, that of the one value file which says anything of sizes."""
-        names = [] if VALUES_NAME in self.files else filter(_OTHER_VALUES.fullmatch, self.files)
+        """Where its own values lack sizes, that of the one value file which has some."""
+        names = filter(_OTHER_VALUES.fullmatch, self.files) if self._lacks_sizes() else []
         sizing = [name for name in names if _SIZE.search(text_of(self.files[name]))]
         values = (beside(self.file.pattern_path, sizing[0]),) if len(sizing) == 1 else ()
         return Release(folder, values)

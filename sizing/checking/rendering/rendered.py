@@ -19,6 +19,7 @@ from sizing.checking.rendering.recipe import (
     beside,
     canonical,
     documents_in,
+    line_of_job,
     mentions_job,
     seen_from,
 )
@@ -26,7 +27,7 @@ from sizing.checking.rendering.sources import Sources
 from sizing.core.findings import Location
 from sizing.formats import pod_group
 from sizing.formats.reading import read_source
-from sizing.formats.source import MAX_FILE_BYTES, Source, Unreadable
+from sizing.formats.source import MAX_FILE_BYTES, Source, Unreadable, decode
 from sizing.formats.syntax.yaml.patch import patched
 from sizing.formats.syntax.yaml.tree import Path, parse
 from sizing.formats.syntax.yaml.typed import nodes_in
@@ -94,19 +95,48 @@ def with_renderings(
             parts.append(file)
         else:
             whole.append(_unbundled(file) if file.path.endswith(BUNDLED_ENDING) else file)
+    printed: list[tuple[Recipe, list[RenderedObject] | None]] = []
     for recipe in found.recipes:
         chart_path = beside(recipe.pattern_path, seen_from(recipe.path, recipe.folder))
         is_excluded = policy.excludes(recipe.pattern_path) or policy.excludes(chart_path)
-        if not is_excluded and (rendered := _rendered(recipe, checkout)):
-            whole.append(rendered)
-    return whole, parts
+        if not is_excluded:
+            rendered, objects = _rendered(recipe, checkout)
+            whole += [rendered] if rendered else []
+            printed.append((recipe, objects))
+    return [*whole, *_switched_off(printed)], parts
 
 
-def _rendered(recipe: Recipe, checkout: Checkout) -> RenderedFile | None:
-    name = posixpath.basename(recipe.path)
+def _switched_off(
+    printed: list[tuple[Recipe, list[RenderedObject] | None]],
+) -> Iterator[RenderedFile]:
+    """Yield each template with a job that no release of its chart prints.
+
+    A release that cannot be rendered has no objects, and is reported by itself.
+    """
+    templates: dict[str, File] = {}
+    seen: set[str] = set()
+    for recipe, objects in printed:
+        own = charts.conditional_templates(recipe)
+        templates |= {} if recipe.is_unnamed else {file.path: file for file in own.values()}
+        names = own if objects is None else [e.template.partition("/")[2] for e in objects]
+        if objects is not None or not recipe.is_unnamed:
+            seen.update(own[name].path for name in names if name in own)
+    message = "This template holds a job, which the chart's values switch off."
+    fix = f"{charts.HOW_TO_NAME_VALUES}, with one that switches it on, or exclude the template."
+    for path, file in templates.items():
+        if path not in seen and (line := line_of_job(decode(file.read()))):
+            name = posixpath.basename(path)
+            rendering = Rendering(name, places=[Location(name, line)], unread=(message, fix))
+            yield RenderedFile(path, bytes, False, file.pattern_path, rendering=rendering)
+
+
+def _rendered(
+    recipe: Recipe, checkout: Checkout
+) -> tuple[RenderedFile | None, list[RenderedObject] | None]:
+    name, objects = posixpath.basename(recipe.path), None
     try:
         if not (objects := objects_of(recipe, checkout, {})):
-            return None
+            return None, objects
         rendering = Rendering(name, text_of(objects), list(_places(recipe, objects)))
     except Unreadable as error:
         rendering = Rendering(name, unread=(error.message, error.fix))
@@ -115,9 +145,10 @@ def _rendered(recipe: Recipe, checkout: Checkout) -> RenderedFile | None:
         fix = f"{charts.HOW_TO_NAME_VALUES}, or exclude this one."
         rendering = Rendering(name, unread=(message, fix))
     read = partial(str.encode, rendering.text)
-    return RenderedFile(
+    file = RenderedFile(
         recipe.path, read, False, recipe.pattern_path, rendering=rendering, recipe=recipe
     )
+    return file, objects
 
 
 def text_of(objects: list[RenderedObject]) -> str:
