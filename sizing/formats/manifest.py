@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -52,6 +53,7 @@ _SEPARATOR = deferred(r"(?m)^---[ \t]*+(?:\r?\n)?")
 _TEXT_MAPS = ("sparkConf", "labels", "annotations", "nodeSelector")
 
 
+@lru_cache(maxsize=1024)
 def dotted(path: Path) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)[1:]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from sizing.base import collect_seldom
 from sparkgauge import __version__
 
 _MODULES = {
@@ -34,6 +35,7 @@ def _command(name: str) -> click.Command:
     command: click.Command = getattr(import_module(f".{_MODULES[name]}", __name__), name)
     gc.freeze()
     gc.enable()
+    collect_seldom()
     return command
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from sizing.base import collect_seldom
 from sizing.checking import check as checking
 from sizing.checking.policy import Policy
 from sizing.checking.reports import as_json, table, wording
@@ -34,7 +33,6 @@ def check(
 
     Exits with 0 if all is well, 1 on findings, and 2 on wrong usage.
     """
-    collect_seldom()
     gate, files, _ = options.gate_and_files(paths, given)
     outcome = checking.check(files, gate)
     with_notes = verbose or gate.policy.fail_on == "info"

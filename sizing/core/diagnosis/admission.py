@@ -1,9 +1,9 @@
 """Answers for a pod that the API server refused."""
 
 import math
-import re
 from contextlib import suppress
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Json
 from sizing.core.diagnosis.answer import Answer
 from sizing.core.edits.reshape import executor_count_changes
@@ -20,8 +20,8 @@ from sizing.core.kube.quantity import (
 from sizing.core.spark import keys
 from sizing.core.workload import SparkRole, Workload
 
-_QUOTA_FIGURES = re.compile(r"requested: (\S+), used: (\S+), limited: ([\w./=,-]*\w)")
-_BOUND = re.compile(
+_QUOTA_FIGURES = deferred(r"requested: (\S+), used: (\S+), limited: ([\w./=,-]*\w)")
+_BOUND = deferred(
     r"(maximum|minimum) (cpu|memory) usage per (Container|Pod) is "
     r"([0-9]{1,15}(?:\.[0-9]{1,9})?(?:[KMGT]i|[mkMGT])?)"
 )

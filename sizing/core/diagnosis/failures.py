@@ -9,37 +9,38 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value
 from sizing.core.diagnosis.symptoms import OTHER_KILL, Symptom, symptoms_in
 from sizing.core.job import RoleName
 
 # Colours, and the pod's name that `kubectl logs --prefix` and stern put before each line.
-_DECORATION = re.compile(r"(?m)\x1b\[[\d;]{0,20}m|^\[pod/\S+\] |^\S+ spark-kubernetes-\w+ ")
+_DECORATION = deferred(r"(?m)\x1b\[[\d;]{0,20}m|^\[pod/\S+\] |^\S+ spark-kubernetes-\w+ ")
 _LOGGER = r" +(\[[^\]\n]{0,200}\] )?[\w.$]{1,200}(:| -)"
 _LISTED_POD = r"\s\d{1,3}/\d{1,3} {1,99}[A-Z][\w:]{1,40} {1,99}\d"
 # What follows such a line is no part of it.
-_WHOLE_ENTRY = re.compile(rf"\b(INFO|DEBUG){_LOGGER}|\"level\":|{_LISTED_POD}|^\$ ")
-_ENTRY_START = re.compile(
+_WHOLE_ENTRY = deferred(rf"\b(INFO|DEBUG){_LOGGER}|\"level\":|{_LISTED_POD}|^\$ ")
+_ENTRY_START = deferred(
     rf"\b(WARN|ERROR|FATAL){_LOGGER}|Exception in thread|^Name: |^(- )?apiVersion: "
 )
 
-_LOCAL_TASK = re.compile(r"executor driver\)")
-_TASK = re.compile(
+_LOCAL_TASK = deferred(r"executor driver\)")
+_TASK = deferred(
     r"Lost (task|executor)|ExecutorLostFailure|[Ee]xecutor with id \d|Executor task launch"
     r"|Exception in task|Executor\$TaskRunner|Python worker|pyspark/worker\.py|on executor \d"
 )
-_POD = re.compile(
+_POD = deferred(
     r"(?P<executor>-exec-\d+(?![\w-])|spark-kubernetes-executor|SPARK_EXECUTOR_ID"
     r"|Controlled By: +Pod/|(spark-role\W{1,4}|pod set )executor|\b[Ee]xecutor (pod|container|cpu))"
     r"|-driver(?![\w-])|(spark-role\W{1,4}|pod set )driver|\b[Dd]river (pod|container|cpu)"
 )
-_DRIVERS_WORK = re.compile(
+_DRIVERS_WORK = deferred(
     r"thread \W?(Thread\[(#\d+,)?)?(main|broadcast-exchange|task-result-getter|dag-scheduler"
     r"|spark-listener|dispatcher-(BlockManagerMaster|CoarseGrainedScheduler)|stream execution)"
     r"|build and broadcast|\.(collect|toPandas)|Py4JJavaError|deploy\.SparkSubmit"
 )
-_NUMBERED_EXECUTOR = re.compile(r"(?i)executor \d")
-_DRIVERS_OUTPUT = re.compile(
+_NUMBERED_EXECUTOR = deferred(r"(?i)executor \d")
+_DRIVERS_OUTPUT = deferred(
     r"\b(DAGScheduler|TaskSetManager|TaskSchedulerImpl|SparkContext|BlockManagerInfo"
     r"|BlockManagerMasterEndpoint|ExecutorPodsAllocator|KubernetesClusterSchedulerBackend)\b"
 )

@@ -1,8 +1,9 @@
 """The table of causes, and the words in which each is reported."""
 
-import re
 from collections.abc import Container, Iterator
 from typing import Literal
+
+from sizing.base.patterns import deferred
 
 Cause = Literal[
     "result-size",
@@ -175,10 +176,10 @@ _TABLE: tuple[tuple[Symptom, tuple[str, ...]], ...] = (
     ("queue", ("pod group is not ready", "is queued and waiting for allocation")),
     ("no-executors", ("Initial job has not accepted any resources",)),  # TaskSchedulerImpl.scala
 )
-_PATTERNS = [(symptom, re.compile("|".join(phrases))) for symptom, phrases in _TABLE]
+_PATTERNS = [(symptom, deferred("|".join(phrases))) for symptom, phrases in _TABLE]
 
 # Kubernetes also sends SIGKILL when it preempts, drains or deletes.
-OTHER_KILL = re.compile(
+OTHER_KILL = deferred(
     r"(?i)preempt(ed|ing|ionBy)|node ?shutdown|was deleted|liveness probe|DeadlineExceeded"
     r"|\bEvicted\b|EvictionByEvictionAPI|DeletionBy|ContainerStatusUnknown|NodeLost|decommission"
 )
