@@ -29,9 +29,10 @@ MIN_MEDIAN_CUT = 0.65
 DEVELOPED_ON = (
     *("scan", "shuffle", "cache", "broadcast", "skewed_key", "pandas_udf", "long_lists"),
     *("sort_merge_join", "many_groups", "percentiles", "rdd_group_by", "parquet_round_trip"),
-    *("large_broadcast", "hot_key_join", "hot_key_set", "huge_rows", "uneven_documents"),
+    *("large_broadcast", "hot_key_join", "hot_key_set"),
+    *("huge_rows", "uneven_documents", "joined_arrays"),
 )
-HELD_OUT = ("joined_arrays", "hot_customer", "star_join")
+HELD_OUT = ("encoded_blobs", "hot_customer", "star_join")
 # Also run with too little heap, under the name "rescue".
 STARVED = "long_lists"
 START = {

@@ -5,11 +5,12 @@ from pyspark.sql import functions as f
 from workloads import drain
 
 
-def joined_arrays(spark: SparkSession) -> None:
-    """Each row joins two arrays of 20 to 170 MB, and the largest come in no fixed order."""
-    numbers = f.sequence(f.col("id"), (f.pmod(f.hash("id"), 8) + 1) * 2_600_000)
-    joined = f.concat(numbers, f.reverse(numbers))
-    drain(spark.range(0, 60, 1, 30).select(f.array_min(joined)))
+def encoded_blobs(spark: SparkSession) -> None:
+    """Each row is a blob of 15 to 90 MB, which is written out in hex and then in base64."""
+    length = (f.pmod(f.xxhash64("id"), 6) + 1) * 1_500_000
+    blob = f.repeat(f.lpad(f.col("id").cast("string"), 10, "0"), length.cast("int"))
+    encoded = f.base64(f.hex(blob.cast("binary")).cast("binary"))
+    drain(spark.range(0, 36, 1, 36).select(f.crc32(encoded)))
 
 
 def hot_customer(spark: SparkSession) -> None:

@@ -124,3 +124,10 @@ def uneven_documents(spark: SparkSession) -> None:
     length = (f.col("id") * 7 % 11 + 2) * 2_000_000
     text = f.repeat(f.lpad(f.col("id").cast("string"), 10, "x"), length.cast("int"))
     drain(spark.range(0, 44, 1, 44).select(f.crc32(f.concat(f.upper(text), f.lit(".")))))
+
+
+def joined_arrays(spark: SparkSession) -> None:
+    """Each row joins two arrays of 20 to 170 MB, and the largest come in no fixed order."""
+    numbers = f.sequence(f.col("id"), (f.pmod(f.hash("id"), 8) + 1) * 2_600_000)
+    joined = f.concat(numbers, f.reverse(numbers))
+    drain(spark.range(0, 60, 1, 30).select(f.array_min(joined)))

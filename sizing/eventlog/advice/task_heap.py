@@ -15,9 +15,9 @@ MARGIN, SPARSE_MARGIN = 1.15, 1.3
 # The least of a peak's unexplained part that is kept: a quiet collector does not rule out arrays,
 # which it never copies.
 KEPT_SHARE, SPARSE_KEPT_SHARE = 0.5, 0.7
-# Arrays that come and go meet at moments that no reading catches, so readings that differ get twice
-# their difference, up to this.
-ARRAY_ROOM_MIB = 512
+# Readings that differ may be of large arrays, which meet at moments that no reading catches, and
+# need unbroken room. The difference is kept this many times, up to that size.
+ARRAY_FACTOR, ARRAY_ROOM_MIB = 3, 1024
 # The share of task time that more frequent collections may add.
 ADDED_GC_SHARE = 0.05
 # What G1 leaves for live objects: all but G1ReservePercent and G1NewSizePercent, in g1_globals.hpp.
@@ -86,7 +86,7 @@ class TaskHeap:
         least_share = KEPT_SHARE if self._is_close else SPARSE_KEPT_SHARE
         share = max(least_share, self._gc_share / (self._gc_share + ADDED_GC_SHARE))
         rest_mib = self._peak_mib - live_mib
-        room_mib = max(share * rest_mib, min(2 * rest_mib, ARRAY_ROOM_MIB))
+        room_mib = max(share * rest_mib, min(ARRAY_FACTOR * rest_mib, ARRAY_ROOM_MIB))
         what = f"the {mib(live_mib)} that may be live"
         if room_mib >= 1:
             what += (

@@ -37,7 +37,7 @@ def execution(size_mib):
     [
         ("large_broadcast", 947, 2100, "may be live"),
         # Two tasks with two arrays of 305 MiB each. Many were read with only three of those.
-        ("huge_rows", 1290, 2300, "may be live"),
+        ("huge_rows", 1290, 2800, "may be live"),
         ("skewed_key", 689, 1400, "execution and storage"),
         ("many_groups", 800, 1500, "execution and storage"),
         ("hot_key_join", 2855, 3900, "kept the collector busy"),
@@ -50,9 +50,15 @@ def test_a_real_run_gets_room_for_what_was_live(name, live_mib, most_mib, reason
     assert reason in advised.advice[0].margin
 
 
-def test_arrays_of_uneven_size_get_more_than_their_highest_reading():
-    # It was read at 1054 MiB, and ran out of 1088. It is (818 + 2 x 236) x 1.15, rounded up.
-    assert heap_of(read(as_log(events_of("uneven_documents")))) == 1536
+@pytest.mark.parametrize(
+    ("name", "heap_mib"),
+    [
+        ("uneven_documents", 1792),  # (818 + 3 x 236) x 1.15; it ran out of 1088
+        ("joined_arrays", 2432),  # (1028 + 3 x 328) x 1.15; it ran out of 1792
+    ],
+)
+def test_large_arrays_get_far_more_than_their_highest_reading(name, heap_mib):
+    assert heap_of(read(as_log(events_of(name)))) == heap_mib
 
 
 def test_a_run_at_the_advised_size_gives_no_more_advice():
