@@ -9,13 +9,20 @@ from msgspec.structs import replace
 
 from sizing.base.values import InvalidInput
 from sizing.checking.check import check
+from sizing.core.edits.changes import apply
+from sizing.core.findings import JobRejected
 from sizing.core.result import encode_json
+from sizing.formats.exporting import SOURCE, export
+from sizing.formats.reading import read_source
 from sizing.formats.snapshot_file import read_definitions
+from sizing.formats.source import Source
 from tests.checking import test_repositories as repositories
 from tests.checking.helpers import files_of, gate_of
+from tests.cli import test_named_requests
 from tests.formats import test_emr, test_schemas
-from tests.formats.hosts import test_containers, test_embedded_manifests
+from tests.formats.hosts import test_containers, test_embedded_manifests, test_filters
 from tests.fuzz.mutation import with_odd_values
+from tests.fuzz.python_targets import CHANGES
 
 HOSTS = [
     *test_embedded_manifests.HOSTS.values(),
@@ -29,6 +36,17 @@ HOSTS = [
     ),
 ]
 REQUESTS = list(test_emr.WRITINGS.values())
+_JOB, _APPLY = test_filters.JOB, test_filters.APPLY
+_FILTERS = [*test_filters.RESIZING.values(), *test_filters.HARMLESS.values()]
+SCRIPTS = [
+    *(f"#!/bin/sh\ncat <<EOF | {each} | {_APPLY}\n{_JOB}EOF\n" for each in _FILTERS),
+    *(f"F=job.yaml\ncat $F | {each} | {_APPLY}\n" for each in _FILTERS),
+    "helm install a ./chart --set executor.memory=8g\nyq -i '.spec.executor.cores = 2' job.yaml\n",
+    "G=8\nspark-submit --master k8s://k --executor-memory $((G - (${G} * 30 + 9) / 100))g a.py\n",
+    test_named_requests.SCRIPT,
+    f"{test_emr.START} --cli-input-json file://r.json\n",
+]
+_NAMED = {"job.yaml": _JOB, "o.json": test_named_requests.OVERRIDES, "r.json": test_emr.FILE}
 CRD = test_schemas.CRD
 MANIFESTS = {f"{n}.yaml": test_schemas.job(lines) for n, lines in enumerate(test_schemas.CASES)}
 
@@ -41,6 +59,18 @@ def odd_document(texts, data):
             document = yaml.load(random.choice(texts), yaml.CSafeLoader)
             if isinstance(document, dict):
                 return json.dumps(with_odd_values(document, random), default=str).encode()
+
+
+def script_among_files(data):
+    """A script that filters, or names, the files beside it is read, and an edit goes to them."""
+    files = files_of({"run.sh": data, **_NAMED})
+    encode_json(check(files, gate_of()))
+    source = Source("run.sh", data.decode(errors="ignore"))
+    contents = read_source(source, lambda name: _NAMED.get(name.removeprefix("file://")))
+    for reading in contents.readings[:1]:
+        with suppress(JobRejected, InvalidInput):
+            job = apply(reading.job, CHANGES[len(data) % len(CHANGES)])
+            export(job, SOURCE, contents.source)
 
 
 def definitions(data):

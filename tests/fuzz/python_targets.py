@@ -16,6 +16,7 @@ from sizing.formats.reading import read_source
 from sizing.formats.source import Source
 from tests.checking.helpers import files_of, gate_of
 from tests.formats.python import test_edits, test_indirect, test_operators
+from tests.formats.python import test_unseen_changes as unseen
 from tests.formats.python.helpers import manifest, notebook
 from tests.formats.test_templates import LOOP
 
@@ -25,6 +26,9 @@ PROGRAMS = [
     *test_indirect.INDIRECT,
     test_edits.TWO,
     test_edits.SECRETS,
+    f"{unseen.CONF}\nfrom team import *\nteam.tune(of=conf)\nconf.pop(name)\n{unseen.SUBMIT}",
+    f'{unseen.SESSION}\nexec(code)\ntune(builder).config("spark.a", "b").getOrCreate()',
+    f"{unseen.CONSTANTS}\nadd_owner(labels)\ntune({unseen.MANIFEST})",
 ]
 DAG = """with DAG("d", schedule=timedelta(hours=2), params={"n": Param(3)}):
   SparkKubernetesOperator(task_id="a", application_file="a.yaml", params={"conf": {"a": "b"}})"""

@@ -175,6 +175,7 @@ TARGETS = {
     "host-values": (lambda data: hosts(embedded.odd_document(embedded.HOSTS, data)), ["seed"]),
     "emr": (hosts, embedded.REQUESTS),
     "emr-values": (lambda data: hosts(embedded.odd_document(embedded.REQUESTS, data)), ["seed"]),
+    "scripts": (lambda data: (hosts(data), embedded.script_among_files(data)), embedded.SCRIPTS),
     "crds": (embedded.definitions, [embedded.CRD]),
     "crd-values": (
         lambda data: embedded.definitions(embedded.odd_document([embedded.CRD], data)),

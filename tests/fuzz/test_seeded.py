@@ -6,7 +6,7 @@ from tests.fuzz.mutation import with_damaged_bytes
 from tests.fuzz.targets import TARGETS, seeds_of
 
 # A round of these checks, fixes, masks and edits a whole file.
-ROUNDS = dict.fromkeys(("hosts", "host-values", "emr", "emr-values"), 20)
+ROUNDS = dict.fromkeys(("hosts", "host-values", "emr", "emr-values", "scripts"), 20)
 
 
 @pytest.mark.parametrize("name", TARGETS)
