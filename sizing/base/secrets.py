@@ -4,23 +4,25 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from sizing.base.patterns import deferred
+
 MASK = "*********(redacted)"
 
 Span = tuple[int, int]
 
 # The default of spark.redaction.regex, in Spark's internal/config/package.scala.
-SPARKS_PATTERN = re.compile(r"(?i)secret|password|token|access[.]?key")
+SPARKS_PATTERN = deferred(r"(?i)secret|password|token|access[.]?key")
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WORD = deferred(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Both are searched for in a name's words, in lower case with a blank between them.
-_SECRET_WORDS = re.compile(
+_SECRET_WORDS = deferred(
     r"passw|pwd\b|\bpass ?(phrase|code)|\b(credentials?|creds|authorization|bearer)\b"
     r"|(account|access|api|private|encryption|signing|master) ?keys?\b"
     r"|\bazure sas\b|\bjaas config|\bauth user info|\bconnection ?string"
     r"|\b((db|pg|sql|ssh|user|key|store)?pass|pw|sas|sas ur[il]|sig|signature|basic auth|cookie)$"
     r"|. key$"
 )
-_INNOCENT_WORDS = re.compile(
+_INNOCENT_WORDS = deferred(
     # It says how a secret is found or used.
     r"\bcredentials? providers?\b"
     r"| (providers?|class|impl|type|mode|enabled|source|file|path|dir|name|id|arn|algorithm"
@@ -31,12 +33,12 @@ _INNOCENT_WORDS = re.compile(
     r"|taint|routing|idempotency|by) key$"
     r"|\b(single|multi|one|two|first|second|last|num|max|per) pass$"
 )
-_INNOCENT_VALUE = re.compile(r"(?i:true|false|)|/[\w./-]+\.(json|pem|keytab|p12|jks|key|conf)")
+_INNOCENT_VALUE = deferred(r"(?i:true|false|)|/[\w./-]+\.(json|pem|keytab|p12|jks|key|conf)")
 
 # Each pattern's one group is the secret.
 _FORMS = tuple(
     map(
-        re.compile,
+        deferred,
         (
             # A URL's password, which is neither a port nor an image's tag.
             r"://[^/@:\s]*+:(?!//|\d++[/?,;])([^/\s]{1,500}|[^@\s]{1,500})@(?!sha256:)",
@@ -53,12 +55,12 @@ _FORMS = tuple(
     )
 )
 _NAME = r"(?<![\w.$-])(?P<name>[\w.-]++)"
-_ASSIGNED = re.compile(rf"{_NAME}=")
+_ASSIGNED = deferred(rf"{_NAME}=")
 # As JSON, a header or a command line gives a value.
-_INTRODUCED = re.compile(rf"{_NAME}(?:\\?[\"'] *+: *+|: ++)|(?<!\S)(?P<flag>--[\w.-]++) ++(?!-)")
-_VALUE = re.compile(r"""\\?"([^"\n]*+)|'([^'\n]*+)|(\{[^}\n]*+\}?|[^\s&;"']++)""")
+_INTRODUCED = deferred(rf"{_NAME}(?:\\?[\"'] *+: *+|: ++)|(?<!\S)(?P<flag>--[\w.-]++) ++(?!-)")
+_VALUE = deferred(r"""\\?"([^"\n]*+)|'([^'\n]*+)|(\{[^}\n]*+\}?|[^\s&;"']++)""")
 # No form goes without one of these. In JSON, a quote or a line's end shows as a backslash.
-_MAY_HOLD_ONE = re.compile(r"[=@\s\"'\\]|eyJ")
+_MAY_HOLD_ONE = deferred(r"[=@\s\"'\\]|eyJ")
 
 
 def is_secret_name(name: str, value: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, dataclass_transform
 
 import msgspec
 
+from sizing.base.patterns import deferred
 from sizing.base.secrets import without_secrets
 from sizing.base.validation_words import in_plain_words
 
@@ -16,9 +17,9 @@ Json = dict[str, Any]
 MAX_DEPTH = 64
 
 _BOOLEANS = {"true": True, "false": False}
-_PLACE = re.compile(r" - at (?:`key` in )?`\$([^`]*)`\Z")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_NAMED_FIELD = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
+_PLACE = deferred(r" - at (?:`key` in )?`\$([^`]*)`\Z")
+_UNSTORABLE = deferred("[\0\ud800-\udfff]")
+_NAMED_FIELD = deferred(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
 # By msgspec's own message, which shows the pattern.
 _WORDS_FOR_PATTERNS: dict[str, str] = {}
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from sizing.base.json_paths import value_at
 from sizing.base.linear_patterns import searcher
+from sizing.base.patterns import deferred
 from sizing.base.secrets import (
     MASK,
     SPARKS_PATTERN,
@@ -39,10 +40,10 @@ _PUBLIC_KEYS = frozenset(
 )
 _LABEL_PREFIXES = tuple(of.label_prefix for of in keys.KEYS.values())
 # Spark refuses a job for these, so they stay in sight beside the mask.
-_REFUSED_JAVA_OPTION = re.compile(r"(?<!\S)(?:-Xmx\w*|-Dspark[\w.]*)")
+_REFUSED_JAVA_OPTION = deferred(r"(?<!\S)(?:-Xmx\w*|-Dspark[\w.]*)")
 # "My job died" reads this one, and raises it.
-_DIRECT_MEMORY = re.compile(r" *-XX:MaxDirectMemorySize=\w+")
-_QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.){0,400}+'|"(?:[^"\\]|\\.){0,400}+")""")
+_DIRECT_MEMORY = deferred(r" *-XX:MaxDirectMemorySize=\w+")
+_QUOTED = deferred(r"""(?<!\w)(?:'(?:[^'\\]|\\.){0,400}+'|"(?:[^"\\]|\\.){0,400}+")""")
 
 
 def _own_pattern(pattern: str) -> Callable[[str], object]:

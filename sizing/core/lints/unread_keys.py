@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from sizing.base.patterns import deferred
 from sizing.core.findings import Code, Finding, finding, set_key
 from sizing.core.job import Job
 from sizing.core.spark import keys
@@ -14,12 +15,12 @@ from sizing.core.workload import Workload
 # Finding the nearest key is slow, and nobody needs more examples than this at once.
 MAX_MISSPELT_KEYS = 20
 
-_SIZING_WORD = re.compile(r"(?i)mem|overhead|heap|core|cpu|instance|executors|fraction")
-_SIZING_AREA = re.compile(
+_SIZING_WORD = deferred(r"(?i)mem|overhead|heap|core|cpu|instance|executors|fraction")
+_SIZING_AREA = deferred(
     r"(?i)spark\.(driver|executors?|kubernetes|k8s|memory|task|dynamic\.?Allocation|num)\b"
 )
 # Families whose last part is the user's to choose, and real keys that only sound like sizes.
-_NOT_ABOUT_SIZE = re.compile(
+_NOT_ABOUT_SIZE = deferred(
     r"spark\.(executorEnv|yarn\.appMasterEnv|sql|hadoop|streaming|storage|mesos|databricks)\."
     r"|spark\.(driver|executor|task)\.(resource|metrics|logs?|processTreeMetrics)\."
     r"|spark\.kubernetes\.(.+\.)?(label|annotation|volumes|selector|secrets|secretKeyRef|driverEnv)\."

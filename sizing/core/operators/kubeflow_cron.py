@@ -3,6 +3,7 @@
 import re
 from calendar import monthrange
 
+from sizing.base.patterns import deferred
 from sizing.base.values import Value, quoted
 
 
@@ -23,10 +24,10 @@ _FIELDS = (
 )
 _DESCRIPTORS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
 # Go's time.ParseDuration, which knows no days.
-_EVERY = re.compile(r"@every [-+]?(0|(?>([0-9]+\.?[0-9]*|\.[0-9]+)(ns|[uµμ]s|ms|s|m|h))+)")
-_OWN_ZONE = re.compile(r"(?:CRON_)?TZ=([^ ]*) (.*)", re.DOTALL)
-_NUMBER = re.compile(r"\+?[0-9]{1,18}")
-_ANY = re.compile(r"[*?](/1)?")
+_EVERY = deferred(r"@every [-+]?(0|(?>([0-9]+\.?[0-9]*|\.[0-9]+)(ns|[uµμ]s|ms|s|m|h))+)")
+_OWN_ZONE = deferred(r"(?:CRON_)?TZ=([^ ]*) (.*)", re.DOTALL)
+_NUMBER = deferred(r"\+?[0-9]{1,18}")
+_ANY = deferred(r"[*?](/1)?")
 _LEAP_YEAR = 2024
 
 
