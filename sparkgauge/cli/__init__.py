@@ -1,5 +1,6 @@
 """The `sparkgauge` command. Each subcommand is imported only when it is run, to start quickly."""
 
+import atexit
 import gc
 from functools import cache
 from importlib import import_module
@@ -36,6 +37,7 @@ def _command(name: str) -> click.Command:
     gc.freeze()
     gc.enable()
     collect_seldom()
+    atexit.register(gc.freeze)  # Nor need the exit search later imports, such as Jinja's.
     return command
 
 

@@ -1,7 +1,5 @@
 """`sparkgauge check`."""
 
-import atexit
-import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -35,7 +33,6 @@ def check(
 
     Exits with 0 if all is well, 1 on findings, and 2 on wrong usage.
     """
-    atexit.register(gc.freeze)  # Spare the exit a search of late imports, such as Jinja's.
     gate, files, _ = options.gate_and_files(paths, given)
     outcome = checking.check(files, gate)
     with_notes = verbose or gate.policy.fail_on == "info"
