@@ -60,7 +60,9 @@ def test_jobs_are_ranked_by_money_a_month_and_set_apart(api):
         months["often"]["saving"] + months["rare"]["saving"]
     )
     assert fleet["owners"][0]["name"] == "o"
-    assert api.ok("GET", "savings/?by=team")["owners"] == [fleet["total"] | {"name": "default"}]
+    (team,) = api.ok("GET", "savings/?by=team")["owners"]
+    # Each owner's sums are rounded before they are added up.
+    assert team == pytest.approx(fleet["total"] | {"name": "default"}, abs=0.001)
     assert list(rows(api, "?namespace=r")) == ["rare"]
 
 
